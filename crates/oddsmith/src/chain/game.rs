@@ -1,0 +1,95 @@
+//! The one thing that a game must provide.
+
+use std::hash::Hash;
+use std::ops::Range;
+
+use dashu_int::UBig;
+
+use crate::Fraction;
+
+/// A game of chance: a start, and a step from each state to weighted next states.
+///
+/// ```
+/// use oddsmith::{Game, Outcomes, explore};
+///
+/// /// Flip a coin until it shows three heads in a row.
+/// struct Streak;
+///
+/// impl Game for Streak {
+///     type State = u8;
+///
+///     fn start(&self) -> u8 {
+///         0
+///     }
+///
+///     fn step(&self, &heads: &u8, next: &mut impl Outcomes<u8>) {
+///         if heads < 3 {
+///             next.add(heads + 1, 1);
+///             next.add(0, 1);
+///         }
+///     }
+/// }
+///
+/// assert_eq!(explore(&Streak)?.odds().mean()?.to_string(), "14");
+/// # Ok::<(), oddsmith::Error>(())
+/// ```
+pub trait Game {
+    /// All that matters for the rest of the game.
+    type State: Clone + Eq + Hash;
+
+    /// The state before the first step.
+    fn start(&self) -> Self::State;
+
+    /// Lists what may follow `state`. Listing nothing means that the game has ended.
+    fn step(&self, state: &Self::State, next: &mut impl Outcomes<Self::State>);
+
+    /// A guess at the number of states, which saves time on growing tables.
+    fn size_hint(&self) -> usize {
+        0
+    }
+}
+
+/// Receives the outcomes of a step. Weights are relative, so chances and counts of faces both do.
+pub trait Outcomes<State> {
+    /// An outcome with a whole weight.
+    #[inline]
+    fn add(&mut self, state: State, weight: u64) {
+        self.add_share(state, weight.into());
+    }
+
+    /// An outcome with any weight that is not negative.
+    fn add_share(&mut self, state: State, weight: Fraction);
+
+    /// An outcome with a whole weight of any size.
+    #[inline]
+    fn add_big(&mut self, state: State, weight: &UBig) {
+        match u64::try_from(weight) {
+            Ok(word) => self.add(state, word),
+            Err(_) => self.add_share(state, weight.clone().into()),
+        }
+    }
+
+    /// Stops the exploration with an error, for a step that cannot be worked out.
+    fn fail(&mut self, error: crate::Error);
+}
+
+/// A game whose every step leads from one layer of states to the next, so that only two layers are
+/// ever held. Its steps list whole weights that sum to the layer's denominator.
+pub(crate) trait Layered: Game + Sync {
+    /// The most steps that lead into any one state.
+    const FAN_IN: u64;
+
+    /// The number of steps; the layers are `0..=depth()`.
+    fn depth(&self) -> usize;
+    /// The number of states in a layer.
+    fn width(&self, layer: usize) -> usize;
+    fn denominator(&self, layer: usize) -> UBig;
+    /// Whether most weights are 1.
+    fn is_even(&self) -> bool;
+    /// A state's place in its layer.
+    fn index(&self, state: &Self::State) -> usize;
+    /// Indices in the next layer that include all to which the `indices` of this one lead.
+    fn fed_by(&self, layer: usize, indices: Range<usize>) -> Range<usize>;
+    /// Calls `visit` on the states of a layer that have these indices.
+    fn for_each_state(&self, layer: usize, indices: Range<usize>, visit: impl FnMut(Self::State));
+}

@@ -1,0 +1,199 @@
+//! What the transitions alone tell, whatever their weights. Nothing here recurses.
+
+use dashu_int::ops::Gcd;
+
+use super::Chain;
+
+/// The distance of a state that is not reached.
+pub(crate) const FAR: u32 = u32::MAX;
+
+/// The result of a breadth-first search.
+pub(crate) struct Search {
+    /// The states reached, nearest first.
+    pub order: Vec<u32>,
+    pub distance: Vec<u32>,
+}
+
+impl Search {
+    pub fn includes(&self, state: usize) -> bool {
+        self.distance[state] != FAR
+    }
+}
+
+/// Searches `states` states from `sources`, along the edges that `next` gives.
+pub(crate) fn search<'a>(
+    states: usize,
+    sources: impl IntoIterator<Item = usize>,
+    next: impl Fn(usize) -> &'a [u32],
+) -> Search {
+    let (mut order, mut distance) = (Vec::new(), vec![FAR; states]);
+    for source in sources {
+        if std::mem::replace(&mut distance[source], 0) == FAR {
+            order.push(source as u32);
+        }
+    }
+    let mut head = 0;
+    while let Some(&state) = order.get(head) {
+        for &to in next(state as usize) {
+            if distance[to as usize] == FAR {
+                distance[to as usize] = distance[state as usize] + 1;
+                order.push(to);
+            }
+        }
+        head += 1;
+    }
+    Search { order, distance }
+}
+
+/// Numbers sorted into numbered groups.
+#[derive(Clone, Debug)]
+pub(crate) struct Groups<T = u32> {
+    pub offsets: Vec<u32>,
+    pub members: Vec<T>,
+}
+
+impl<T: Copy> Groups<T> {
+    pub fn empty() -> Self {
+        Self { offsets: vec![0], members: Vec::new() }
+    }
+
+    /// A stable counting sort of the (group, member) pairs that `pairs` yields on each call.
+    pub fn sort<I: Iterator<Item = (usize, T)>>(groups: usize, pairs: impl Fn() -> I) -> Self {
+        let mut offsets = vec![0u32; groups + 2];
+        pairs().for_each(|(group, _)| offsets[group + 2] += 1);
+        (2..offsets.len()).for_each(|index| offsets[index] += offsets[index - 1]);
+        let count = offsets[groups + 1] as usize;
+        let mut members = pairs().next().map_or_else(Vec::new, |(_, filler)| vec![filler; count]);
+        pairs().for_each(|(group, member)| {
+            members[offsets[group + 1] as usize] = member;
+            offsets[group + 1] += 1;
+        });
+        offsets.pop();
+        Self { offsets, members }
+    }
+
+    pub fn push(&mut self, group: impl IntoIterator<Item = T>) {
+        self.members.extend(group);
+        self.offsets.push(self.members.len() as u32);
+    }
+
+    pub fn len(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    #[inline]
+    pub fn get(&self, group: usize) -> &[T] {
+        &self.members[self.offsets[group] as usize..self.offsets[group + 1] as usize]
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[T]> + ExactSizeIterator {
+        (0..self.len()).map(|group| self.get(group))
+    }
+}
+
+/// The states that lead to each state.
+pub(crate) fn predecessors(chain: &Chain) -> Groups {
+    let edges = |from| chain.successors(from).iter().map(move |&to| (to as usize, from as u32));
+    Groups::sort(chain.states(), || (0..chain.states()).flat_map(edges))
+}
+
+/// Strongly connected components, numbered so that no transition leads to a higher number.
+#[derive(Debug)]
+pub(crate) struct Components {
+    /// The component of each state.
+    pub of: Vec<u32>,
+    /// The states of each component, in ascending order.
+    pub states: Groups,
+    /// The states as a depth-first search leaves them. Only transitions that close a cycle lead
+    /// to a later one.
+    pub finishing_order: Vec<u32>,
+}
+
+/// Tarjan's algorithm on the first `states` states of `chain`, with its call stack on the heap.
+pub(crate) fn components(chain: &Chain, states: usize) -> Components {
+    let (mut of, mut found) = (vec![FAR; states], vec![FAR; states]);
+    let (mut open, mut count, mut clock) = (Vec::new(), 0, 0);
+    let mut finishing_order = Vec::with_capacity(states);
+    // Each call holds a state, its next edge, and the earliest open state that it is known to reach.
+    let mut calls: Vec<(usize, usize, u32)> = Vec::new();
+    for root in 0..states {
+        let mut entering = (found[root] == FAR).then_some(root);
+        loop {
+            if let Some(state) = entering.take() {
+                found[state] = clock;
+                calls.push((state, 0, clock));
+                open.push(state);
+                clock += 1;
+            }
+            let Some((state, edge, earliest)) = calls.last_mut() else { break };
+            if let Some(&to) = chain.successors(*state).get(*edge) {
+                *edge += 1;
+                match found.get(to as usize) {
+                    Some(&FAR) => entering = Some(to as usize),
+                    Some(&time) if of[to as usize] == FAR => *earliest = time.min(*earliest),
+                    _ => {}
+                }
+                continue;
+            }
+            let (state, earliest) = (*state, *earliest);
+            calls.pop();
+            finishing_order.push(state as u32);
+            if earliest == found[state] {
+                while let Some(member) = open.pop_if(|member| found[*member] >= earliest) {
+                    of[member] = count;
+                }
+                count += 1;
+            } else if let Some(caller) = calls.last_mut() {
+                caller.2 = earliest.min(caller.2);
+            }
+        }
+    }
+    let pairs = || of.iter().zip(0..).map(|(&component, state)| (component as usize, state));
+    Components { states: Groups::sort(count as usize, pairs), of, finishing_order }
+}
+
+/// A largest set of states that all lead to each other.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Class {
+    /// Its states, in ascending order.
+    pub states: Vec<usize>,
+    /// Whether it is never left.
+    pub closed: bool,
+    /// Every return to a state takes a multiple of this many steps; 0 if there is no return.
+    pub period: usize,
+}
+
+impl Chain {
+    /// The communicating classes. No transition leads to an earlier one.
+    pub fn classes(&self) -> Vec<Class> {
+        let Components { of, states, .. } = components(self, self.states());
+        let mut depth = vec![FAR; self.states()];
+        let class = |members: &[u32]| {
+            // The period is the gcd of how far each edge is from going one level down a search tree.
+            let (mut queue, mut head, mut period, mut closed) = (vec![members[0] as usize], 0, 0, true);
+            depth[queue[0]] = 0;
+            while let Some(&from) = queue.get(head) {
+                for to in self.successors(from).iter().map(|&to| to as usize) {
+                    if of[to] != of[from] {
+                        closed = false;
+                    } else if depth[to] == FAR {
+                        depth[to] = depth[from] + 1;
+                        queue.push(to);
+                    } else if period != 1 && depth[from] + 1 != depth[to] {
+                        period = (depth[from] + 1 - depth[to]).gcd(period);
+                    }
+                }
+                head += 1;
+            }
+            let states = members.iter().map(|&state| state as usize).collect();
+            Class { states, closed, period: period.max(closed.into()) as usize }
+        };
+        states.iter().rev().map(class).collect()
+    }
+
+    /// The states that no path from any of `starts` leads to.
+    pub fn unreachable_from(&self, starts: &[usize]) -> Vec<usize> {
+        let reached = search(self.states(), starts.iter().copied(), |state| self.successors(state));
+        (0..self.states()).filter(|&state| !reached.includes(state)).collect()
+    }
+}

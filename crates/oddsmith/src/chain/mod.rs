@@ -1,0 +1,96 @@
+//! Markov chains: how a [`Game`] becomes one, and what its graph alone can tell.
+
+mod builder;
+mod explore;
+mod game;
+pub(crate) mod graph;
+mod naturals;
+mod passage;
+
+use std::ops::Range;
+
+use dashu_int::UBig;
+
+pub use builder::ChainBuilder;
+pub(crate) use explore::{Exploration, explore_from};
+pub use explore::{Explored, explore, explore_within};
+pub(crate) use game::Layered;
+pub use game::{Game, Outcomes};
+use naturals::Naturals;
+pub(crate) use passage::Passage;
+
+use crate::Fraction;
+
+/// A finite Markov chain on the states `0..states()`: a sparse matrix of integer weights over one
+/// total per row. A state with no transitions absorbs.
+#[derive(Clone, Debug)]
+pub struct Chain {
+    offsets: Vec<u32>,
+    /// A row may name a state more than once.
+    targets: Vec<u32>,
+    weights: Naturals,
+    totals: Naturals,
+}
+
+impl Chain {
+    /// The number of states.
+    #[inline]
+    pub fn states(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    /// The number of stored transitions.
+    #[inline]
+    pub fn edges(&self) -> usize {
+        self.targets.len()
+    }
+
+    /// The next states of `state`, in order and once each, with their chances.
+    pub fn chances(&self, state: usize) -> Vec<(usize, Fraction)> {
+        let mut row: Vec<_> = self.row(state).collect();
+        row.sort_by_key(|&(to, _)| to);
+        let total = self.total(state);
+        let merge = |run: &[(usize, UBig)]| {
+            (run[0].0, Fraction::new(run.iter().map(|(_, weight)| weight).sum::<UBig>(), total.clone()))
+        };
+        row.chunk_by(|a, b| a.0 == b.0).map(merge).collect()
+    }
+
+    /// Whether `state` is never left.
+    pub fn absorbs(&self, state: usize) -> bool {
+        self.successors(state).iter().all(|&to| to as usize == state)
+    }
+
+    /// The states that `state` leads to, some maybe more than once.
+    #[inline]
+    pub fn successors(&self, state: usize) -> &[u32] {
+        &self.targets[self.span(state)]
+    }
+
+    #[inline]
+    pub(crate) fn span(&self, state: usize) -> Range<usize> {
+        self.offsets[state] as usize..self.offsets[state + 1] as usize
+    }
+
+    /// The next states of `state` with their weights.
+    #[inline]
+    pub(crate) fn row(&self, state: usize) -> impl Iterator<Item = (usize, UBig)> {
+        self.span(state).map(|edge| (self.targets[edge] as usize, self.weights.get(edge)))
+    }
+
+    #[inline]
+    pub(crate) fn weight(&self, edge: usize) -> UBig {
+        self.weights.get(edge)
+    }
+
+    /// The sum of a row's weights: zero for an empty row.
+    #[inline]
+    pub(crate) fn total(&self, state: usize) -> UBig {
+        self.totals.get(state)
+    }
+
+    /// The weights by transition and the totals by state, if all fit words.
+    pub(crate) fn words(&self) -> Option<(&[u64], &[u64])> {
+        self.weights.words().zip(self.totals.words())
+    }
+}

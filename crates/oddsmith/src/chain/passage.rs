@@ -1,0 +1,123 @@
+//! The part of a chain that matters on the way to a target.
+
+use std::sync::Arc;
+
+use dashu_int::UBig;
+
+use super::graph::{FAR, components, predecessors, search};
+use super::{Chain, ChainBuilder};
+
+/// The *live* states: those that a start leads to before the target, and that lead on to it.
+///
+/// They are renumbered from 0, nearest to the starts first. The target becomes the one state
+/// `goal()`, and every state that cannot reach it the one state `lost()`. Since each live state
+/// leads to the goal, no solver meets a singular system.
+#[derive(Debug)]
+pub(crate) struct Passage {
+    pub chain: Arc<Chain>,
+    /// The original number of each live state.
+    pub states: Vec<u32>,
+    /// The number here of each original state.
+    pub index: Vec<u32>,
+    /// The fewest steps from each live state to the goal.
+    left: Vec<u32>,
+}
+
+impl Passage {
+    /// States that lie on no path of at most `turns` steps from a start to the target count as lost.
+    pub fn new(chain: &Chain, starts: &[usize], target: &[bool], turns: u64) -> Self {
+        let next = |state: usize| if target[state] { &[] } else { chain.successors(state) };
+        let forward = search(chain.states(), starts.iter().copied(), next);
+        let before = predecessors(chain);
+        let targets = (0..chain.states()).filter(|&state| target[state]);
+        let left = search(chain.states(), targets, |state| before.get(state)).distance;
+        drop(before);
+        let mut states = forward.order;
+        states.retain(|&state| {
+            let (behind, ahead) = (forward.distance[state as usize], left[state as usize]);
+            ahead != 0 && ahead != FAR && u64::from(behind) + u64::from(ahead) <= turns
+        });
+        let goal = states.len() as u32;
+        let mut index: Vec<u32> = target.iter().map(|&is_target| goal + u32::from(!is_target)).collect();
+        states.iter().zip(0..).for_each(|(&state, number)| index[state as usize] = number);
+        let left = states.iter().map(|&state| left[state as usize]).collect();
+        Self { chain: chain.renumbered(&states, &index, 2).into(), states, index, left }
+    }
+
+    /// The number of live states.
+    pub fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    pub fn goal(&self) -> usize {
+        self.len()
+    }
+
+    pub fn lost(&self) -> usize {
+        self.len() + 1
+    }
+
+    /// The number here of an original state, if it is live.
+    pub fn live(&self, state: usize) -> Option<usize> {
+        Some(self.index[state] as usize).filter(|&index| index < self.len())
+    }
+
+    /// Whether any live state can be lost.
+    pub fn leaks(&self) -> bool {
+        self.chain.targets.contains(&(self.lost() as u32))
+    }
+
+    /// The live states on one shortest way from `start` to the goal: as many as it has steps.
+    pub fn shortest_path(&self, start: usize) -> Vec<usize> {
+        let nearer = |&from: &usize| {
+            let mut next = self.chain.successors(from).iter().map(|&to| to as usize);
+            next.find(|&to| self.left.get(to).is_some_and(|&left| left < self.left[from]))
+        };
+        std::iter::successors(Some(start), nearer).collect()
+    }
+
+    /// The most steps from any live state to the goal, unless a cycle allows any number.
+    pub fn longest_path(&self) -> Option<u64> {
+        let mut longest = vec![0; self.len() + 2];
+        for state in components(&self.chain, self.len()).finishing_order {
+            let mut next = self.chain.successors(state as usize).iter().map(|&to| to as usize);
+            let ahead =
+                next.try_fold(0, |most, to| (to >= self.len() || longest[to] > 0).then(|| longest[to].max(most)));
+            longest[state as usize] = ahead? + 1;
+        }
+        longest.into_iter().max()
+    }
+
+    /// Each live state's weight of going straight to `end`, the goal or lost.
+    pub fn exits(&self, end: usize) -> Vec<UBig> {
+        let exit = |state| self.chain.row(state).filter(|(to, _)| *to == end).map(|(_, weight)| weight).sum();
+        (0..self.len()).map(exit).collect()
+    }
+}
+
+impl Chain {
+    /// The same chain, in which the states `stops` absorb.
+    pub(crate) fn stopped_at(&self, stops: &[bool]) -> Self {
+        let mut chain = self.clone();
+        for state in (0..self.states()).filter(|&state| stops[state]) {
+            chain.targets[self.span(state)].fill(state as u32);
+        }
+        chain
+    }
+
+    /// The rows of `states`, leading to `index[to]` in place of `to`, and then `ends` empty rows.
+    pub(crate) fn renumbered(&self, states: &[u32], index: &[u32], ends: usize) -> Self {
+        let mut chain = ChainBuilder::new(states.len() + ends).chain;
+        for state in states.iter().map(|&state| state as usize) {
+            chain.targets.extend(self.successors(state).iter().map(|&to| index[to as usize]));
+            self.span(state).for_each(|edge| chain.weights.push(self.weights.get(edge)));
+            chain.totals.push(self.total(state));
+            chain.offsets.push(chain.targets.len() as u32);
+        }
+        for _ in 0..ends {
+            chain.totals.push_word(0);
+            chain.offsets.push(chain.targets.len() as u32);
+        }
+        chain
+    }
+}

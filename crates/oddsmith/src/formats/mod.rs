@@ -1,0 +1,5 @@
+//! Chains as other tools and spreadsheets write them.
+
+mod model;
+
+pub use model::{Model, Names};

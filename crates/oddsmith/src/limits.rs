@@ -1,0 +1,42 @@
+//! The largest jobs that oddsmith takes on. Each is checked before its memory is taken.
+
+use crate::{Error, Result};
+
+/// Bytes of one input, after any decompression.
+pub const FILE_BYTES: u64 = 1 << 29;
+/// Bytes of a TOML game file, whose parsed form is some fifty times its size.
+pub const GAME_FILE_BYTES: u64 = 1 << 24;
+/// States of a chain.
+pub const STATES: u64 = 5_000_000;
+/// Transitions of a chain.
+pub const EDGES: u64 = 60_000_000;
+/// Squares of a race board.
+pub const SQUARES: u64 = 2_000_000;
+/// Rows of a peg board, and slots of a walled one.
+pub const ROWS: u64 = 200_000;
+/// Turns in a question.
+pub const TURNS: u64 = 1_000_000_000_000_000_000;
+/// Turns in a distribution, which lists every one.
+pub const LISTED_TURNS: u64 = 2_000_000;
+/// Turns missed at once, tries at a roll, and extra rolls in a turn.
+pub const COUNTER: u64 = 10_000;
+/// Dice in a throw.
+pub const DICE: u64 = 100;
+/// Dice in a throw times their sides.
+pub const PIPS: u64 = 100_000;
+/// Players in a race.
+pub const PLAYERS: u64 = 100;
+/// Digits of a written number, and the size of its exponent.
+pub const DIGITS: u64 = 10_000;
+/// Estimated bytes of working memory for one exact answer.
+pub const MEMORY: f64 = 4e9;
+/// Estimated work for one answer. A unit is about a nanosecond, so this is about an hour.
+pub const WORK: f64 = 3.6e12;
+
+/// Refuses `count` of `what` when it is over `limit`.
+pub fn check(count: u64, limit: u64, what: &str) -> Result<()> {
+    if count <= limit {
+        return Ok(());
+    }
+    Err(Error::limit(format!("{count} {what} is past the limit of {limit}")))
+}

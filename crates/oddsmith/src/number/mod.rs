@@ -1,0 +1,260 @@
+//! The numbers that answers are made of, and the arithmetics that the solvers run on.
+
+mod decimal;
+mod fraction;
+mod modular;
+mod parse;
+mod real;
+mod span;
+mod wide;
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+use dashu_int::ops::{SquareRoot, UnsignedAbs};
+
+pub use decimal::{Decimal, Rounding};
+pub use fraction::Fraction;
+pub(crate) use fraction::lcm;
+pub(crate) use modular::{Prime, Remainders, denominator_of};
+pub(crate) use real::Real;
+pub(crate) use span::Span;
+pub(crate) use wide::Wide;
+
+/// An answer, which knows whether it is exact.
+///
+/// Arithmetic on references keeps that knowledge: bounds in, bounds out. A result that has no
+/// finite bounds, such as a quotient by bounds that hold zero, is [`Number::Infinite`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Number {
+    /// The value itself.
+    Exact(Fraction),
+    /// The value is proven to lie between these two, ends included.
+    Bounds(Fraction, Fraction),
+    /// The mean of a wait that may never end, and the like.
+    Infinite,
+}
+
+impl Number {
+    /// Exactly zero.
+    pub const ZERO: Self = Self::Exact(Fraction::ZERO);
+    /// Exactly one.
+    pub const ONE: Self = Self::Exact(Fraction::ONE);
+
+    /// The value, if it is known exactly and finite.
+    pub fn exact(&self) -> Option<&Fraction> {
+        if let Self::Exact(value) = self { Some(value) } else { None }
+    }
+
+    /// The lower and upper bound of a finite number; an exact value is both.
+    pub fn bounds(&self) -> Option<(&Fraction, &Fraction)> {
+        match self {
+            Self::Exact(value) => Some((value, value)),
+            Self::Bounds(low, high) => Some((low, high)),
+            Self::Infinite => None,
+        }
+    }
+
+    /// The double nearest to the value, or to the middle of its bounds.
+    pub fn to_f64(&self) -> f64 {
+        match self {
+            Self::Exact(value) => value.to_f64(),
+            Self::Bounds(low, high) => low.to_f64().midpoint(high.to_f64()),
+            Self::Infinite => f64::INFINITY,
+        }
+    }
+
+    /// How it compares with `value`, or `None` when its bounds do not tell.
+    pub fn compare(&self, value: &Fraction) -> Option<Ordering> {
+        let Some((low, high)) = self.bounds() else { return Some(Ordering::Greater) };
+        Some(low.cmp(value)).filter(|order| *order == high.cmp(value))
+    }
+
+    /// A decimal of at most `digits` significant digits, all of which the bounds support.
+    /// Bounds that support none are shown as `<1e-300`, or as `0±1e-300` when they hold both signs.
+    pub fn to_decimal(&self, digits: u32) -> String {
+        let (low, high) = match self {
+            Self::Infinite => return "inf".into(),
+            Self::Bounds(low, high) if low != high => (low, high),
+            Self::Exact(value) | Self::Bounds(value, _) => {
+                return value.to_digits(digits, Rounding::Nearest).to_string();
+            }
+        };
+        let agreed = (1..=digits).rev().find_map(|count| {
+            let [low, high] = [low, high].map(|end| end.to_padded_digits(count, Rounding::Nearest));
+            low.looks_like(&high).then_some(low)
+        });
+        agreed.map(|decimal| decimal.to_string()).unwrap_or_else(|| {
+            let size = low.abs().max(high.abs()).to_digits(1, Rounding::Up);
+            format!("{}{size}", if low.is_negative() { "0±" } else { "<" })
+        })
+    }
+
+    /// The square root: exact when it is rational, and otherwise bounds good to 38 digits.
+    /// Values below zero count as zero.
+    #[must_use]
+    pub fn sqrt(&self) -> Self {
+        let Some((low, high)) = self.bounds() else { return Self::Infinite };
+        let terms = |end: &Fraction| {
+            let size = if end.is_negative() { UBig::ZERO } else { end.numerator().unsigned_abs() };
+            (size, end.denominator().clone())
+        };
+        let (numerator, denominator) = terms(low);
+        let root = Fraction::coprime(numerator.sqrt().into(), denominator.sqrt());
+        if self.exact().is_some() && root.denominator().sqr() == denominator && (&numerator).sqrt().sqr() == numerator {
+            return Self::Exact(root);
+        }
+        let [low, high] = [(low, 0u8), (high, 1)].map(|(end, slack)| {
+            let (numerator, denominator) = terms(end);
+            let shift = 128 + denominator.bit_len().saturating_sub(numerator.bit_len());
+            let slack = if numerator.is_zero() { 0 } else { slack };
+            let root = ((numerator << (2 * shift)) / denominator).sqrt() + slack;
+            Fraction::coprime(root.into(), UBig::ONE << shift)
+        });
+        Self::Bounds(low, high)
+    }
+
+    /// Whether it keeps the promise of [`Precision::Approximate`](crate::Precision), with room to
+    /// round its bounds outward.
+    pub(crate) fn is_tight(&self) -> bool {
+        let Self::Bounds(low, high) = self else { return true };
+        let width = Span::of(&(high - low)).high;
+        width <= Wide::power_of_two(-1000) || width <= Span::of(&low.abs()).low * Wide::power_of_two(-31)
+    }
+
+    /// The same, knowing that it is not below 0.
+    pub(crate) fn at_least_zero(self) -> Self {
+        match self {
+            Self::Bounds(low, high) if low.is_negative() => Self::Bounds(Fraction::ZERO, high),
+            other => other,
+        }
+    }
+
+    /// The same, knowing that it is not above 1.
+    pub(crate) fn into_chance(self) -> Self {
+        match self {
+            Self::Bounds(low, high) => Self::Bounds(low, high.min(Fraction::ONE)),
+            other => other,
+        }
+    }
+
+    /// Applies an operation that is monotone in each operand between their bounds.
+    fn combine(&self, other: &Self, operation: impl Fn(&Fraction, &Fraction) -> Fraction) -> Self {
+        if let (Self::Exact(a), Self::Exact(b)) = (self, other) {
+            return Self::Exact(operation(a, b));
+        }
+        let (Some((a, b)), Some((c, d))) = (self.bounds(), other.bounds()) else { return Self::Infinite };
+        let mut corners = [(a, c), (a, d), (b, c), (b, d)].map(|(x, y)| operation(x, y));
+        corners.sort();
+        Self::enclosing(&corners[0], &corners[3])
+    }
+
+    /// Short bounds that hold all from `low` to `high`.
+    pub(crate) fn enclosing(low: &Fraction, high: &Fraction) -> Self {
+        let outward = |end: &Fraction, upward: bool| {
+            let size = Span::of(&end.abs());
+            let size = if upward == end.is_negative() { size.low } else { size.high }.to_fraction();
+            if end.is_negative() { -&size } else { size }
+        };
+        Self::Bounds(outward(low, false), outward(high, true))
+    }
+}
+
+impl From<Fraction> for Number {
+    fn from(value: Fraction) -> Self {
+        Self::Exact(value)
+    }
+}
+
+impl Add for &Number {
+    type Output = Number;
+
+    fn add(self, other: Self) -> Number {
+        self.combine(other, |a, b| a + b)
+    }
+}
+
+impl Sub for &Number {
+    type Output = Number;
+
+    fn sub(self, other: Self) -> Number {
+        self.combine(other, |a, b| a - b)
+    }
+}
+
+impl Mul for &Number {
+    type Output = Number;
+
+    fn mul(self, other: Self) -> Number {
+        if *self == Number::ZERO || *other == Number::ZERO { Number::ZERO } else { self.combine(other, |a, b| a * b) }
+    }
+}
+
+impl Div for &Number {
+    type Output = Number;
+
+    fn div(self, other: Self) -> Number {
+        match other.compare(&Fraction::ZERO) {
+            None | Some(Ordering::Equal) => Number::Infinite,
+            Some(_) if *self == Number::ZERO => Number::ZERO,
+            Some(_) => self.combine(other, |a, b| a / b),
+        }
+    }
+}
+
+impl Neg for &Number {
+    type Output = Number;
+
+    fn neg(self) -> Number {
+        &Number::ZERO - self
+    }
+}
+
+impl std::iter::Sum for Number {
+    fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
+        terms.fold(Self::ZERO, |sum, term| &sum + &term)
+    }
+}
+
+/// An exact value prints as its fraction, and bounds as the digits that they support.
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exact(value) => value.fmt(f),
+            _ => f.write_str(&self.to_decimal(12)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn between(low: &str, high: &str) -> Number {
+        Number::Bounds(low.parse().unwrap(), high.parse().unwrap())
+    }
+
+    #[test]
+    fn decimals_show_only_supported_digits() {
+        assert_eq!(between("0.123441", "0.123462").to_decimal(9), "0.123");
+        assert_eq!(between("0.4999999", "0.5000001").to_decimal(4), "0.5000");
+        assert_eq!(between("0", "1e-310").to_decimal(4), "<1e-310");
+        assert_eq!(between("-2e-310", "1e-310").to_decimal(4), "0±2e-310");
+    }
+
+    #[test]
+    fn arithmetic_keeps_the_value_inside() {
+        assert_eq!(&between("-1", "2") * &between("3", "4"), between("-4", "8"));
+        assert_eq!(&between("1", "2") - &between("3", "5"), between("-4", "-1"));
+        assert_eq!(&Number::ONE / &between("0", "1"), Number::Infinite);
+    }
+
+    #[test]
+    fn roots_are_exact_or_enclosed() {
+        assert_eq!(Number::from(Fraction::new(9, 4u8)).sqrt().to_string(), "3/2");
+        assert_eq!(Number::from(Fraction::from(2)).sqrt().to_decimal(20), "1.4142135623730950488");
+    }
+}

@@ -1,0 +1,100 @@
+//! Bounds on a quantity that cannot be negative, rounded outward.
+
+use std::iter::Sum;
+use std::ops::{Add, Mul};
+
+use dashu_int::UBig;
+use dashu_int::ops::{BitTest, PowerOfTwo, UnsignedAbs};
+
+use super::{Fraction, Number, Wide};
+
+/// The solvers' cheap form of [`Number::Bounds`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub low: Wide,
+    pub high: Wide,
+}
+
+impl Span {
+    pub const ZERO: Self = Self::point(Wide::ZERO);
+    pub const ONE: Self = Self::point(Wide::ONE);
+
+    pub const fn point(value: Wide) -> Self {
+        Self { low: value, high: value }
+    }
+
+    pub fn ratio(numerator: &UBig, denominator: &UBig) -> Self {
+        if numerator.bit_len() <= 128 && denominator.is_power_of_two() {
+            return Self::point(Wide::scaled(numerator, 1 - denominator.bit_len() as i64));
+        }
+        let low = Wide::ratio(numerator, denominator);
+        Self { low, high: low.raised() }
+    }
+
+    /// Bounds on the size of `value`.
+    pub fn of(value: &Fraction) -> Self {
+        Self::ratio(&value.numerator().unsigned_abs(), value.denominator())
+    }
+
+    /// Bounds on a quantity that became `value` by factors 1 + δ with Σ|δ| ≤ `error`.
+    ///
+    /// Their product lies between 1 − error and 1/(1 − error), and the latter is at most
+    /// 1 + 2·error while error ≤ 1/2. Past that nothing is known, so a chance is only bounded by 1.
+    pub fn around(value: Wide, error: f64) -> Self {
+        if error > 0.5 {
+            return Self { low: Wide::ZERO, high: Wide::ONE };
+        }
+        let margin = (value * Wide::from_f64(error * (1.000_001 + 2.0 * error))).raised();
+        Self { low: value.minus(margin), high: (value + margin).raised() }
+    }
+
+    /// The same, allowing for up to `more`.
+    pub fn or_more(self, more: Wide) -> Self {
+        self + Self { low: Wide::ZERO, high: more }
+    }
+
+    /// See [`Number::is_tight`]; this is stricter, so that it implies it.
+    pub fn is_tight(self) -> bool {
+        let width = self.high.minus(self.low);
+        width <= Wide::power_of_two(-1001) || width <= self.low * Wide::from_f64(4e-10)
+    }
+
+    /// As a chance, which is at most 1.
+    pub fn chance(self) -> Number {
+        Self { low: self.low, high: self.high.min(Wide::ONE) }.into()
+    }
+}
+
+impl From<Span> for Number {
+    fn from(Span { low, high }: Span) -> Self {
+        // Far below any use, a bound would only be a huge denominator.
+        let floor = Wide::power_of_two(-4096);
+        if high.is_zero() {
+            return Self::ZERO;
+        }
+        let low = if low < floor { Wide::ZERO } else { low };
+        Self::Bounds(low.to_fraction(), high.max(floor).to_fraction())
+    }
+}
+
+impl Add for Span {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { low: self.low + other.low, high: (self.high + other.high).raised() }
+    }
+}
+
+impl Mul for Span {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        Self { low: self.low * other.low, high: (self.high * other.high).raised() }
+    }
+}
+
+impl Sum for Span {
+    fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
+        terms.fold(Self::ZERO, Add::add)
+    }
+}

@@ -1,0 +1,104 @@
+//! Landmarks of the way to the target: its shortest and likeliest length, and where it gets stuck.
+
+use super::Odds;
+use crate::chain::graph::{components, search};
+use crate::number::Wide;
+use crate::solve::step::timeline::{Effort, Part, Timeline};
+use crate::{Error, Number, Precision, Result};
+
+/// The quickest way to the target.
+#[derive(Clone, Debug)]
+pub struct Shortest {
+    /// The states of one such way, from the start to the target.
+    pub route: Vec<usize>,
+    /// The chance of being that quick, by any route.
+    pub chance: Number,
+}
+
+impl Shortest {
+    /// Its length.
+    pub fn turns(&self) -> u64 {
+        self.route.len() as u64 - 1
+    }
+}
+
+impl Odds<'_> {
+    /// The quickest way to the target, if there is any way.
+    pub fn shortest(&self) -> Result<Option<Shortest>> {
+        let Some((way, start)) = self.underway()? else {
+            return Ok(self.target[self.start].then(|| Shortest { route: vec![self.start], chance: Number::ONE }));
+        };
+        let original = |state: usize| way.passage.states[state] as usize;
+        let mut route: Vec<usize> = way.passage.shortest_path(start).into_iter().map(original).collect();
+        let chance = self.within(route.len() as u64)?;
+        let last = self.chain.successors(route[route.len() - 1]);
+        route.extend(last.iter().map(|&to| to as usize).find(|&to| self.target[to]));
+        Ok(Some(Shortest { route, chance }))
+    }
+
+    /// The most likely number of turns, or the least of several; `None` if the target is never reached.
+    pub fn mode(&self) -> Result<Option<u64>> {
+        let Some((way, start)) = self.underway()? else { return Ok(self.target[self.start].then_some(0)) };
+        let mut rivals = None;
+        for effort in Effort::ALL {
+            rivals = likeliest_turns(Timeline::new(&way.passage, start, effort, &self.options))?;
+            if let Some(&[turn]) = rivals.as_deref() {
+                return Ok(Some(turn));
+            }
+        }
+        let unproved = || Error::limit("the chances of all lengths are too small to find the likeliest");
+        let last = rivals.and_then(|turns| turns.last().copied()).ok_or_else(unproved)?;
+        let chances = self.distribution_under(last, &self.options.with(Precision::Exact))?;
+        let best = chances.iter().filter_map(Number::exact).max();
+        Ok(chances.iter().position(|chance| chance.exact() == best).map(|turn| turn as u64))
+    }
+
+    /// The sets of states that can be entered before the target and never left.
+    pub fn traps(&self) -> Result<Vec<Vec<usize>>> {
+        if self.is_sure()? {
+            return Ok(Vec::new());
+        }
+        let mut traps = self.closed_classes(&self.target);
+        traps.retain(|states| states.iter().all(|&state| !self.target[state]));
+        Ok(traps)
+    }
+
+    /// The closed classes that the start leads to without passing through any of `stops`.
+    pub(super) fn closed_classes(&self, stops: &[bool]) -> Vec<Vec<usize>> {
+        let chain = self.chain;
+        let next = |state: usize| if stops[state] { &[] } else { chain.successors(state) };
+        let (reached, parts) = (search(chain.states(), [self.start], next), components(chain, chain.states()));
+        let stays = |&state: &u32| {
+            chain.successors(state as usize).iter().all(|&to| parts.of[to as usize] == parts.of[state as usize])
+        };
+        let closed =
+            parts.states.iter().filter(|states| reached.includes(states[0] as usize) && states.iter().all(stays));
+        let mut classes: Vec<Vec<usize>> =
+            closed.map(|states| states.iter().map(|&state| state as usize).collect()).collect();
+        classes.sort();
+        classes
+    }
+}
+
+/// The turns that the bounds leave as candidates for the mode, if they rule out all later ones.
+fn likeliest_turns(mut timeline: Timeline) -> Result<Option<Vec<u64>>> {
+    let (mut best, mut rivals) = (Wide::ZERO, Vec::new());
+    loop {
+        timeline.step()?;
+        let chance = timeline.bounds(Part::Arrived);
+        if chance.low > best {
+            best = chance.low;
+            rivals.retain(|&(_, high)| high >= best);
+        }
+        rivals.extend((chance.high >= best).then_some((timeline.turn(), chance.high)));
+        let is_last_chance = timeline.has_settled() || timeline.is_spent();
+        if is_last_chance || timeline.turn().is_multiple_of(8) {
+            if timeline.later_arrivals().is_some_and(|most| most < best) {
+                return Ok(Some(rivals.into_iter().map(|(turn, _)| turn).collect()));
+            }
+            if timeline.is_spent() || timeline.later_arrivals().is_none() {
+                return Ok(None);
+            }
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Questions about a set number of turns.
+
+use std::cmp::Ordering;
+
+use super::Odds;
+use crate::chain::Passage;
+use crate::number::Span;
+use crate::solve::linear::unless_too_large;
+use crate::solve::step::counts::{Counter, within_words};
+use crate::solve::step::timeline::{Effort, Part, Timeline};
+use crate::{Error, Fraction, Number, Options, Precision, Result, limits};
+
+impl Odds<'_> {
+    /// The chance of reaching the target in at most `turns` turns.
+    pub fn within(&self, turns: u64) -> Result<Number> {
+        self.within_under(turns, &self.options)
+    }
+
+    pub(super) fn within_under(&self, turns: u64, options: &Options) -> Result<Number> {
+        limits::check(turns, limits::TURNS, "turns")?;
+        self.look_ahead(turns)?;
+        if options.precision != Precision::Approximate
+            && let Some(chance) = within_words(self.chain, self.start, &self.target, turns)
+        {
+            return Ok(chance.into());
+        }
+        let passage = Passage::new(self.chain, &[self.start], &self.target, turns);
+        let Some(start) = passage.live(self.start) else { return Ok(self.arrived_at_once()) };
+        let counter = Counter::new(&passage);
+        let turns = passage.longest_path().map_or(turns, |longest| turns.min(longest));
+        let exactly = |options: &Options| Ok(vec![counter.within(start, turns, options)?]);
+        let roughly = |timeline: &mut Timeline| Ok(vec![timeline.finished_by(turns)?]);
+        let job = Job { passage: &passage, start, exact_work: counter.within_work(turns), efforts: &Effort::ALL };
+        Ok(job.answer(options, exactly, roughly)?.remove(0))
+    }
+
+    /// The chances of first reaching the target after exactly 0, 1, ... `turns` turns.
+    pub fn distribution(&self, turns: u64) -> Result<Vec<Number>> {
+        self.distribution_under(turns, &self.options)
+    }
+
+    pub(super) fn distribution_under(&self, turns: u64, options: &Options) -> Result<Vec<Number>> {
+        limits::check(turns, limits::LISTED_TURNS, "turns in a distribution")?;
+        self.look_ahead(turns)?;
+        let passage = Passage::new(self.chain, &[self.start], &self.target, turns);
+        let mut chances = vec![self.arrived_at_once()];
+        if let Some(start) = passage.live(self.start) {
+            let counter = Counter::new(&passage);
+            let last = passage.longest_path().map_or(turns, |longest| turns.min(longest));
+            let exactly = |options: &Options| counter.distribution(start, last, options);
+            let roughly = |timeline: &mut Timeline| {
+                let mut spans = vec![Span::ZERO; passage.shortest_path(start).len()];
+                while timeline.turn() < last {
+                    timeline.done = timeline.turn() as f64 / last as f64;
+                    timeline.step()?;
+                    spans.extend((spans.len() as u64 == timeline.turn()).then(|| timeline.bounds(Part::Arrived)));
+                }
+                Ok(spans)
+            };
+            let job = Job {
+                passage: &passage,
+                start,
+                exact_work: counter.distribution_work(last),
+                efforts: &Effort::ALL[1..],
+            };
+            chances = job.answer(options, exactly, roughly)?;
+        }
+        chances.resize(turns as usize + 1, Number::ZERO);
+        Ok(chances)
+    }
+
+    /// Bounds on [`Self::within`] at each of some ascending `turns`, in one pass. They are proven,
+    /// but only as tight as a chart needs.
+    pub fn curve(&self, turns: &[u64]) -> Result<Vec<Number>> {
+        let Some((way, start)) = self.underway()? else { return Ok(vec![self.arrived_at_once(); turns.len()]) };
+        if !turns.is_sorted() {
+            return Err(Error::input("the turns of a curve must ascend"));
+        }
+        let last = turns.last().copied().unwrap_or(0);
+        limits::check(last, limits::TURNS, "turns")?;
+        let effort = if last < 1 << 22 { Effort::Quick } else { Effort::Wide };
+        let mut timeline = Timeline::new(&way.passage, start, effort, &self.options);
+        turns.iter().map(|&turn| Ok(timeline.finished_by(turn)?.chance())).collect()
+    }
+
+    /// The fewest turns within which the target is reached with a chance of at least `level`, or
+    /// `None` if no number of turns is enough. The answer is always exact.
+    pub fn quantile(&self, level: &Fraction) -> Result<Option<u64>> {
+        if level.is_negative() || *level > Fraction::ONE {
+            return Err(Error::input(format!("the quantile {level} is not between 0 and 1")).help("write 0.9 or 90%"));
+        }
+        if level.is_zero() || self.target[self.start] {
+            return Ok(Some(0));
+        }
+        let Some((way, start)) = self.underway()? else { return Ok(None) };
+        let (roughly, exactly) = (self.options.with(Precision::Approximate), self.options.with(Precision::Exact));
+        let order = match self.reach_under(&roughly)?.compare(level) {
+            Some(order) => Some(order),
+            None if *level == Fraction::ONE => Some(Ordering::Less),
+            None => self.reach_under(&exactly)?.compare(level),
+        };
+        match order {
+            Some(Ordering::Greater) => {}
+            Some(Ordering::Equal) => return Ok(way.passage.longest_path()),
+            _ => return Ok(None),
+        }
+        // The answer is at least `first` throughout.
+        let (bounds, mut first) = (Span::of(level), 0);
+        for effort in Effort::ALL {
+            let mut timeline = Timeline::new(&way.passage, start, effort, &self.options);
+            timeline.rise_to(bounds.low)?;
+            if timeline.bounds(Part::Finished).low >= bounds.high {
+                return Ok(Some(timeline.turn()));
+            }
+            first = first.max(timeline.turn());
+        }
+        // A tie, or nearly: only fractions can tell. Gallop past the answer, and then halve.
+        let is_enough = |turns| Ok(self.within_under(turns, &exactly)?.compare(level) != Some(Ordering::Less));
+        let (mut last, mut stride) = (first, 1);
+        while !is_enough(last)? {
+            (first, last, stride) = (last + 1, last + stride, 2 * stride);
+        }
+        while first < last {
+            let middle = first.midpoint(last);
+            if is_enough(middle)? { last = middle } else { first = middle + 1 }
+        }
+        Ok(Some(last))
+    }
+
+    /// The chance of being on the target before any turn.
+    pub(super) fn arrived_at_once(&self) -> Number {
+        if self.target[self.start] { Number::ONE } else { Number::ZERO }
+    }
+}
+
+/// Chances that stepping gives, exactly or roughly.
+struct Job<'a> {
+    passage: &'a Passage,
+    start: usize,
+    exact_work: f64,
+    efforts: &'a [Effort],
+}
+
+impl Job<'_> {
+    /// Uses the cheapest method that keeps the promise of the precision.
+    fn answer(
+        &self,
+        options: &Options,
+        exactly: impl Fn(&Options) -> Result<Vec<Fraction>>,
+        roughly: impl Fn(&mut Timeline) -> Result<Vec<Span>>,
+    ) -> Result<Vec<Number>> {
+        let exactly = |options: &Options| Ok(exactly(options)?.into_iter().map(Number::Exact).collect());
+        if options.precision == Precision::Exact {
+            return exactly(options);
+        }
+        // The limit catches fractions that grow faster than the estimate foresaw.
+        if options.prefers_exact(self.exact_work)
+            && let Some(numbers) = unless_too_large(exactly(&options.work_limit(4.0 * options.exact_allowance())))?
+        {
+            return Ok(numbers);
+        }
+        for &effort in self.efforts {
+            let spans = roughly(&mut Timeline::new(self.passage, self.start, effort, options))?;
+            if spans.iter().all(|span| span.is_tight()) {
+                return Ok(spans.into_iter().map(Span::chance).collect());
+            }
+        }
+        exactly(options)
+    }
+}

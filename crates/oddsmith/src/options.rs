@@ -1,0 +1,146 @@
+//! What a caller decides: exact or approximate, how much work, and who watches it.
+
+use std::sync::Arc;
+
+use crate::{Error, Result, limits};
+
+/// The kind of answer wanted. The method is always the library's choice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    /// Exact when a deterministic estimate says that is quick, and otherwise approximate.
+    #[default]
+    Auto,
+    /// Fractions.
+    Exact,
+    /// Proven bounds, at most 1e-9 apart relative to the value or 1e-300 apart in all.
+    Approximate,
+}
+
+type Watcher = dyn Fn(&str, f64) -> bool + Send + Sync;
+
+/// How questions are answered.
+#[derive(Clone)]
+pub struct Options {
+    /// The kind of answer wanted.
+    pub precision: Precision,
+    work: f64,
+    /// Estimated work up to which [`Precision::Auto`] answers exactly.
+    quick: f64,
+    watcher: Option<Arc<Watcher>>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Precision::Auto.into()
+    }
+}
+
+impl std::fmt::Debug for Options {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Options").field("precision", &self.precision).field("work", &self.work).finish_non_exhaustive()
+    }
+}
+
+impl From<&Self> for Options {
+    fn from(options: &Self) -> Self {
+        options.clone()
+    }
+}
+
+impl From<Precision> for Options {
+    fn from(precision: Precision) -> Self {
+        Self { precision, work: limits::WORK, quick: 2.5e8, watcher: None }
+    }
+}
+
+impl Options {
+    /// The same options with another precision.
+    #[must_use]
+    pub fn with(&self, precision: Precision) -> Self {
+        Self { precision, ..self.clone() }
+    }
+
+    /// Refuses answers that need more than this much work, in the units of [`limits::WORK`].
+    #[must_use]
+    pub fn work_limit(&self, work: f64) -> Self {
+        Self { work: work.min(self.work), ..self.clone() }
+    }
+
+    /// For one of `parts` questions that should together be as quick as one.
+    #[must_use]
+    pub fn split(&self, parts: usize) -> Self {
+        Self { quick: self.quick / parts.max(1) as f64, ..self.clone() }
+    }
+
+    /// Calls `watcher` often during long work, from any thread, with the name of the task and the
+    /// share of it that is done (0 when unknown). Returning `false` cancels the work.
+    #[must_use]
+    pub fn watched(self, watcher: impl Fn(&str, f64) -> bool + Send + Sync + 'static) -> Self {
+        Self { watcher: Some(Arc::new(watcher)), ..self }
+    }
+
+    /// Reports progress to the watcher, and fails if it cancels.
+    pub fn report(&self, task: &str, done: f64) -> Result<()> {
+        match &self.watcher {
+            Some(watcher) if !watcher(task, done) => Err(Error::cancelled()),
+            _ => Ok(()),
+        }
+    }
+
+    /// The work that an exact method may take before an approximate one is used instead.
+    pub(crate) fn exact_allowance(&self) -> f64 {
+        match self.precision {
+            Precision::Auto => self.quick.min(self.work),
+            Precision::Exact => self.work,
+            Precision::Approximate => 0.0,
+        }
+    }
+
+    /// Whether to answer exactly, when that takes an estimated `work`.
+    pub(crate) fn prefers_exact(&self, work: f64) -> bool {
+        self.precision == Precision::Exact || work < self.exact_allowance()
+    }
+
+    /// Refuses a job whose `work` or `bytes`, estimated or spent, are past the limits.
+    pub(crate) fn afford(&self, work: f64, bytes: f64) -> Result<()> {
+        let message = if bytes > limits::MEMORY {
+            let (needed, limit) = (bytes / 1e9, limits::MEMORY / 1e9);
+            format!("this answer needs about {needed:.0} GB of memory, past the limit of {limit} GB")
+        } else if work > self.work {
+            format!("this answer needs more work than the limit of about {:.0} s", self.work / 1e9)
+        } else {
+            return Ok(());
+        };
+        Err(Error::limit(message).help(match self.precision {
+            Precision::Exact => "an answer with proven bounds (--approx) takes far less",
+            _ => "ask about a smaller game or fewer turns",
+        }))
+    }
+}
+
+/// Counts the work of a loop, and now and then reports it and holds it against the limit.
+pub(crate) struct Meter<'a> {
+    options: &'a Options,
+    task: &'static str,
+    pub spent: f64,
+    next_check: f64,
+}
+
+impl<'a> Meter<'a> {
+    const INTERVAL: f64 = 4e6;
+
+    pub fn new(options: &'a Options, task: &'static str) -> Self {
+        Self { options, task, spent: 0.0, next_check: Self::INTERVAL }
+    }
+
+    /// Adds `work`, after which the share `done` of the task is done.
+    pub fn spend(&mut self, work: f64, done: f64) -> Result<()> {
+        self.spent += work;
+        if self.spent < self.next_check {
+            return Ok(());
+        }
+        self.next_check = self.spent + Self::INTERVAL;
+        self.options.afford(self.spent, 0.0)?;
+        self.options.report(self.task, done)
+    }
+}

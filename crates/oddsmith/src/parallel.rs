@@ -1,0 +1,41 @@
+//! The only place that knows of threads. Work too small to repay waking them stays on the caller's.
+
+#[cfg(feature = "threads")]
+use rayon::prelude::*;
+
+/// Whether `work`, in the units of [`limits::WORK`](crate::limits::WORK), is shared out.
+#[cfg(feature = "threads")]
+fn is_shared(work: f64) -> bool {
+    // Starting the pool costs far more than handing a task to a thread that is already in it.
+    work > if rayon::current_thread_index().is_some() { 4e4 } else { 5e5 }
+}
+
+/// Runs both tasks, which take `work` together. The first stays on the calling thread, where a
+/// watcher may need to be (Python sees signals on its main thread only).
+#[cfg_attr(not(feature = "threads"), expect(unused_variables))]
+pub fn join<A, B: Send>(work: f64, a: impl FnOnce() -> A, b: impl FnOnce() -> B + Send) -> (A, B) {
+    #[cfg(feature = "threads")]
+    if is_shared(work) {
+        let mut second = None;
+        let first = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| second = Some(b()));
+            a()
+        });
+        return (first, second.expect("a scope waits for its tasks"));
+    }
+    (a(), b())
+}
+
+/// Maps `items`, which takes `work` in all, keeping their order.
+#[cfg_attr(not(feature = "threads"), expect(unused_variables))]
+pub fn map<T: Send, U: Send>(
+    work: f64,
+    items: impl IntoIterator<Item = T>,
+    each: impl Fn(T) -> U + Send + Sync,
+) -> Vec<U> {
+    #[cfg(feature = "threads")]
+    if is_shared(work) {
+        return Vec::from_iter(items).into_par_iter().map(each).collect();
+    }
+    items.into_iter().map(each).collect()
+}

@@ -1,0 +1,204 @@
+//! Exact solutions from one factorisation modulo a prime p, by p-adic lifting (Dixon).
+//!
+//! Each lift yields the next base-p digit of every entry. A first run lifts until a random sum of
+//! the entries reveals their denominator d. A second run solves for d times the right-hand side,
+//! whose solution is whole: its residual reaches exactly zero, and that is the proof.
+
+use dashu_int::ops::BitTest;
+use dashu_int::{IBig, UBig};
+
+use super::eliminate::Factors;
+use super::{Demand, Side, Sum, System, Values, cached};
+use crate::number::{Prime, denominator_of};
+use crate::options::Meter;
+use crate::{Options, Result, parallel};
+
+/// Small primes can cancel by chance in the random sum, and each miss would cost another run.
+const SMALL_FACTORS: u64 = 1024 * 729 * 625 * 343 * 121 * 169 * 17 * 19;
+
+#[derive(Debug)]
+pub(super) struct Lifter {
+    factors: Factors<Prime>,
+    expected_lifts: f64,
+}
+
+impl Lifter {
+    /// The system's lifter, if `demand` seems within the limits.
+    pub fn prepare<'a>(system: &'a System, demand: Demand, options: &Options) -> Result<&'a Self> {
+        let words = system.denominator_bits() / Prime::BITS + 1.0;
+        let (expected_lifts, entries) = (3.0 * words + 3.0, demand.entries as f64);
+        let lifts = expected_lifts * demand.solves as f64;
+        let reading = words * words * (5.0 * entries + 100.0 * demand.solves as f64);
+        let bytes = 24.0 * words * entries.min(system.size as f64);
+        options.afford(lifts * 2.0 * residual_work(system) + reading, bytes)?;
+        let lifter = cached(&system.lifter, || {
+            for prime in Prime::descending() {
+                if let Some(factors) = Factors::new(prime, system, expected_lifts, options)? {
+                    return Ok(Self { factors, expected_lifts });
+                }
+            }
+            unreachable!("few primes divide a pivot")
+        })?;
+        options.afford(lifts * lifter.lift_work(system) + reading, bytes)?;
+        Ok(lifter)
+    }
+
+    fn lift_work(&self, system: &System) -> f64 {
+        self.factors.solving_work() + residual_work(system)
+    }
+
+    pub fn solve(
+        &self,
+        system: &System,
+        side: Side,
+        right: &[UBig],
+        sums: Option<&[Sum]>,
+        options: &Options,
+    ) -> Result<Values> {
+        let prime = self.factors.field;
+        let (mut rng, mut meter) = (fastrand::Rng::with_seed(0), Meter::new(options, "lifting"));
+        let (mut denominator, mut lifts) = (None::<UBig>, 0);
+        loop {
+            let mut residual = Residual::new(system, side, right);
+            let mut unfed = denominator.clone().unwrap_or(UBig::ONE);
+            let mixture: Vec<u32> = (0..system.size).map(|_| rng.u32(1..)).collect();
+            let (mut mixed, mut modulus) = (UBig::ZERO, UBig::ONE);
+            let mut tally = denominator.as_ref().map(|_| Tally::new(sums));
+            // A later run should end well before the first one did.
+            let mut next_look = lifts + 2;
+            let missing = loop {
+                let factor = &unfed % prime.value;
+                unfed /= prime.value;
+                let mut digits = residual.feed(factor, prime);
+                self.factors.solve(side, &mut digits);
+                residual.take_out(system, side, &digits, prime);
+                let sum = digits.iter().zip(&mixture).map(|(&digit, &share)| u128::from(digit) * u128::from(share));
+                mixed += &modulus * sum.sum::<u128>();
+                tally.iter_mut().for_each(|tally| tally.add(&digits, &modulus));
+                modulus *= prime.value;
+                lifts += 1;
+                meter.spend(self.lift_work(system), (lifts as f64 / self.expected_lifts).min(1.0))?;
+                if unfed.is_zero() && residual.is_zero() {
+                    match (tally, denominator) {
+                        (Some(tally), Some(whole)) => return Ok(Values::Exact(tally.finish(prime), whole)),
+                        _ => denominator = None,
+                    }
+                    break UBig::ONE;
+                }
+                let words = modulus.bit_len() / 60;
+                if words + 1 >= next_look {
+                    // Looks come as often as their own quadratic cost allows.
+                    let patience = (3.0 * (words * words) as f64 / self.lift_work(system)) as usize;
+                    next_look = words + 2 + (4 * patience).clamp(words / 64, words / 2);
+                    if let Some(missing) = denominator_of(&(&mixed % &modulus), &modulus) {
+                        break missing;
+                    }
+                }
+            };
+            denominator = Some(denominator.unwrap_or(SMALL_FACTORS.into()) * missing);
+        }
+    }
+}
+
+fn residual_work(system: &System) -> f64 {
+    let per_term = if system.chain.words().is_some() { 1.2 } else { 30.0 };
+    (system.chain.edges() + 4 * system.size) as f64 * per_term
+}
+
+/// What the digits so far leave unexplained, over p to their number. Beside it, the right-hand side.
+enum Residual<'a> {
+    Words(Vec<i128>, Vec<u64>),
+    Big(Vec<IBig>, &'a [UBig]),
+}
+
+impl<'a> Residual<'a> {
+    fn new(system: &System, side: Side, right: &'a [UBig]) -> Self {
+        // With every equation's weights, total and right-hand side below 2^64, and digits below
+        // 2^60, all stays far within an i128.
+        let fits = system.chain.words().is_some_and(|(weights, _)| {
+            let mut sums = vec![0i128; system.size];
+            system.subtract_product(side, &mut sums, |_| 0, |_, edge| weights[edge].into());
+            sums.iter().all(|sum| sum >> 64 == 0)
+        });
+        match right.iter().map(u64::try_from).collect() {
+            Ok(words) if fits => Self::Words(vec![0; system.size], words),
+            _ => Self::Big(vec![IBig::ZERO; system.size], right),
+        }
+    }
+
+    /// Adds `factor` times the right-hand side, and returns the plain residues.
+    fn feed(&mut self, factor: u64, prime: Prime) -> Vec<u64> {
+        match self {
+            Self::Words(values, right) => (values.iter_mut().zip(right))
+                .map(|(value, right)| {
+                    *value += i128::from(*right) * i128::from(factor);
+                    prime.plain_of_wide(*value)
+                })
+                .collect(),
+            Self::Big(values, right) => (values.iter_mut().zip(*right))
+                .map(|(value, right)| {
+                    *value += right * factor;
+                    prime.plain(prime.integer(value))
+                })
+                .collect(),
+        }
+    }
+
+    /// Subtracts what `digits` explain, which leaves multiples of p, and divides by p.
+    fn take_out(&mut self, system: &System, side: Side, digits: &[u64], prime: Prime) {
+        let chain = &system.chain;
+        match self {
+            Self::Words(values, _) => {
+                let (weights, totals) = chain.words().expect("checked when made");
+                let times = |state: usize, factor: u64| (u128::from(digits[state]) * u128::from(factor)) as i128;
+                system.subtract_product(side, values, |s| times(s, totals[s]), |s, edge| times(s, weights[edge]));
+                let inverse = prime.wide_inverse() as i128;
+                values.iter_mut().for_each(|value| *value = value.wrapping_mul(inverse));
+            }
+            Self::Big(values, _) => {
+                let times = |state: usize, factor: UBig| IBig::from(factor * digits[state]);
+                system.subtract_product(side, values, |s| times(s, chain.total(s)), |s, e| times(s, chain.weight(e)));
+                values.iter_mut().for_each(|value| *value /= prime.value);
+            }
+        }
+    }
+
+    fn is_zero(&self) -> bool {
+        match self {
+            Self::Words(values, _) => values.iter().all(|&value| value == 0),
+            Self::Big(values, _) => values.iter().all(IBig::is_zero),
+        }
+    }
+}
+
+/// Collects only what was asked for from the digits as they come.
+enum Tally<'a> {
+    Digits(Vec<Vec<u64>>),
+    Sums(&'a [Sum], Vec<UBig>),
+}
+
+impl<'a> Tally<'a> {
+    fn new(sums: Option<&'a [Sum]>) -> Self {
+        sums.map_or(Self::Digits(Vec::new()), |sums| Self::Sums(sums, vec![UBig::ZERO; sums.len()]))
+    }
+
+    fn add(&mut self, digits: &[u64], place: &UBig) {
+        match self {
+            Self::Digits(all) => all.push(digits.to_vec()),
+            Self::Sums(sums, totals) => {
+                for (sum, total) in sums.iter().zip(totals) {
+                    *total += sum.iter().map(|(entry, weight)| weight * digits[*entry]).sum::<UBig>() * place;
+                }
+            }
+        }
+    }
+
+    fn finish(self, prime: Prime) -> Vec<UBig> {
+        match self {
+            Self::Sums(_, totals) => totals,
+            Self::Digits(all) => parallel::map((all.len().pow(2) * all[0].len()) as f64, 0..all[0].len(), |entry| {
+                all.iter().rev().fold(UBig::ZERO, |value, digits| value * prime.value + digits[entry])
+            }),
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Steps the chances of a passage's live states in floating point, and accounts for every error.
+//!
+//! Only non-negative terms are multiplied and added, so each path's chance is off by one factor
+//! 1 + δ for each rounding on its way, and so is any sum of paths. Chances below a floor are dropped
+//! to narrow the work; they, and all that underflow could take, widen the upper bounds.
+
+use std::mem::swap;
+use std::ops::Range;
+
+use dashu_int::UBig;
+
+use super::layer::{Cell, Layer, LayerBuilder, trimmed};
+use super::leaps::Leaps;
+use super::timeline::{Doubt, Part};
+use crate::chain::Passage;
+use crate::number::{Real, Span, Wide};
+
+/// A whole chance is held as 2^200, which keeps what is not dropped clear of subnormal numbers.
+const SCALE: i64 = 200;
+
+pub(super) struct Flow<R> {
+    layer: Layer<R>,
+    /// The chance of going straight to the goal and of being lost, for the states that have one.
+    ends: [Vec<(u32, R)>; 2],
+    now: Vec<R>,
+    /// The chances a turn ago.
+    before: Vec<R>,
+    /// Both are zero outside these states.
+    live: Range<usize>,
+    floor: R,
+    arrived: R,
+    /// All that has reached the goal, and all that is lost.
+    ended: [R; 2],
+    turns: f64,
+    /// The relative error that a turn adds.
+    step_error: f64,
+    dropped: Wide,
+}
+
+impl<R: Real + Cell<R>> Flow<R> {
+    /// Starts on the live state `start`, and drops chances below `2^floor`.
+    pub fn new(passage: &Passage, start: usize, floor: i64) -> Self {
+        let (chain, states) = (&passage.chain, passage.len());
+        let mut layer =
+            LayerBuilder::new(states, ((chain.edges() + states / 2) / states).max(1), states, Some(R::ZERO));
+        let (mut ends, mut fan_in) = ([Vec::new(), Vec::new()], vec![0u32; states]);
+        for from in 0..states {
+            let (total, mut ending) = (chain.total(from), [UBig::ZERO, UBig::ZERO]);
+            for (to, weight) in chain.row(from) {
+                if to < states {
+                    layer.add(to, from, R::ratio(&weight, &total), false);
+                    fan_in[to] += 1;
+                } else {
+                    ending[to - states] += weight;
+                }
+            }
+            for (end, weight) in ends.iter_mut().zip(ending).filter(|(_, weight)| !weight.is_zero()) {
+                end.push((from as u32, R::ratio(&weight, &total)));
+            }
+        }
+        let before = vec![R::ZERO; states + 1];
+        let mut now = before.clone();
+        now[start] = R::from_wide(Wide::power_of_two(SCALE));
+        Self {
+            layer: layer.windowed(),
+            ends,
+            now,
+            before,
+            live: start..start + 1,
+            floor: R::from_wide(Wide::power_of_two(SCALE + floor)),
+            arrived: R::ZERO,
+            ended: [R::ZERO; 2],
+            turns: 0.0,
+            // Three roundings for a weight, one for its product, and the rest for the sum.
+            step_error: f64::from(fan_in.into_iter().max().unwrap_or(0) + 3) * R::ROUNDOFF,
+            dropped: Wide::ZERO,
+        }
+    }
+
+    /// The work of the next step.
+    pub fn work(&self) -> f64 {
+        30.0 + R::WORK * self.layer.terms() as f64 * (self.live.len() as f64 / self.layer.rows() as f64)
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.live.is_empty()
+    }
+
+    pub fn step(&mut self) {
+        let [arrived, lost] = self.ends.each_ref().map(|end| {
+            let [first, last] = [self.live.start, self.live.end].map(|s| end.partition_point(|e| (e.0 as usize) < s));
+            end[first..last].iter().fold(R::ZERO, |sum, &(from, chance)| sum + self.now[from as usize] * chance)
+        });
+        (self.arrived, self.ended) = (arrived, [self.ended[0] + arrived, self.ended[1] + lost]);
+        let rows = self.layer.rows_fed_by(self.live.clone());
+        self.layer.apply(rows.clone(), &self.now, &mut self.before);
+        swap(&mut self.now, &mut self.before);
+        self.turns += 1.0;
+        self.live = rows;
+    }
+
+    /// Drops the chances that are below the floor: at the ends of the live states, or `throughout`.
+    pub fn trim(&mut self, throughout: bool) {
+        let mut dropped = R::ZERO;
+        let mut drop_if_tiny = |state: usize| {
+            let is_tiny = self.now[state] < self.floor;
+            if is_tiny {
+                dropped = dropped + self.now[state];
+                (self.now[state], self.before[state]) = (R::ZERO, R::ZERO);
+            }
+            is_tiny
+        };
+        self.live = trimmed(self.live.clone(), &mut drop_if_tiny);
+        if throughout {
+            self.live.clone().for_each(|state| _ = drop_if_tiny(state));
+        }
+        if dropped > R::ZERO {
+            self.dropped = self.dropped + dropped.to_wide();
+        }
+    }
+
+    fn unscaled(value: R) -> Wide {
+        value.to_wide() * Wide::power_of_two(-SCALE)
+    }
+
+    pub fn value(&self, part: Part) -> Wide {
+        Self::unscaled(match part {
+            Part::Arrived => self.arrived,
+            Part::Finished => self.ended[0],
+            Part::Lost => self.ended[1],
+            Part::Alive => {
+                let (chunks, rest) = self.now[self.live.clone()].as_chunks::<8>();
+                let lanes = chunks.iter().fold([R::ZERO; 8], |sums, chunk| std::array::from_fn(|i| sums[i] + chunk[i]));
+                lanes.iter().chain(rest).fold(R::ZERO, |sum, &chance| sum + chance)
+            }
+        })
+    }
+
+    pub fn doubt(&self) -> Doubt {
+        // A path is also rounded in one sum over states, and once a turn after it has ended.
+        let last_sum = self.ends.iter().map(Vec::len).fold(self.layer.rows() / 8 + 16, usize::max) + 4;
+        Doubt {
+            relative: self.turns * self.step_error + last_sum as f64 * R::ROUNDOFF,
+            dropped: self.dropped * Wide::power_of_two(-SCALE),
+        }
+    }
+
+    /// The same flow from here on as powers of its whole matrix.
+    pub fn as_leaps(&self, passage: &Passage) -> Leaps {
+        let states = passage.len();
+        let row = |from: usize| {
+            let mut row = vec![Wide::ZERO; states + 2];
+            let chances = passage.chain.chances(from).into_iter();
+            chances.for_each(|(to, chance)| row[to] = Span::of(&chance).low);
+            row
+        };
+        let alive = self.now[..states].iter().map(|&chance| Self::unscaled(chance));
+        Leaps::new((0..states).map(row), alive.chain(self.ended_parts()).collect(), Wide::ROUNDOFF, self.doubt())
+    }
+
+    fn ended_parts(&self) -> [Wide; 3] {
+        [Part::Finished, Part::Lost, Part::Arrived].map(|part| self.value(part))
+    }
+
+    /// The same flow from here on as a chain of one live state, if the last step shrank every
+    /// chance by nearly the same factor.
+    ///
+    /// If `low · v ≤ vQ ≤ high · v` in every state, then applying Q again keeps that true, so each
+    /// later step shrinks all chances by a factor between the two (Collatz and Wielandt).
+    pub fn settled(&self) -> Option<Leaps> {
+        let tolerance = Wide::from_f64(8.0 * self.step_error);
+        let mut range: Option<(R, R)> = None;
+        for state in self.live.clone().filter(|&s| self.now[s] > R::ZERO || self.before[s] > R::ZERO) {
+            if self.before[state] < self.floor || self.now[state] < self.floor {
+                return None;
+            }
+            let ratio = self.now[state] / self.before[state];
+            if range.is_none_or(|(low, high)| ratio < low || ratio > high) {
+                let (low, high) = range.unwrap_or((ratio, ratio));
+                let (low, high) = if ratio < low { (ratio, high) } else { (low, ratio) };
+                if high.to_wide().minus(low.to_wide()) > low.to_wide() * tolerance {
+                    return None;
+                }
+                range = Some((low, high));
+            }
+        }
+        let (low, high) = range.map(|(low, high)| (low.to_wide(), high.to_wide()))?;
+        let alive = self.now[self.live.clone()].iter().fold(Wide::ZERO, |sum, &chance| sum + Self::unscaled(chance));
+        let [arrives, is_lost] = self.ends.each_ref().map(|end| {
+            let term = |&(from, chance): &(u32, R)| Self::unscaled(self.now[from as usize]) * chance.to_wide();
+            end.iter().map(term).fold(Wide::ZERO, |sum, term| sum + term) / alive
+        });
+        // The middle of the two is within half their distance of any factor between them.
+        let ratio = (low + high) * Wide::power_of_two(-1);
+        let spread = (high.minus(low) / low).to_f64() / 2.0;
+        let mut doubt = self.doubt();
+        doubt.relative += self.step_error + 3.0 * self.layer.rows() as f64 * Wide::ROUNDOFF;
+        let chances = [alive].into_iter().chain(self.ended_parts()).collect();
+        let step_error = spread * 1.001 + self.step_error + 4.0 * R::ROUNDOFF;
+        Some(Leaps::new([vec![ratio, arrives, is_lost]].into_iter(), chances, step_error, doubt))
+    }
+}

@@ -1,0 +1,89 @@
+//! Leaps of 2^k turns by the squares of a small dense matrix, in wide floats.
+
+use super::timeline::{Doubt, Part};
+use crate::number::{Real, Span, Wide};
+use crate::parallel;
+
+type Matrix = Vec<Vec<Wide>>;
+
+/// The chances at some turn: the live states, then all finished, all lost, and just arrived.
+#[derive(Clone)]
+pub(super) struct Position {
+    chances: Vec<Wide>,
+    pub doubt: Doubt,
+}
+
+impl Position {
+    pub fn value(&self, part: Part) -> Wide {
+        let (alive, [finished, lost, arrived]) = self.chances.split_last_chunk().expect("three parts follow");
+        match part {
+            Part::Alive => alive.iter().fold(Wide::ZERO, |sum, &chance| sum + chance),
+            Part::Finished => *finished,
+            Part::Lost => *lost,
+            Part::Arrived => *arrived,
+        }
+    }
+}
+
+pub(super) struct Leaps {
+    /// The matrix of 2^k turns, for each k so far.
+    powers: Vec<Matrix>,
+    /// The relative error for each turn leapt. A square doubles its factor's error and adds one sum's
+    /// roundings, so counting two sums for each turn covers every squaring and the leap itself.
+    step_error: f64,
+    pub position: Position,
+}
+
+impl Leaps {
+    /// `rows` give each live state's chances of the live states, the goal and being lost, each
+    /// within `error`.
+    pub fn new(rows: impl Iterator<Item = Vec<Wide>>, chances: Vec<Wide>, error: f64, mut doubt: Doubt) -> Self {
+        let size = chances.len();
+        let mut matrix: Matrix = rows.map(|row| row.iter().chain([&row[size - 3]]).copied().collect()).collect();
+        matrix.resize(size, vec![Wide::ZERO; size]);
+        (size - 3..size - 1).for_each(|kept| matrix[kept][kept] = Wide::ONE);
+        let sum_error = (size + 1) as f64 * Wide::ROUNDOFF;
+        doubt.relative += sum_error;
+        Self { powers: vec![matrix], step_error: error + 2.0 * sum_error, position: Position { chances, doubt } }
+    }
+
+    /// The work of one squaring, for this many live states.
+    pub fn squaring_work(states: usize) -> f64 {
+        (states as f64 + 3.0).powi(3) * Wide::WORK / 2.0
+    }
+
+    /// The work of the next leap of `2^power` turns.
+    pub fn work(&self, power: usize) -> f64 {
+        let squarings = (power + 1).saturating_sub(self.powers.len());
+        100.0 + squarings as f64 * Self::squaring_work(self.position.chances.len() - 3)
+    }
+
+    /// Whether it has one live state, whose chance shrinks each turn by more than its error grows.
+    pub fn surely_decays(&self) -> bool {
+        let matrix = &self.powers[0];
+        matrix.len() == 4 && Span::around(matrix[0][0], 4.0 * self.step_error).high < Wide::ONE
+    }
+
+    /// The position `2^power` turns on.
+    pub fn ahead(&mut self, power: usize) -> Position {
+        while let [.., last] = &self.powers[..]
+            && self.powers.len() <= power
+        {
+            let square = parallel::map(Self::squaring_work(last.len()), last, |row| product(row, last));
+            self.powers.push(square);
+        }
+        let Position { chances, doubt } = &self.position;
+        let relative = doubt.relative + self.step_error * (1u64 << power) as f64;
+        Position { chances: product(chances, &self.powers[power]), doubt: Doubt { relative, ..*doubt } }
+    }
+}
+
+fn product(row: &[Wide], matrix: &Matrix) -> Vec<Wide> {
+    // Dropping what is far below any bound keeps the exponents from overflowing.
+    const NEGLIGIBLE: Wide = Wide::power_of_two(-5000);
+    let mut result = vec![Wide::ZERO; row.len()];
+    for (&factor, other) in row.iter().zip(matrix).filter(|(factor, _)| **factor > NEGLIGIBLE) {
+        result.iter_mut().zip(other).for_each(|(sum, &entry)| *sum = *sum + factor * entry);
+    }
+    result
+}

@@ -1,0 +1,221 @@
+//! Proven bounds on where a passage stands, turn by turn.
+
+use super::flow::Flow;
+use super::leaps::{Leaps, Position};
+use crate::chain::Passage;
+use crate::number::{Span, Wide};
+use crate::options::Meter;
+use crate::{Error, Options, Result, limits};
+
+/// A share of the whole chance at some turn.
+#[derive(Clone, Copy)]
+pub(crate) enum Part {
+    /// Reached the goal on this very turn.
+    Arrived,
+    /// Reached the goal by now.
+    Finished,
+    /// Can no longer reach it.
+    Lost,
+    /// Still on a live state.
+    Alive,
+}
+
+/// How far computed chances may be from the truth.
+#[derive(Clone, Copy)]
+pub(super) struct Doubt {
+    /// The sum of the relative errors on any path.
+    pub relative: f64,
+    /// The computed chance of the paths that were given up.
+    pub dropped: Wide,
+}
+
+impl Doubt {
+    fn bounds(self, value: Wide) -> Span {
+        // An underflow takes under 2^-1073, and the limit on work allows fewer than 2^50 of them.
+        const UNDERFLOW: Wide = Wide::power_of_two(-1020);
+        Span::around(value, self.relative).or_more(self.dropped * Wide::power_of_two(2) + UNDERFLOW)
+    }
+}
+
+/// How hard a timeline tries. Questions climb these until the bounds settle them.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Effort {
+    /// Doubles, dropping chances below about 1e-30.
+    Quick,
+    /// Doubles, dropping only chances that cannot matter.
+    Deep,
+    /// Wide floats.
+    Wide,
+}
+
+impl Effort {
+    pub const ALL: [Self; 3] = [Self::Quick, Self::Deep, Self::Wide];
+}
+
+enum Engine {
+    Doubles(Flow<f64>),
+    Wide(Flow<Wide>),
+    Leaps(Leaps),
+}
+
+/// Runs the same code on a flow of either float.
+macro_rules! either {
+    ($engine:expr, $flow:ident => $flowing:expr, $leaps:pat => $leaping:expr) => {
+        match $engine {
+            Engine::Doubles($flow) => $flowing,
+            Engine::Wide($flow) => $flowing,
+            Engine::Leaps($leaps) => $leaping,
+        }
+    };
+}
+
+pub(crate) struct Timeline<'a> {
+    passage: &'a Passage,
+    engine: Engine,
+    turn: u64,
+    meter: Meter<'a>,
+    /// The share of the job that is done, for the watcher.
+    pub done: f64,
+}
+
+impl<'a> Timeline<'a> {
+    /// Turns between the checks that cost as much as a step.
+    const STRIDE: u64 = 32;
+    /// The most live states whose dense matrix is squared.
+    const DENSE_STATES: usize = 600;
+
+    /// Turn 0, on the live state `start`.
+    pub fn new(passage: &'a Passage, start: usize, effort: Effort, options: &'a Options) -> Self {
+        let engine = match effort {
+            Effort::Quick => Engine::Doubles(Flow::new(passage, start, -100)),
+            Effort::Deep => Engine::Doubles(Flow::new(passage, start, -1070)),
+            Effort::Wide => Engine::Wide(Flow::new(passage, start, -1070)),
+        };
+        Self { passage, engine, turn: 0, meter: Meter::new(options, "stepping"), done: 0.0 }
+    }
+
+    pub fn turn(&self) -> u64 {
+        self.turn
+    }
+
+    /// Whether it has left stepping for leaps.
+    pub fn has_settled(&self) -> bool {
+        matches!(self.engine, Engine::Leaps(_))
+    }
+
+    /// Whether all that was alive has ended or been dropped, so that going on tells no more.
+    pub fn is_spent(&self) -> bool {
+        either!(&self.engine, flow => flow.is_spent(), leaps => leaps.position.value(Part::Alive).is_zero())
+    }
+
+    pub fn bounds(&self, part: Part) -> Span {
+        either!(&self.engine, flow => flow.doubt().bounds(flow.value(part)), leaps => bounds(&leaps.position, part))
+    }
+
+    /// A bound on the chance of arriving on any one later turn, or `None` if the errors of a
+    /// settled flow outgrow its decay, so that going on would not lower the bound.
+    pub fn later_arrivals(&mut self) -> Option<Wide> {
+        let alive = self.bounds(Part::Alive).high;
+        let Engine::Leaps(leaps) = &mut self.engine else { return Some(alive) };
+        let next = leaps.ahead(0);
+        leaps.surely_decays().then(|| bounds(&next, Part::Arrived).high)
+    }
+
+    /// Moves on one turn.
+    pub fn step(&mut self) -> Result<()> {
+        self.turn += 1;
+        let is_stride = self.turn.is_multiple_of(Self::STRIDE);
+        let (work, settled) = either!(&mut self.engine, flow => {
+            flow.step();
+            let settled = is_stride.then(|| flow.settled()).flatten();
+            flow.trim(is_stride);
+            (flow.work(), settled)
+        }, leaps => {
+            leaps.position = leaps.ahead(0);
+            (400.0, None)
+        });
+        if let Some(leaps) = settled {
+            self.engine = Engine::Leaps(leaps);
+        }
+        self.meter.spend(work, self.done)
+    }
+
+    /// Takes a step, or turns to squaring if that beats stepping for `turns` more. Stepping gets
+    /// a part of that work first, as it may settle.
+    fn step_toward(&mut self, turns: f64) -> Result<()> {
+        let squaring = Leaps::squaring_work(self.passage.len()) * turns.log2();
+        if self.passage.len() <= Self::DENSE_STATES && self.meter.spent > squaring / 8.0 {
+            let leaps = either!(&self.engine,
+                flow => (flow.work() * turns > squaring).then(|| flow.as_leaps(self.passage)), _ => None);
+            if let Some(leaps) = leaps {
+                self.engine = Engine::Leaps(leaps);
+                return Ok(());
+            }
+        }
+        self.step()
+    }
+
+    /// Leaps `2^power` turns if `wanted` accepts the chance of having finished by then.
+    fn leap(&mut self, power: usize, wanted: impl Fn(Span) -> bool) -> Result<bool> {
+        let Engine::Leaps(leaps) = &mut self.engine else { unreachable!("only leaps leap") };
+        self.meter.spend(leaps.work(power), self.done)?;
+        let position = leaps.ahead(power);
+        let is_wanted = wanted(bounds(&position, Part::Finished));
+        if is_wanted {
+            (leaps.position, self.turn) = (position, self.turn + (1 << power));
+        }
+        Ok(is_wanted)
+    }
+
+    /// The chance of having finished by `turn`, which is not in the past.
+    pub fn finished_by(&mut self, turn: u64) -> Result<Span> {
+        while self.turn < turn {
+            if self.turn.is_multiple_of(Self::STRIDE) {
+                let (finished, alive) = (self.bounds(Part::Finished), self.bounds(Part::Alive));
+                // No later turn can add more than is still alive.
+                if self.is_spent() || alive.high <= finished.high.minus(finished.low) {
+                    return Ok(finished.or_more(alive.high));
+                }
+            }
+            self.done = self.turn as f64 / turn as f64;
+            match self.engine {
+                Engine::Leaps(_) => _ = self.leap((turn - self.turn).trailing_zeros() as usize, |_| true)?,
+                _ => self.step_toward((turn - self.turn) as f64)?,
+            }
+        }
+        Ok(self.bounds(Part::Finished))
+    }
+
+    /// Moves to a turn by which the chance of having finished may be `level`, though it surely was
+    /// not a turn before. Stops short if nothing is alive any more.
+    pub fn rise_to(&mut self, level: Wide) -> Result<()> {
+        let is_short = |finished: Span| finished.high < level;
+        while !self.has_settled() {
+            let finished = self.bounds(Part::Finished);
+            if !is_short(finished) || self.is_spent() {
+                return Ok(());
+            }
+            self.done = finished.low.to_f64() / level.to_f64();
+            self.step_toward(16.0 * (self.turn + 1) as f64)?;
+        }
+        if !is_short(self.bounds(Part::Finished)) {
+            return Ok(());
+        }
+        let mut power = 0;
+        while self.leap(power, is_short)? {
+            if self.is_spent() {
+                return Ok(());
+            }
+            if self.turn > limits::TURNS {
+                return Err(Error::limit(format!("the answer is past the limit of {} turns", limits::TURNS)));
+            }
+            power += 1;
+        }
+        (0..power).rev().try_for_each(|power| self.leap(power, is_short).map(drop))?;
+        self.step()
+    }
+}
+
+fn bounds(position: &Position, part: Part) -> Span {
+    position.doubt.bounds(position.value(part))
+}
