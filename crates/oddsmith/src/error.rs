@@ -147,6 +147,14 @@ impl Place {
     }
 }
 
+/// `None` in place of a refusal for size, so that another method can be tried.
+pub fn unless_too_large<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
+        other => other.map(Some),
+    }
+}
+
 /// The start of a user's text, short and free of control characters, to quote in a message.
 pub fn excerpt(text: &str) -> String {
     let mut characters = text.chars().map(|c| if c.is_control() { ' ' } else { c });

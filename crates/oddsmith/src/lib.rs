@@ -50,7 +50,7 @@ mod solve;
 pub use chain::graph::Class;
 pub use chain::{Chain, ChainBuilder, Explored, Game, Outcomes, explore, explore_within};
 pub use dashu_int::{IBig, UBig};
-pub use error::{Error, ErrorKind, Result, excerpt};
+pub use error::{Error, ErrorKind, Result, excerpt, unless_too_large};
 pub use number::{Decimal, Fraction, Number, Rounding};
 pub use odds::{Odds, Seats, Shortest};
 pub use options::{Options, Precision};

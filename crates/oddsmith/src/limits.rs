@@ -24,6 +24,8 @@ pub const COUNTER: u64 = 10_000;
 pub const DICE: u64 = 100;
 /// Dice in a throw times their sides.
 pub const PIPS: u64 = 100_000;
+/// Squares or pegs in a ranking of what each is worth.
+pub const RANKED: u64 = 50_000;
 /// Players in a race.
 pub const PLAYERS: u64 = 100;
 /// Digits of a written number, and the size of its exponent.

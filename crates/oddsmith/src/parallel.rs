@@ -3,6 +3,8 @@
 #[cfg(feature = "threads")]
 use rayon::prelude::*;
 
+use crate::Result;
+
 /// Whether `work`, in the units of [`limits::WORK`](crate::limits::WORK), is shared out.
 #[cfg(feature = "threads")]
 fn is_shared(work: f64) -> bool {
@@ -38,4 +40,23 @@ pub fn map<T: Send, U: Send>(
         return Vec::from_iter(items).into_par_iter().map(each).collect();
     }
     items.into_iter().map(each).collect()
+}
+
+/// Maps `items` while they are still being made, keeping their order. Stops making them at the
+/// first that fails, and gives the earliest error.
+#[cfg_attr(not(feature = "threads"), expect(unused_variables))]
+pub fn stream<T: Send, U: Send>(
+    work: f64,
+    items: impl Iterator<Item = Result<T>> + Send,
+    each: impl Fn(T) -> Result<U> + Send + Sync,
+) -> Result<Vec<U>> {
+    #[cfg(feature = "threads")]
+    if is_shared(work) {
+        let until_failure = items.scan(true, |is_well, item| std::mem::replace(is_well, item.is_ok()).then_some(item));
+        let numbered = until_failure.fuse().enumerate().par_bridge();
+        let mut results: Vec<_> = numbered.map(|(index, item)| (index, item.and_then(&each))).collect();
+        results.sort_by_key(|&(index, _)| index);
+        return results.into_iter().map(|(_, result)| result).collect();
+    }
+    items.map(|item| item.and_then(&each)).collect()
 }

@@ -25,24 +25,17 @@ pub fn explore<G: Game>(game: &G) -> Result<Explored<G::State>> {
 /// Explores only the first `turns` steps, which is enough to ask about that many turns, even of a
 /// game with endless states.
 pub fn explore_within<G: Game>(game: &G, turns: u64, options: &Options) -> Result<Explored<G::State>> {
-    explore_from(game, [game.start()], Exploration { turns, room: game.size_hint() }, options)
-}
-
-/// How far to explore.
-pub(crate) struct Exploration {
-    pub turns: u64,
-    /// The number of states to make room for.
-    pub room: usize,
+    explore_from(game, [game.start()], turns, options)
 }
 
 /// Explores from several starts, which get the first numbers.
 pub(crate) fn explore_from<G: Game>(
     game: &G,
     starts: impl IntoIterator<Item = G::State>,
-    Exploration { turns, room }: Exploration,
+    turns: u64,
     options: &Options,
 ) -> Result<Explored<G::State>> {
-    let room = room.min(limits::STATES as usize);
+    let room = game.size_hint().min(limits::STATES as usize);
     let states = IndexSet::with_capacity_and_hasher(room, FixedState::default());
     let mut found = Recorder { states, rows: ChainBuilder::new(room), at_horizon: None, cut: false, failure: None };
     found.states.extend(starts);

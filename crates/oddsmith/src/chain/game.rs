@@ -84,12 +84,11 @@ pub(crate) trait Layered: Game + Sync {
     /// The number of states in a layer.
     fn width(&self, layer: usize) -> usize;
     fn denominator(&self, layer: usize) -> UBig;
-    /// Whether most weights are 1.
-    fn is_even(&self) -> bool;
+    /// Whether most weights of a layer are 1.
+    fn is_even(&self, layer: usize) -> bool;
     /// A state's place in its layer.
     fn index(&self, state: &Self::State) -> usize;
     /// Indices in the next layer that include all to which the `indices` of this one lead.
     fn fed_by(&self, layer: usize, indices: Range<usize>) -> Range<usize>;
-    /// Calls `visit` on the states of a layer that have these indices.
-    fn for_each_state(&self, layer: usize, indices: Range<usize>, visit: impl FnMut(Self::State));
+    fn state(&self, layer: usize, index: usize) -> Self::State;
 }

@@ -12,7 +12,7 @@ use std::ops::Range;
 use dashu_int::UBig;
 
 pub use builder::ChainBuilder;
-pub(crate) use explore::{Exploration, explore_from};
+pub(crate) use explore::explore_from;
 pub use explore::{Explored, explore, explore_within};
 pub(crate) use game::Layered;
 pub use game::{Game, Outcomes};

@@ -1,1 +1,57 @@
-//! Rule sets. Each is a [`Game`](crate::Game), and knows nothing of solvers.
+//! Rule sets, read from text. Each is a [`Game`](crate::Game), and knows nothing of solvers.
+
+mod document;
+pub mod judge;
+pub mod pegs;
+mod play;
+pub mod race;
+
+pub use play::Estimate;
+
+use crate::{Error, Result};
+use pegs::Board;
+use race::Race;
+
+macro_rules! bundle {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../games/", $name, ".toml")))),*] };
+}
+
+/// The name and the file of each bundled game.
+pub const BUNDLED: &[(&str, &str)] = bundle!(
+    "poj1189",
+    "poj1644",
+    "chutes-and-ladders",
+    "hi-ho-cherry-o",
+    "goose",
+    "monopoly",
+    "price-is-right",
+    "plinko-16"
+);
+
+/// The file of a bundled game.
+pub fn bundled(name: &str) -> Result<&'static str> {
+    let found = BUNDLED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    found.map(|&(_, text)| text).ok_or_else(|| {
+        Error::input(format!("no bundled game is called `{name}`")).suggest(name, BUNDLED.iter().map(|game| game.0))
+    })
+}
+
+/// A game of either kind.
+#[derive(Clone, Debug)]
+pub enum AnyGame {
+    /// A race board.
+    Race(Race),
+    /// A peg board.
+    Pegs(Board),
+}
+
+impl AnyGame {
+    /// Reads a race or a peg board, whichever `text` is, with `settings` as for [`Race::parse_with`].
+    pub fn parse_with(text: &str, settings: &[String]) -> Result<Self> {
+        if pegs::is_drawing(text) || pegs::is_board(&document::parse(text, settings)?) {
+            Board::parse_with(text, settings).map(Self::Pegs)
+        } else {
+            Race::parse_with(text, settings).map(Self::Race)
+        }
+    }
+}

@@ -132,6 +132,11 @@ impl<'a> Odds<'a> {
         self.way().map(|way| way.passage.live(self.start).map(|start| (way, start)))
     }
 
+    /// Whether the target can be reached at all.
+    pub fn is_possible(&self) -> Result<bool> {
+        Ok(self.underway()?.is_some() || self.target[self.start])
+    }
+
     /// Whether the target is reached with chance 1. The graph alone decides this.
     pub fn is_sure(&self) -> Result<bool> {
         Ok(self.underway()?.map_or(self.target[self.start], |(way, _)| !way.passage.leaks()))

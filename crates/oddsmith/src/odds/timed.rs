@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use super::Odds;
 use crate::chain::Passage;
 use crate::number::Span;
-use crate::solve::linear::unless_too_large;
 use crate::solve::step::counts::{Counter, within_words};
 use crate::solve::step::timeline::{Effort, Part, Timeline};
+use crate::unless_too_large;
 use crate::{Error, Fraction, Number, Options, Precision, Result, limits};
 
 impl Odds<'_> {
@@ -86,34 +86,55 @@ impl Odds<'_> {
     /// The fewest turns within which the target is reached with a chance of at least `level`, or
     /// `None` if no number of turns is enough. The answer is always exact.
     pub fn quantile(&self, level: &Fraction) -> Result<Option<u64>> {
-        if level.is_negative() || *level > Fraction::ONE {
+        Ok(self.quantiles(std::slice::from_ref(level))?[0])
+    }
+
+    /// The [quantile](Self::quantile) of each of `levels`, in one pass.
+    pub fn quantiles(&self, levels: &[Fraction]) -> Result<Vec<Option<u64>>> {
+        if let Some(level) = levels.iter().find(|level| level.is_negative() || **level > Fraction::ONE) {
             return Err(Error::input(format!("the quantile {level} is not between 0 and 1")).help("write 0.9 or 90%"));
         }
-        if level.is_zero() || self.target[self.start] {
-            return Ok(Some(0));
-        }
-        let Some((way, start)) = self.underway()? else { return Ok(None) };
-        let (roughly, exactly) = (self.options.with(Precision::Approximate), self.options.with(Precision::Exact));
-        let order = match self.reach_under(&roughly)?.compare(level) {
-            Some(order) => Some(order),
-            None if *level == Fraction::ONE => Some(Ordering::Less),
-            None => self.reach_under(&exactly)?.compare(level),
-        };
-        match order {
-            Some(Ordering::Greater) => {}
-            Some(Ordering::Equal) => return Ok(way.passage.longest_path()),
-            _ => return Ok(None),
-        }
-        // The answer is at least `first` throughout.
-        let (bounds, mut first) = (Span::of(level), 0);
-        for effort in Effort::ALL {
-            let mut timeline = Timeline::new(&way.passage, start, effort, &self.options);
-            timeline.rise_to(bounds.low)?;
-            if timeline.bounds(Part::Finished).low >= bounds.high {
-                return Ok(Some(timeline.turn()));
+        let mut answers: Vec<_> =
+            levels.iter().map(|level| (level.is_zero() || self.target[self.start]).then_some(0)).collect();
+        let Some((way, start)) = self.underway()? else { return Ok(answers) };
+        let reach = self.reach_under(&self.options.with(Precision::Approximate))?;
+        // The levels that some turn is known to reach, each with a turn that is not past its answer.
+        let mut open = Vec::new();
+        for (index, level) in levels.iter().enumerate().filter(|(_, level)| !level.is_zero()) {
+            let order = match reach.compare(level) {
+                None if *level == Fraction::ONE => Some(Ordering::Less),
+                None => self.reach_under(&self.options.with(Precision::Exact))?.compare(level),
+                order => order,
+            };
+            match order {
+                Some(Ordering::Greater) => open.push((level, index, 0)),
+                Some(Ordering::Equal) => answers[index] = way.passage.longest_path(),
+                _ => {}
             }
-            first = first.max(timeline.turn());
         }
+        open.sort();
+        for effort in Effort::ALL {
+            if open.is_empty() {
+                break;
+            }
+            let mut timeline = Timeline::new(&way.passage, start, effort, &self.options);
+            for (level, index, first) in &mut open {
+                let level = Span::of(level);
+                timeline.rise_to(level.low)?;
+                *first = timeline.turn().max(*first);
+                answers[*index] = (timeline.bounds(Part::Finished).low >= level.high).then_some(timeline.turn());
+            }
+            open.retain(|&(_, index, _)| answers[index].is_none());
+        }
+        for (level, index, first) in open {
+            answers[index] = Some(self.exact_quantile(level, first)?);
+        }
+        Ok(answers)
+    }
+
+    /// The quantile of a level that is reached, though not before turn `first`.
+    fn exact_quantile(&self, level: &Fraction, mut first: u64) -> Result<u64> {
+        let exactly = self.options.with(Precision::Exact);
         // A tie, or nearly: only fractions can tell. Gallop past the answer, and then halve.
         let is_enough = |turns| Ok(self.within_under(turns, &exactly)?.compare(level) != Some(Ordering::Less));
         let (mut last, mut stride) = (first, 1);
@@ -124,7 +145,7 @@ impl Odds<'_> {
             let middle = first.midpoint(last);
             if is_enough(middle)? { last = middle } else { first = middle + 1 }
         }
-        Ok(Some(last))
+        Ok(last)
     }
 
     /// The chance of being on the target before any turn.

@@ -203,6 +203,26 @@ impl Odds<'_> {
         Ok(way.scatter(left, all))
     }
 
+    /// For each state, the expected value of `payoff` at the first state of the target to be reached.
+    /// Every state must surely reach the target, and the precision must be exact.
+    pub(crate) fn payoffs(&self, payoff: &[Fraction]) -> Result<Vec<Number>> {
+        let way = Way::new(self.chain, &Vec::from_iter(0..self.chain.states()), &self.target);
+        // Counted from the lowest, no payoff is negative.
+        let lowest = payoff.iter().min().cloned().unwrap_or_default();
+        let (gains, unit) =
+            Fraction::over_common_denominator(&Vec::from_iter(payoff.iter().map(|value| value - &lowest)));
+        let ending = |&state: &u32| {
+            let ends = self.chain.row(state as usize).filter(|&(to, _)| self.target[to]);
+            ends.map(|(to, weight)| weight * (&gains[to]).unsigned_abs()).sum()
+        };
+        let right: Vec<UBig> = way.passage.states.iter().map(ending).collect();
+        let live =
+            way.system().answer(way.whole(1), &self.options, |s| Ok(s.entries(Side::Ahead, &right)?.numbers()))?;
+        let (unit, lowest) = (Fraction::from(unit).into(), lowest.into());
+        let live = live.iter().map(|gain| &(gain / &unit) + &lowest).collect();
+        Ok(way.scatter(live, payoff.iter().cloned().map(Number::Exact).collect()))
+    }
+
     /// For each group of states, the chance of ever being on one of them, up to reaching the target.
     pub fn hits(&self, groups: &[Vec<usize>]) -> Result<Vec<Number>> {
         let until_stuck = self.until_stuck()?.0;

@@ -23,7 +23,7 @@ pub(crate) use self::values::{Sum, Values};
 use crate::chain::Chain;
 use crate::chain::graph::{Components, components};
 use crate::number::{Span, Wide};
-use crate::{ErrorKind, Number, Options, Precision, Result};
+use crate::{Number, Options, Precision, Result, unless_too_large};
 
 /// Which side of the matrix the unknown is on.
 #[derive(Clone, Copy, PartialEq)]
@@ -130,14 +130,6 @@ fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T>
     match cell.get() {
         Some(value) => Ok(value),
         None => make().map(|value| cell.get_or_init(|| value)),
-    }
-}
-
-/// `None` in place of a refusal for size, so that another method can be tried.
-pub(crate) fn unless_too_large<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
-        other => other.map(Some),
     }
 }
 

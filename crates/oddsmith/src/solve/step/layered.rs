@@ -89,13 +89,12 @@ where
 }
 
 fn build_layer<G: Layered>(game: &G, layer: usize, blank: usize) -> Layer<u64> {
-    let mut builder = LayerBuilder::new(game.width(layer + 1), 2, blank, (!game.is_even()).then_some(0));
-    game.for_each_state(layer, 0..game.width(layer), |state| {
-        let from = game.index(&state);
+    let mut builder = LayerBuilder::new(game.width(layer + 1), 2, blank, (!game.is_even(layer)).then_some(0));
+    for from in 0..game.width(layer) {
         let word = |builder: &mut LayerBuilder<u64>, to, weight| builder.add(to, from, weight, weight == 1);
         let big = |_: &mut _, _, _| unreachable!("the kernel takes only small denominators");
-        game.step(&state, &mut Sink { game, target: &mut builder, word, big });
-    });
+        game.step(&game.state(layer, from), &mut Sink { game, target: &mut builder, word, big });
+    }
     builder.whole()
 }
 
@@ -123,12 +122,11 @@ fn by_integers<G: Layered>(game: &G, options: &Options) -> Result<Vec<UBig>> {
     now[game.index(&game.start())] = UBig::ONE;
     for layer in 0..game.depth() {
         let before = replace(&mut now, vec![UBig::ZERO; game.width(layer + 1)]);
-        game.for_each_state(layer, 0..before.len(), |state| {
-            let count = &before[game.index(&state)];
+        for (from, count) in before.iter().enumerate() {
             let word = |next: &mut [UBig], to: usize, weight: u64| next[to] += count * weight;
             let big = |next: &mut [UBig], to: usize, weight: UBig| next[to] += count * weight;
-            game.step(&state, &mut Sink { game, target: &mut now[..], word, big });
-        });
+            game.step(&game.state(layer, from), &mut Sink { game, target: &mut now[..], word, big });
+        }
         meter.spend((before.len() * (50 + layer)) as f64, (layer as f64 / game.depth() as f64).powi(3))?;
     }
     Ok(now)
@@ -155,20 +153,20 @@ pub(crate) fn approximately<G: Layered>(
         watch(layer, &|cell| now[cell] * scale);
         let denominator = game.denominator(layer);
         let unit = f64::ratio(&UBig::ONE, &denominator);
-        game.for_each_state(layer, live.clone(), |state| {
-            let chance = now[game.index(&state)];
+        for from in live.clone() {
+            let chance = now[from];
             if chance >= floor {
                 let share = chance * unit;
                 let word = |next: &mut [f64], to: usize, weight: u64| next[to] += share * weight as f64;
                 let big = |next: &mut [f64], to: usize, weight| next[to] += chance * f64::ratio(&weight, &denominator);
                 let tiny = |next: &mut [f64], to, weight: u64| big(next, to, weight.into());
                 if unit > 1e-30 {
-                    game.step(&state, &mut Sink { game, target: &mut next[..], word, big });
+                    game.step(&game.state(layer, from), &mut Sink { game, target: &mut next[..], word, big });
                 } else {
-                    game.step(&state, &mut Sink { game, target: &mut next[..], word: tiny, big });
+                    game.step(&game.state(layer, from), &mut Sink { game, target: &mut next[..], word: tiny, big });
                 }
             }
-        });
+        }
         meter.spend(live.len() as f64 * STATE_WORK, (layer as f64 / game.depth() as f64).powf(1.5))?;
         now[live.clone()].fill(0.0);
         swap(&mut now, &mut next);

@@ -1,0 +1,212 @@
+//! Plays a race moment by moment, by the same rules that are solved.
+
+use super::moments::{Moment, Moments, Phase, Status};
+use super::rules::{Script, Throw};
+use super::{Per, Race, table};
+use crate::games::play::{Estimate, draw};
+use crate::number::Real;
+use crate::options::Meter;
+use crate::{Error, Options, Result, UBig};
+
+/// What some played games came to.
+#[derive(Clone, Debug, Default)]
+pub struct Simulation {
+    /// The rounds of the games that somebody won. For one player, those are turns.
+    pub rounds: Estimate,
+    /// The share of games that each seat won.
+    pub wins: Vec<Estimate>,
+    /// The share of games that nobody won within the rounds allowed.
+    pub unfinished: Estimate,
+}
+
+/// What chance decided in a step.
+#[derive(Clone, Copy)]
+enum Luck<'a> {
+    None,
+    Throw(&'a Throw),
+    Card(&'a Script),
+}
+
+/// A step that one player took.
+struct Event<'a> {
+    seat: usize,
+    before: Moment,
+    luck: Luck<'a>,
+    after: Moment,
+}
+
+struct Dealer<'a> {
+    moments: Moments<'a>,
+    rng: fastrand::Rng,
+    throws: Vec<f64>,
+    meter: Meter<'a>,
+    done: f64,
+}
+
+impl<'a> Dealer<'a> {
+    /// Moments in one turn, past which it is taken to be a loop.
+    const LONGEST_TURN: usize = 10_000_000;
+
+    fn new(race: &'a Race, seed: u64, options: &'a Options) -> Self {
+        let throws = shares(race.rules.throws.iter().map(|throw| &throw.weight));
+        let (rng, meter) = (fastrand::Rng::with_seed(seed), Meter::new(options, "playing"));
+        Self { moments: Moments::new(&race.rules), rng, throws, meter, done: 0.0 }
+    }
+
+    fn step(&mut self, now: Moment) -> (Moment, Luck<'a>) {
+        let rules = self.moments.rules;
+        if let Some(next) = self.moments.forced(now) {
+            return (next, Luck::None);
+        }
+        if let Phase::Draw(deck) = now.phase {
+            let cards = &rules.decks[deck as usize].cards;
+            let drawn = draw(&mut self.rng, shares(cards.iter().map(|card| &card.1)).into_iter()).unwrap_or(0);
+            return (self.moments.obey(now, &cards[drawn].0), Luck::Card(&cards[drawn].0));
+        }
+        let throw = &rules.throws[draw(&mut self.rng, self.throws.iter().copied()).unwrap_or(0)];
+        (self.moments.throw(now, throw), Luck::Throw(throw))
+    }
+
+    /// Plays for at most `rounds`. Returns the winner and the round, if somebody wins.
+    fn game(
+        &mut self,
+        starts: &[u32],
+        rounds: u64,
+        mut watch: impl FnMut(u64, Event<'a>, &[Moment]),
+    ) -> Result<Option<(usize, u64)>> {
+        let mut players: Vec<Moment> = starts.iter().map(|&square| self.moments.standing_on(square)).collect();
+        for round in 1..=rounds {
+            for seat in 0..players.len() {
+                let mut mover = players[seat];
+                for length in 1.. {
+                    let (before, (after, luck)) = (players[seat], self.step(players[seat]));
+                    players[seat] = after;
+                    if matches!(after.phase, Phase::Rest | Phase::Roll) {
+                        table::meet(&self.moments, &mut players, seat, mover);
+                        mover = players[seat];
+                    }
+                    watch(round, Event { seat, before, luck, after }, &players);
+                    self.meter.spend(15.0, self.done)?;
+                    if players[seat].phase == Phase::Rest {
+                        break;
+                    }
+                    if length == Self::LONGEST_TURN {
+                        return Err(Error::input(format!(
+                            "a turn seems to loop for ever, through square {}",
+                            after.square
+                        )));
+                    }
+                }
+                if self.moments.is_finish(players[seat].square) {
+                    return Ok(Some((seat, round)));
+                }
+            }
+            if players.iter().all(|player| player.status == Status::Held) {
+                break;
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Each weight's share of their sum.
+fn shares<'w>(weights: impl Iterator<Item = &'w UBig> + Clone) -> Vec<f64> {
+    let total = weights.clone().sum();
+    weights.map(|weight| f64::ratio(weight, &total)).collect()
+}
+
+impl Race {
+    /// Plays `games` seeded games, of at most `rounds` rounds, among players who start on `starts`.
+    pub fn simulate(
+        &self,
+        starts: &[usize],
+        (games, rounds): (u64, u64),
+        seed: u64,
+        options: &Options,
+    ) -> Result<Simulation> {
+        let (starts, mut dealer) = (self.seated(starts)?, Dealer::new(self, seed, options));
+        options.afford(50.0 * games as f64, 0.0)?;
+        let mut tally = Simulation { wins: vec![Estimate::default(); starts.len()], ..Simulation::default() };
+        for game in 0..games {
+            dealer.done = game as f64 / games as f64;
+            let outcome = dealer.game(&starts, rounds, |_, _, _| ())?;
+            outcome.iter().for_each(|&(_, round)| tally.rounds.add(round as f64));
+            tally.unfinished.add(outcome.is_none().into());
+            for (seat, wins) in tally.wins.iter_mut().enumerate() {
+                wins.add(outcome.is_some_and(|(winner, _)| winner == seat).into());
+            }
+        }
+        Ok(tally)
+    }
+
+    /// Estimates each square's share of one player's turns on a ring. Turns of one game depend on
+    /// each other, so the samples are 30 whole games of `turns` turns.
+    pub fn simulate_ring(&self, start: usize, turns: u64, seed: u64, options: &Options) -> Result<Vec<Estimate>> {
+        const GAMES: u8 = 30;
+        let (starts, mut dealer) = (self.seated(&[start])?, Dealer::new(self, seed, options));
+        options.afford(50.0 * f64::from(GAMES) * turns as f64, 0.0)?;
+        let mut shares = vec![Estimate::default(); self.track().squares()];
+        for game in 0..GAMES {
+            let (mut counts, mut last) = (vec![0; shares.len()], (0, start));
+            dealer.done = f64::from(game) / f64::from(GAMES);
+            dealer.game(&starts, turns, |turn, Event { after, .. }, _| {
+                counts[after.square()] += u64::from(after.phase == Phase::Rest);
+                last = (turn, after.square());
+            })?;
+            // A player who is held stays for all the turns that were not played.
+            counts[last.1] += turns - last.0;
+            shares.iter_mut().zip(counts).for_each(|(share, count)| share.add(count as f64 / turns as f64));
+        }
+        Ok(shares)
+    }
+
+    /// Plays one seeded game of at most `rounds` rounds, and tells it in a line for each turn.
+    pub fn play(&self, starts: &[usize], rounds: u64, seed: u64, options: &Options) -> Result<Vec<String>> {
+        let (rules, starts, mut lines) = (&self.rules, self.seated(starts)?, Vec::<String>::new());
+        // This refuses rules that loop, before they fill the memory with their story.
+        self.course(&Vec::from_iter(starts.iter().map(|&start| start as usize)), Per::Roll, options)?;
+        let mut squares = starts.clone();
+        let tell = |round, Event { seat, before, luck, after }, players: &[Moment]| {
+            if before.phase == Phase::Rest {
+                let who = if players.len() > 1 {
+                    format!("Round {round}, player {}", seat + 1)
+                } else {
+                    format!("Turn {round}")
+                };
+                lines.push(format!("{who}, on {}:", rules.square_name(before.square)));
+            }
+            let mut parts = Vec::from_iter(match (luck, before.phase, before.status) {
+                (Luck::Throw(throw), ..) => Some(format!("rolls {}", rules.throw_words(throw))),
+                (Luck::Card(card), ..) => Some(format!("draws \"{}\"", rules.words(card))),
+                (_, Phase::Act, _) => Some(format!("it says \"{}\"", rules.words(rules.script(before.square)))),
+                (_, Phase::Rest, Status::Held) => Some("is held".into()),
+                (_, Phase::Rest, _) => Some("misses the turn".into()),
+                _ => None,
+            });
+            if after.square != before.square || after.is_landing() {
+                parts.push(format!("goes to {}", rules.square_name(after.square)));
+            } else if matches!(luck, Luck::Throw(_)) {
+                parts.push("stays".into());
+            }
+            squares[seat] = after.square;
+            for (other, player) in players.iter().enumerate() {
+                if std::mem::replace(&mut squares[other], player.square) != player.square {
+                    parts.push(format!(
+                        "the meeting puts player {} on {}",
+                        other + 1,
+                        rules.square_name(player.square)
+                    ));
+                }
+            }
+            lines.last_mut().iter_mut().for_each(|line| parts.iter().for_each(|part| line.extend([" ", part, ","])));
+        };
+        let outcome = Dealer::new(self, seed, options).game(&starts, rounds, tell)?;
+        lines.iter_mut().for_each(|line| line.replace_range(line.len() - 1.., "."));
+        lines.push(match outcome {
+            Some((_, turn)) if starts.len() == 1 => format!("Finished on turn {turn}."),
+            Some((seat, round)) => format!("Player {} wins in round {round}.", seat + 1),
+            None => "Stopped, with nobody at the finish.".into(),
+        });
+        Ok(lines)
+    }
+}

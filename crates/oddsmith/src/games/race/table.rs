@@ -1,0 +1,117 @@
+//! Several players on one board, as one game.
+
+use super::moments::{Moment, Moments, Phase, Status};
+use super::rules::{Meeting, Rules};
+use super::turns::{Stride, Strides};
+use crate::chain::explore_from;
+use crate::chain::graph::search;
+use crate::{Error, Explored, Game, Number, Options, Outcomes, Result, Seats, explore_within, limits};
+
+/// Settles what the last move of `players[mover]`, from `before`, means for all of them.
+pub(super) fn meet(moments: &Moments, players: &mut [Moment], mover: usize, before: Moment) {
+    let (Rules { meeting, start, .. }, arrival) = (moments.rules, players[mover]);
+    let relieves = arrival.status == Status::Held && before.status != Status::Held;
+    if (arrival.square == before.square && !relieves) || moments.is_finish(arrival.square) {
+        return;
+    }
+    for other in (0..players.len()).filter(|&other| other != mover) {
+        match meeting {
+            _ if players[other].square != arrival.square => {}
+            _ if relieves && players[other].status == Status::Held => players[other].status = Status::Free,
+            _ if relieves => {}
+            Meeting::Share => {}
+            Meeting::Cancel => {
+                players[mover] =
+                    if before.phase == Phase::Rest { before } else { Moment::resting(before.square, Status::Free) };
+            }
+            _ if arrival.square == *start => {}
+            Meeting::Swap => players[other] = Moment::resting(before.square, Status::Free),
+            Meeting::SendHome => players[other] = moments.standing_on(*start),
+        }
+    }
+}
+
+/// The most players on a joint chain. More are past the limit on states on any real board.
+const MOST: usize = 7;
+
+/// Who is to move, and each player's state in the chain of one player's moves.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Position {
+    Playing(u16, [u16; MOST]),
+    Won(u16),
+}
+
+struct Table<'a> {
+    moments: Moments<'a>,
+    moves: Explored<Moment>,
+    starts: Vec<Moment>,
+}
+
+impl Table<'_> {
+    fn number(&self, moment: &Moment) -> u16 {
+        self.moves.number(moment).expect("moves were explored from every square") as u16
+    }
+}
+
+impl Game for Table<'_> {
+    type State = Position;
+
+    fn start(&self) -> Position {
+        Position::Playing(0, std::array::from_fn(|seat| self.starts.get(seat).map_or(0, |start| self.number(start))))
+    }
+
+    fn step(&self, position: &Position, next: &mut impl Outcomes<Position>) {
+        let (&Position::Playing(seat, states), count) = (position, self.starts.len()) else { return };
+        let (mover, before) = (seat as usize, states.map(|state| *self.moves.state(state.into())));
+        for (to, weight) in self.moves.chain().row(states[mover].into()) {
+            let (mut players, mut states) = (before, states);
+            (players[mover], states[mover]) = (*self.moves.state(to), to as u16);
+            if (0..count).any(|other| other != mover && players[other].square == players[mover].square) {
+                meet(&self.moments, &mut players[..count], mover, before[mover]);
+                (0..count).for_each(|seat| states[seat] = self.number(&players[seat]));
+            }
+            let position = match players[mover] {
+                Moment { square, .. } if self.moments.is_finish(square) => Position::Won(seat),
+                Moment { phase: Phase::Rest, .. } => Position::Playing((seat + 1) % count as u16, states),
+                _ => Position::Playing(seat, states),
+            };
+            next.add_big(position, &weight);
+        }
+    }
+}
+
+/// The outcome of a race among players who start on the squares `starts`, by their joint chain.
+pub(super) fn seats(rules: &Rules, starts: &[u32], options: &Options) -> Result<Seats> {
+    let (moments, count) = (Moments::new(rules), starts.len());
+    let starts: Vec<Moment> = starts.iter().map(|&square| moments.standing_on(square)).collect();
+    let too_many = |states: f64| {
+        let limit = limits::STATES;
+        Error::limit(format!(
+            "{count} players together have about {states:.1e} positions, past the limit of {limit} states"
+        ))
+        .help("players who affect each other must be solved together; ask about fewer, or use `simulate`")
+    };
+    if rules.squares.len() > u16::MAX.into() {
+        return Err(too_many((rules.squares.len() as f64).powi(count as i32)));
+    }
+    let everywhere = (0..rules.squares.len() as u32).map(|square| Moment::resting(square, Status::Free));
+    let moves = explore_from(&Strides { moments, stride: Stride::Move, options }, everywhere, u64::MAX, options)?;
+    let first = starts.iter().filter_map(|start| moves.number(start));
+    let reached = search(moves.chain().states(), first, |state| moves.chain().successors(state)).order;
+    let at_rest = reached.iter().filter(|&&state| moves.state(state as usize).phase == Phase::Rest).count();
+    let states = (count * reached.len()) as f64 * (at_rest as f64 - 1.0).powi(count as i32 - 1);
+    if states > limits::STATES as f64 || count > MOST || moves.chain().states() > u16::MAX.into() {
+        return Err(too_many(states.max(limits::STATES as f64)));
+    }
+
+    let table = Table { moments, moves, starts };
+    let explored = explore_within(&table, u64::MAX, options)?;
+    let (odds, mut wins) = (explored.odds().options(options), vec![Number::ZERO; count]);
+    for (state, chance) in odds.endings()? {
+        if let Position::Won(seat) = explored.state(state) {
+            wins[usize::from(*seat)] = chance;
+        }
+    }
+    let begins_round = |state| matches!(explored.state(state), Position::Playing(0, states) if table.moves.state(states[0].into()).phase == Phase::Rest);
+    Ok(Seats { wins, draw: odds.miss()?, rounds: odds.turns_if_reached(begins_round)? })
+}
