@@ -13,6 +13,15 @@ pub enum Names {
     Listed(Vec<String>),
 }
 
+impl Names {
+    pub(super) fn get(&self, state: usize) -> Cow<'_, str> {
+        match self {
+            Self::Numbered(first) => (first + state).to_string().into(),
+            Self::Listed(names) => names[state].as_str().into(),
+        }
+    }
+}
+
 /// A chain with names, labels and rewards.
 #[derive(Clone, Debug)]
 pub struct Model {
@@ -20,6 +29,8 @@ pub struct Model {
     pub chain: Chain,
     /// What the states are called.
     pub names: Names,
+    /// Whether a state also answers to its number, as in files that number states and name them apart.
+    pub answers_to_numbers: bool,
     /// Named sets of states, each in ascending order. `init` marks the starts.
     pub labels: Vec<(String, Vec<usize>)>,
     /// Named rewards: what a turn begun on each state earns on average.
@@ -31,20 +42,27 @@ pub struct Model {
 impl Model {
     /// A model with no labels, rewards or notes.
     pub fn new(chain: Chain, names: Names) -> Self {
-        Self { chain, names, labels: Vec::new(), rewards: Vec::new(), notes: Vec::new() }
+        Self { chain, names, answers_to_numbers: false, labels: Vec::new(), rewards: Vec::new(), notes: Vec::new() }
     }
 
     /// The name of a state.
     pub fn name(&self, state: usize) -> Cow<'_, str> {
-        match &self.names {
-            Names::Numbered(first) => (first + state).to_string().into(),
-            Names::Listed(names) => names[state].as_str().into(),
-        }
+        self.names.get(state)
     }
 
     /// The states labelled `init`, or else the first.
     pub fn starts(&self) -> Vec<usize> {
         let init = self.labels.iter().find(|(label, states)| label == "init" && !states.is_empty());
         init.map_or_else(|| vec![0], |(_, states)| states.clone())
+    }
+
+    /// A state's next states and their chances, with an empty row as the loop that it means.
+    pub(super) fn row(&self, state: usize) -> Vec<(usize, Fraction)> {
+        if self.chain.absorbs(state) { vec![(state, Fraction::ONE)] } else { self.chain.chances(state) }
+    }
+
+    /// Gives names to states that their file numbers.
+    pub(super) fn name_numbered_states(&mut self, names: Vec<String>) {
+        (self.names, self.answers_to_numbers) = (Names::Listed(names), true);
     }
 }

@@ -1,0 +1,203 @@
+//! Writes a model for other tools, with every chance as an exact fraction.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+
+use foldhash::HashSet;
+
+use super::labels::NAMES_HEADER;
+use super::{Model, Names, rewards, spreadsheet_text};
+
+/// A format to write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Export {
+    /// An edge list with rewards, starting at the first start. It has no place for labels.
+    Csv,
+    /// PRISM's explicit files: transitions, labels, names and the first reward.
+    Prism,
+    /// Storm's DRN, which holds everything.
+    Drn,
+    /// A Graphviz drawing.
+    Dot,
+}
+
+/// The files of `model` in `format`, each as its extension and its text, the main one first.
+///
+/// Control characters in names become spaces, and names that would be empty or equal get their
+/// state's number added, so that no two states merge when read again.
+pub fn export(model: &Model, format: Export) -> Vec<(&'static str, String)> {
+    let writer = Writer::new(model);
+    let file = |extension, write: fn(&Writer, &mut String) -> fmt::Result| {
+        let mut text = String::new();
+        write(&writer, &mut text).expect("writing to a string cannot fail");
+        (extension, text)
+    };
+    match format {
+        Export::Csv => vec![file("csv", |writer, out| writer.csv(out))],
+        Export::Drn => vec![file("drn", |writer, out| writer.drn(out))],
+        Export::Dot => vec![file("dot", |writer, out| writer.dot(out))],
+        Export::Prism => {
+            let mut files =
+                vec![file("tra", |writer, out| writer.tra(out)), file("lab", |writer, out| writer.lab(out))];
+            files.extend(writer.has_names.then(|| file("sta", |writer, out| writer.sta(out))));
+            files.extend((!model.rewards.is_empty()).then(|| file("srew", |writer, out| writer.srew(out))));
+            files
+        }
+    }
+}
+
+struct Writer<'a> {
+    model: &'a Model,
+    states: usize,
+    starts: Vec<usize>,
+    names: Vec<String>,
+    /// Whether the names say more than the states' numbers do.
+    has_names: bool,
+    /// `init` first.
+    labels: Vec<String>,
+    /// Each state with a label's index, ascending.
+    marks: Vec<(usize, usize)>,
+    /// The rewards' names, as single words.
+    rewards: Vec<String>,
+}
+
+/// Names on one line each, none empty and no two equal.
+fn distinct<'a>(names: impl Iterator<Item = Cow<'a, str>>) -> Vec<String> {
+    let mut seen = HashSet::default();
+    let tidy = |(index, name): (usize, Cow<str>)| {
+        let mut name =
+            name.replace(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER, " ").trim().to_owned();
+        while name.is_empty() || !seen.insert(name.clone()) {
+            name += &format!("_{index}");
+        }
+        name
+    };
+    names.enumerate().map(tidy).collect()
+}
+
+fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+impl<'a> Writer<'a> {
+    fn new(model: &'a Model) -> Self {
+        let (states, starts) = (model.chain.states(), model.starts());
+        let others = model.labels.iter().filter(|(label, _)| label != "init").map(|(label, set)| (label.as_str(), set));
+        let labels: Vec<_> = [("init", &starts)].into_iter().chain(others).collect();
+        let marked =
+            labels.iter().enumerate().flat_map(|(label, (_, set))| set.iter().map(move |&state| (state, label)));
+        let mut marks: Vec<_> = marked.collect();
+        marks.sort_unstable();
+        Self {
+            model,
+            states,
+            names: distinct((0..states).map(|state| model.name(state))),
+            has_names: !matches!(model.names, Names::Numbered(0)),
+            // Neither tool has an escape for a quote in a label.
+            labels: distinct(labels.iter().map(|(label, _)| label.replace('"', "'").into())),
+            marks,
+            rewards: distinct(model.rewards.iter().map(|(name, _)| name.replace(|c| !is_word(c), "_").into())),
+            starts,
+        }
+    }
+
+    fn labels_of(&self, state: usize) -> impl Iterator<Item = usize> {
+        let marks = &self.marks[self.marks.partition_point(|mark| mark.0 < state)..];
+        marks.iter().take_while(move |mark| mark.0 == state).map(|mark| mark.1)
+    }
+
+    fn rewards_of(&self, state: usize) -> impl Iterator<Item = String> {
+        self.model.rewards.iter().map(move |(_, reward)| reward[state].to_string())
+    }
+
+    fn csv(&self, out: &mut String) -> fmt::Result {
+        // Any delimiter is quoted, so that a reader cannot take it for the file's.
+        let cell = |text: &str| match spreadsheet_text(text) {
+            text if text.contains([',', '"', ';', '|', ' ']) => format!("\"{}\"", text.replace('"', "\"\"")),
+            text => text.into_owned(),
+        };
+        let heading =
+            |name: &String| if name == rewards::UNNAMED { format!(",{name}") } else { format!(",reward:{name}") };
+        writeln!(out, "from,to,probability{}", self.rewards.iter().map(heading).collect::<String>())?;
+        let names: Vec<_> = self.names.iter().map(|name| cell(name)).collect();
+        let start = self.starts[0];
+        for from in [start].into_iter().chain((0..self.states).filter(|&state| state != start)) {
+            let rewards: String = self.rewards_of(from).map(|reward| format!(",{}", cell(&reward))).collect();
+            for (to, chance) in self.model.row(from) {
+                writeln!(out, "{},{},{chance}{rewards}", names[from], names[to])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn tra(&self, out: &mut String) -> fmt::Result {
+        let (mut body, mut count) = (String::new(), 0);
+        for from in 0..self.states {
+            for (to, chance) in self.model.row(from) {
+                writeln!(body, "{from} {to} {chance}")?;
+                count += 1;
+            }
+        }
+        write!(out, "# Transitions (DTMC)\n{} {count}\n{body}", self.states)
+    }
+
+    fn lab(&self, out: &mut String) -> fmt::Result {
+        let declared: Vec<_> =
+            self.labels.iter().enumerate().map(|(key, label)| format!("{key}=\"{label}\"")).collect();
+        writeln!(out, "# Labels\n{}", declared.join(" "))?;
+        self.marks.chunk_by(|a, b| a.0 == b.0).try_for_each(|run| {
+            writeln!(out, "{}:{}", run[0].0, run.iter().map(|(_, key)| format!(" {key}")).collect::<String>())
+        })
+    }
+
+    fn sta(&self, out: &mut String) -> fmt::Result {
+        writeln!(out, "# States\n{NAMES_HEADER}")?;
+        self.names.iter().enumerate().try_for_each(|(state, name)| writeln!(out, "{state}:({name})"))
+    }
+
+    fn srew(&self, out: &mut String) -> fmt::Result {
+        let earners = || self.model.rewards[0].1.iter().enumerate().filter(|(_, reward)| !reward.is_zero());
+        writeln!(out, "# Reward structure \"{}\"\n# State rewards", self.rewards[0])?;
+        writeln!(out, "{} {}", self.states, earners().count())?;
+        earners().try_for_each(|(state, reward)| writeln!(out, "{state} {reward}"))
+    }
+
+    fn drn(&self, out: &mut String) -> fmt::Result {
+        let (states, rewards) = (self.states, self.rewards.join(" "));
+        writeln!(out, "@type: DTMC\n@value_type: rational\n@parameters\n\n@reward_models\n{rewards}")?;
+        writeln!(out, "@nr_states\n{states}\n@nr_choices\n{states}\n@model")?;
+        for state in 0..states {
+            write!(out, "state {state}")?;
+            if !self.rewards.is_empty() {
+                write!(out, " [{}]", self.rewards_of(state).collect::<Vec<_>>().join(", "))?;
+            }
+            for label in self.labels_of(state).map(|label| &self.labels[label]) {
+                let quote = if label.chars().all(is_word) { "" } else { "\"" };
+                write!(out, " {quote}{label}{quote}")?;
+            }
+            if self.has_names {
+                write!(out, "\n//[{}]", self.names[state])?;
+            }
+            writeln!(out, "\n\taction 0")?;
+            self.model.row(state).iter().try_for_each(|(to, chance)| writeln!(out, "\t\t{to} : {chance}"))?;
+        }
+        Ok(())
+    }
+
+    fn dot(&self, out: &mut String) -> fmt::Result {
+        writeln!(out, "digraph chain {{\n  rankdir=LR;")?;
+        for (state, name) in self.names.iter().enumerate() {
+            // Graphviz reads both backslash escapes and HTML entities in a label.
+            let name = name.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+            let start = if self.labels_of(state).next() == Some(0) { ", style=bold" } else { "" };
+            let end = if self.model.chain.absorbs(state) { ", peripheries=2" } else { "" };
+            writeln!(out, "  {state} [label=\"{name}\"{start}{end}];")?;
+        }
+        for from in (0..self.states).filter(|&state| !self.model.chain.absorbs(state)) {
+            for (to, chance) in self.model.row(from) {
+                writeln!(out, "  {from} -> {to} [label=\"{chance}\"];")?;
+            }
+        }
+        writeln!(out, "}}")
+    }
+}

@@ -1,0 +1,203 @@
+//! Sorts transitions into rows, and holds each row to a sum of 1.
+
+use dashu_int::UBig;
+use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
+
+use super::text::Place;
+use super::value::Value;
+use super::{Names, Reading};
+use crate::number::lcm;
+use crate::{Chain, ChainBuilder, Error, Fraction, Number, Result, excerpt, limits};
+
+/// A sum within one part in this many of 1 is an export's rounding.
+const ROUNDING: u64 = 100_000;
+/// Bytes of a chain's long numbers. A few characters of text, such as `1e-9999`, make thousands.
+const LONG_BYTES: u64 = limits::FILE_BYTES;
+
+/// A transition. It is packed because there may be many millions.
+#[derive(Clone, Copy, Debug)]
+#[repr(Rust, packed(4))]
+pub struct Edge {
+    from: u32,
+    to: u32,
+    place: Place,
+    /// An index into [`Rows::long`] when the denominator is 0.
+    numerator: u64,
+    denominator: u64,
+}
+
+impl Edge {
+    #[inline]
+    pub fn between(from: usize, to: usize, place: Place) -> Self {
+        Self { from: from as u32, to: to as u32, place, numerator: 0, denominator: 0 }
+    }
+}
+
+/// Transitions with positive chances.
+#[derive(Debug, Default)]
+pub struct Rows {
+    edges: Vec<Edge>,
+    /// The chances that do not fit two words.
+    long: Vec<Fraction>,
+    long_bytes: u64,
+}
+
+impl Rows {
+    #[inline]
+    pub fn push(&mut self, edge: Edge, chance: Value) -> Result<()> {
+        let (numerator, denominator) = match chance {
+            Value::Words(numerator, denominator) => (numerator, denominator),
+            Value::Other(chance) => self.store(chance)?,
+        };
+        if numerator != 0 || denominator == 0 {
+            self.edges.push(Edge { numerator, denominator, ..edge });
+        }
+        limits::check(self.edges.len() as u64, limits::EDGES, "transitions")
+    }
+
+    fn store(&mut self, chance: Fraction) -> Result<(u64, u64)> {
+        if let (Ok(numerator), Ok(denominator)) = (chance.numerator().try_into(), chance.denominator().try_into()) {
+            return Ok((numerator, denominator));
+        }
+        self.long_bytes += (chance.numerator().bit_len() + chance.denominator().bit_len()) as u64 / 8;
+        limits::check(self.long_bytes, LONG_BYTES, "bytes of long numbers")?;
+        self.long.push(chance);
+        Ok((self.long.len() as u64 - 1, 0))
+    }
+
+    fn chance(&self, edge: &Edge) -> Fraction {
+        match edge.denominator {
+            0 => self.long[edge.numerator as usize].clone(),
+            denominator => Fraction::new(edge.numerator, denominator),
+        }
+    }
+
+    /// The chain, and a note if rows were rescaled. `rescaled` is told each of those, with its sum.
+    pub fn into_chain(
+        mut self,
+        states: usize,
+        names: &Names,
+        reading: &Reading,
+        locate: impl Fn(Error, Place) -> Error,
+        mut rescaled: impl FnMut(usize, &dyn Fn() -> Fraction),
+    ) -> Result<(Chain, Option<String>)> {
+        if reading.by_column {
+            self.edges.iter_mut().for_each(|edge| (edge.from, edge.to) = (edge.to, edge.from));
+        }
+        let name = |state: u32| excerpt(&names.get(state as usize));
+        let line = if reading.by_column { "column" } else { "row" };
+        let (order, ends) = self.by_source(states);
+        let mut builder = ChainBuilder::new(states);
+        let (mut row, mut start, mut spent) = (Vec::new(), 0, 0);
+        let (mut rounded, mut example) = (0, None);
+        for (state, &end) in ends.iter().enumerate() {
+            row.clear();
+            row.extend(order[start..end as usize].iter().map(|&index| self.edges[index as usize]));
+            start = end as usize;
+            let place = row.first().map_or(0, |edge| edge.place);
+            if let Some(Edge { from, to, place, .. }) = repeat(&mut row).filter(|_| !reading.sum_repeats) {
+                let message = format!("the transition from `{}` to `{}` is repeated", name(from), name(to));
+                return Err(locate(Error::input(message).help("to add up repeats, use --sum-repeats"), place));
+            }
+            let (total, one) = match add_words(&row, &mut builder) {
+                Some((total, one)) => (total.into(), one.into()),
+                None => self.add_long(&row, &mut builder, &mut spent).map_err(|error| locate(error, place))?,
+            };
+            if total != one && !row.is_empty() {
+                let sum = || Fraction::new(total.clone(), one.clone());
+                let told = || format!("the {line} of `{}` sums to {}", name(state as u32), decimal(&sum()));
+                if !is_rounding(&total, &one) {
+                    let error = Error::input(format!("{}, not 1", told()));
+                    return Err(locate(error.help(self.mend(states, &sum(), reading)), place));
+                }
+                rescaled(state, &sum);
+                rounded += 1;
+                example.get_or_insert_with(told);
+            }
+            builder.end_row()?;
+        }
+        let note = example.map(|example| match rounded {
+            1 => format!("{example}, and was rescaled to 1"),
+            _ => format!("{rounded} rounded {line}s were rescaled to a sum of 1; {example}"),
+        });
+        Ok((builder.finish()?, note))
+    }
+
+    /// A counting sort: the transitions' indices by source, and where each source's end.
+    fn by_source(&self, states: usize) -> (Vec<u32>, Vec<u32>) {
+        let mut next = vec![0; states];
+        self.edges.iter().for_each(|edge| next[edge.from as usize] += 1);
+        next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        let mut order = vec![0; self.edges.len()];
+        for (index, edge) in self.edges.iter().enumerate() {
+            let slot = &mut next[edge.from as usize];
+            order[*slot as usize] = index as u32;
+            *slot += 1;
+        }
+        (order, next)
+    }
+
+    /// Like [`add_words`], for any row. `spent` counts the bytes of all such weights.
+    fn add_long(&self, row: &[Edge], builder: &mut ChainBuilder, spent: &mut u64) -> Result<(UBig, UBig)> {
+        let chances: Vec<_> = row.iter().map(|edge| self.chance(edge)).collect();
+        let (mut total, mut one, before) = (UBig::ZERO, UBig::ONE, *spent);
+        for chance in &chances {
+            one = lcm(one, chance.denominator());
+            *spent = before + one.bit_len() as u64 / 8 * row.len() as u64;
+            limits::check(*spent, LONG_BYTES, "bytes of rows over their common denominators")?;
+        }
+        for (edge, chance) in row.iter().zip(&chances) {
+            let weight = chance.numerator().unsigned_abs() * (&one / chance.denominator());
+            total += &weight;
+            builder.big_weight(edge.to as usize, weight);
+        }
+        Ok((total, one))
+    }
+
+    /// The likeliest cure for a row whose `sum` is off. Doubles will do, since it is only advice.
+    fn mend(&self, states: usize, sum: &Fraction, reading: &Reading) -> &'static str {
+        let mut columns = vec![0.0; states];
+        self.edges.iter().for_each(|edge| columns[edge.to as usize] += self.chance(edge).to_f64());
+        let is_near = |value: f64, aim: f64| (value / aim - 1.0).abs() <= 1.0 / ROUNDING as f64;
+        match (columns.iter().all(|&column| column == 0.0 || is_near(column, 1.0)), reading.by_column) {
+            (true, false) => "the columns sum to 1: if each column holds a state's chances, use --by-column",
+            (true, true) => "the rows sum to 1: leave out --by-column",
+            _ if is_near(sum.to_f64(), 100.0) => "write percentages with their sign, like 25%",
+            _ if is_near((sum.to_f64() - 1.0) / 1000.0 + 1.0, 1.0) => "give more digits, or fractions like 1/3",
+            _ if *sum < Fraction::ONE => "is a transition missing, or the file cut off?",
+            _ => "each state's probabilities must sum to 1; counts and the rates of a CTMC are not read",
+        }
+    }
+}
+
+/// Sorts a row by target, and finds the later of two transitions that share one.
+#[inline]
+fn repeat(row: &mut [Edge]) -> Option<Edge> {
+    row.sort_by_key(|edge| edge.to);
+    row.windows(2).find(|pair| pair[0].to == pair[1].to).map(|pair| pair[1])
+}
+
+/// Adds a row's weights over its own common denominator, and gives their total and that
+/// denominator. It adds nothing if either does not fit a word.
+#[inline]
+fn add_words(row: &[Edge], builder: &mut ChainBuilder) -> Option<(u64, u64)> {
+    let one = row.iter().try_fold(1u64, |one, &Edge { denominator, .. }| match denominator {
+        0 => None,
+        _ if one % denominator == 0 => Some(one),
+        _ if denominator % one == 0 => Some(denominator),
+        _ => (one / one.gcd(denominator)).checked_mul(denominator),
+    })?;
+    let scale = |edge: &Edge| one / edge.denominator;
+    let total = row.iter().try_fold(0u64, |total, edge| total.checked_add(scale(edge).checked_mul(edge.numerator)?))?;
+    row.iter().for_each(|edge| builder.weight(edge.to as usize, scale(edge) * edge.numerator));
+    Some((total, one))
+}
+
+fn is_rounding(total: &UBig, one: &UBig) -> bool {
+    (total.max(one) - total.min(one)) * ROUNDING <= *one
+}
+
+/// A number for a message, with enough digits to tell a rounded sum from 1.
+pub fn decimal(value: &Fraction) -> String {
+    Number::from(value.clone()).to_decimal(20)
+}

@@ -1,0 +1,147 @@
+//! Square matrices, with names above, beside, both or neither. A blank cell is zero.
+
+use foldhash::{HashMap, HashSet};
+
+use super::cell::{self, is_number, unguarded};
+use super::layout::Head;
+use super::{Row, Table};
+use crate::formats::value::integer;
+use crate::formats::{Edges, Model, Reading};
+use crate::{Error, Result, excerpt, limits};
+
+/// Where a matrix keeps what.
+struct Frame<'a> {
+    /// The cell that names each state, if any does.
+    names: Vec<(&'a Row, usize)>,
+    /// The column of each state, ascending.
+    columns: Vec<usize>,
+    /// The column that names the rows, which may then come in any order.
+    side: Option<usize>,
+}
+
+impl Table<'_> {
+    pub(super) fn matrix(&self, head: &Head, reading: &Reading) -> Result<Model> {
+        let rows = self.matrix_rows(head)?;
+        let (header, body) = match rows.split_first() {
+            Some((first, rest)) if !rest.is_empty() && is_header(first, rest) => (Some(first), rest),
+            _ => (head.header, &rows[..]),
+        };
+        let Frame { names, columns, side } = header.map_or_else(|| bare_frame(body), |header| frame(header, body));
+        if side.is_none() && body.len() != columns.len() {
+            return Err(self.not_square(head, body.len(), columns.len()));
+        }
+        let mut edges = Edges::numbered(0, columns.len());
+        let mut states = HashMap::default();
+        for &(row, column) in &names {
+            let name = unguarded(row.cell(column));
+            if states.insert(name, self.at(row, column, edges.checked_state(name))?).is_some() {
+                let error = Error::input(format!("two states are called `{}`", excerpt(name)));
+                return Err(self.locate_cell(error, row, column));
+            }
+        }
+        let mut has_row = vec![false; columns.len()];
+        for (index, row) in body.iter().enumerate() {
+            let from = side.map_or(Ok(index), |side| {
+                let name = unguarded(row.cell(side));
+                let fault = |fault| Error::input(format!("the row `{}` {fault}", excerpt(name)));
+                let known = names.iter().map(|(row, column)| row.cell(*column));
+                let state = match states.get(name) {
+                    None => Err(fault("has no column").suggest(name, known)),
+                    Some(&state) if has_row[state] => Err(fault("is repeated")),
+                    Some(&state) => Ok(state),
+                };
+                self.at(row, side, state)
+            })?;
+            has_row[from] = true;
+            let is_named =
+                |column| Some(column) == side || header.is_none() && !names.is_empty() && column < columns[0];
+            for (column, cell) in row.filled().filter(|&(column, _)| !is_named(column)) {
+                let to = columns.binary_search(&column).map_err(|_| Error::input("the cell is in no state's column"));
+                self.at(row, column, to.and_then(|to| edges.push(from, to, cell::number(cell)?, row.place)))?;
+            }
+        }
+        let mut model = edges.finish_at(reading, |error, place| self.locate(error, place))?;
+        if let Some(state) = has_row.iter().position(|has_row| !has_row) {
+            model.notes.push(format!("the matrix has no row for `{}`; is it cut off?", excerpt(&model.name(state))));
+        }
+        Ok(model)
+    }
+
+    /// All the rows of the body, unless there are far too many for its width.
+    fn matrix_rows(&self, head: &Head) -> Result<Vec<Row>> {
+        let width = head.body.iter().chain(head.header).map(|row| row.cells.len()).max().unwrap_or(0);
+        let mut body = self.rows().skip_while(|row| row.place < head.body[0].place);
+        let mut cells = 0;
+        let counted = |row: Row| {
+            cells += row.cells.len() as u64;
+            limits::check(cells, limits::EDGES, "cells in a matrix").map(|()| row)
+        };
+        let rows: Vec<_> = body.by_ref().take(width + 1).map(counted).collect::<Result<_>>()?;
+        match body.count() {
+            0 => Ok(rows),
+            more => Err(self.not_square(head, rows.len() + more, width)),
+        }
+    }
+
+    fn not_square(&self, head: &Head, rows: usize, columns: usize) -> Error {
+        let error = Error::input(format!("the matrix is not square: it is {rows} by {columns}"))
+            .help("is a row missing? An edge list has three columns, or else a header with from, to and probability");
+        self.locate(error, head.body[0].place)
+    }
+}
+
+/// The first column that any row fills.
+fn margin(rows: &[Row]) -> usize {
+    rows.iter().filter_map(|row| row.filled().next()).map(|(column, _)| column).min().unwrap_or(0)
+}
+
+fn width(rows: &[Row]) -> usize {
+    rows.iter().map(Row::width).max().unwrap_or(0)
+}
+
+/// Whether `first`, though it holds a number, names the states of `rest`.
+fn is_header(first: &Row, rest: &[Row]) -> bool {
+    let side = margin(rest);
+    let names: HashSet<_> = first.filled().map(|(_, cell)| cell).collect();
+    let beside: HashSet<_> = rest.iter().map(|row| row.cell(side)).collect();
+    let has_corner = !is_number(first.cell(side)) || first.width() < width(rest);
+    let names_rows = has_corner && rest.len() > 1 && beside.len() == rest.len() && beside.is_subset(&names);
+    let is_one_more = names.len() == rest.len() && names.iter().all(|name| integer(name).is_some() || !is_number(name));
+    names.len() == first.filled().count() && (names_rows || is_one_more)
+}
+
+fn frame<'a>(header: &'a Row, body: &[Row]) -> Frame<'a> {
+    let side = margin(body);
+    let mut headings: Vec<_> = header.filled().map(|(column, _)| column).collect();
+    let names: HashSet<_> = header.filled().map(|(_, cell)| cell).collect();
+    let beside = || body.iter().map(|row| row.cell(side));
+    // R's `write.table` leaves out the corner, so each heading is one column to the left.
+    let is_shifted = headings.first() == Some(&side) && width(body) > header.width();
+    let has_side = headings.first().is_some_and(|&first| side < first)
+        || beside().all(|cell| !cell.is_empty() && !is_number(cell))
+        || beside().all(|cell| names.contains(cell))
+            && (is_shifted || headings.len() != body.len() || !beside().all(is_number));
+    let shift = usize::from(has_side && is_shifted && beside().any(|cell| cell == header.cell(side)));
+    if has_side && shift == 0 {
+        headings.retain(|&column| column > side);
+    }
+    Frame {
+        names: headings.iter().map(|&column| (header, column)).collect(),
+        columns: headings.iter().map(|column| column + shift).collect(),
+        side: has_side.then_some(side),
+    }
+}
+
+/// The frame of a matrix without a header.
+fn bare_frame(body: &[Row]) -> Frame<'_> {
+    let (side, width) = (margin(body), width(body));
+    let is_named = body.iter().all(|row| !row.cell(side).is_empty() && !is_number(row.cell(side)));
+    let is_full = body.iter().any(|row| row.filled().count() == width - side);
+    let (names, columns) = match is_named {
+        true => (body.iter().map(|row| (row, side)).collect(), side + 1..width),
+        false if is_full && body.iter().any(|row| row.cells.len() != body.len()) => (Vec::new(), side..width),
+        // Where blanks stand for zeros, an empty column is a state and not a margin.
+        false => (Vec::new(), 0..body.iter().map(|row| row.cells.len()).max().unwrap_or(0)),
+    };
+    Frame { names, columns: columns.collect(), side: None }
+}

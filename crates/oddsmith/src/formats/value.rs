@@ -1,0 +1,90 @@
+//! The fast path for numbers: nearly all that files hold fit two words.
+
+use crate::{Fraction, Result};
+
+/// An exact number.
+pub enum Value {
+    /// A numerator and a positive denominator, not always in lowest terms.
+    Words(u64, u64),
+    Other(Fraction),
+}
+
+impl Value {
+    /// Reads just what [`Fraction`] does, and leaves it all but the plain forms.
+    #[inline]
+    pub fn parse(text: &str) -> Result<Self> {
+        match words(text.as_bytes()) {
+            Some((numerator, denominator)) => Ok(Self::Words(numerator, denominator)),
+            None => text.parse().map(Self::Other),
+        }
+    }
+}
+
+impl From<Value> for Fraction {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Words(numerator, denominator) => Self::new(numerator, denominator),
+            Value::Other(fraction) => fraction,
+        }
+    }
+}
+
+/// The value of a text that is all digits.
+#[inline]
+pub fn integer(text: &str) -> Option<u64> {
+    whole(text.as_bytes())
+}
+
+#[inline]
+fn whole(text: &[u8]) -> Option<u64> {
+    digits(0, text).filter(|(_, rest)| rest.is_empty()).map(|(value, _)| value)
+}
+
+/// Appends the leading digits of `text`, at least one, to `value`, and gives what follows them.
+#[inline]
+fn digits(mut value: u64, text: &[u8]) -> Option<(u64, &[u8])> {
+    let mut rest = text;
+    while let [digit @ b'0'..=b'9', tail @ ..] = rest {
+        value = value.checked_mul(10)?.checked_add(u64::from(digit - b'0'))?;
+        rest = tail;
+    }
+    (rest.len() < text.len()).then_some((value, rest))
+}
+
+#[inline]
+fn words(text: &[u8]) -> Option<(u64, u64)> {
+    let (mut numerator, mut rest) = digits(0, text)?;
+    let mut places = 0;
+    match rest {
+        [b'/', below @ ..] => return whole(below).filter(|&below| below != 0).map(|below| (numerator, below)),
+        [b'.', decimals @ ..] => {
+            (numerator, rest) = digits(numerator, decimals)?;
+            places = (decimals.len() - rest.len()) as u64;
+        }
+        _ => {}
+    }
+    let shift = match rest {
+        [] => 0,
+        [b'%'] => 2,
+        [b'e' | b'E', b'-', exponent @ ..] => whole(exponent)?,
+        [b'e' | b'E', b'+', b'0', b'0'] => 0,
+        _ => return None,
+    };
+    Some((numerator, 10u64.checked_pow(places.checked_add(shift)?.try_into().ok()?)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fast_path_agrees_with_fractions() {
+        let pieces =
+            ["0", "1", "25", "007", "9999999999", "18446744073709551615", ".", ".", "/", "%", "e-", "e+00", "-"];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..50_000 {
+            let text: String = (0..random.usize(..6)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            assert_eq!(Value::parse(&text).map(Fraction::from).ok(), text.parse().ok(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What is written reads back the same.
+
+use oddsmith::ChainBuilder;
+use oddsmith::formats::{Export, Names, export};
+
+use super::*;
+
+const AWKWARD: [&str; 16] = [
+    "=A1", "'=A1", "-5", "+x", "@model", "(7,1)", "\"q\"", "a;1;2", "x|1", "#1", "été", "a b", "from", "0.5", "]//[",
+    "\\",
+];
+
+fn random_model(random: &mut fastrand::Rng) -> Model {
+    let states = random.usize(1..=AWKWARD.len());
+    let mut builder = ChainBuilder::new(states);
+    for _ in 0..states {
+        (0..random.usize(..4)).for_each(|_| builder.weight(random.usize(..states), random.u64(..) >> random.u32(..64)));
+        builder.end_row().unwrap();
+    }
+    let mut names = AWKWARD.map(String::from);
+    random.shuffle(&mut names);
+    let names = if random.bool() { Names::Listed(names[..states].into()) } else { Names::Numbered(random.usize(..2)) };
+    let reward = (0..states).map(|_| Fraction::new(random.i32(-9..9), random.u32(1..5))).collect();
+    Model {
+        labels: vec![("init".into(), vec![random.usize(..states)]), ("[the end]".into(), vec![states - 1])],
+        rewards: Vec::from_iter(random.bool().then(|| ("cost".into(), reward))),
+        ..Model::new(builder.finish().unwrap(), names)
+    }
+}
+
+fn read_back(model: &Model, format: Export) -> Model {
+    let files: Vec<_> = export(model, format).into_iter().map(|(end, text)| (format!("m.{end}"), text)).collect();
+    let bytes: Vec<_> = files.iter().map(|(name, text)| (name.as_str(), text.as_bytes())).collect();
+    read_files(&bytes, &Reading::default()).unwrap_or_else(|error| panic!("{error}\nin:\n{}", files[0].1))
+}
+
+#[test]
+fn chains_names_starts_and_rewards_survive() {
+    let mut random = fastrand::Rng::with_seed(9);
+    for format in [Export::Csv, Export::Prism, Export::Drn].repeat(200) {
+        let written = random_model(&mut random);
+        let read = read_back(&written, format);
+        assert_eq!(transitions(&read), transitions(&written));
+        assert_eq!(read.chain.states(), written.chain.states());
+        assert_eq!(read.name(read.starts()[0]), written.name(written.starts()[0]));
+        assert!(format == Export::Csv || read.labels == written.labels);
+        for (name, reward) in &written.rewards {
+            let same = |state| read.states_named(&written.name(state)).unwrap()[0];
+            assert!((0..reward.len()).all(|state| read.reward(name).unwrap()[same(state)] == reward[state]));
+        }
+    }
+}
+
+#[test]
+fn names_stay_text_and_stay_apart() {
+    let mut game = model("-", "a,b,1\nb,c,1");
+    game.names = Names::Listed(vec!["=\"&\\".into(), "x\n".into(), "x".into()]);
+    assert_eq!(export(&game, Export::Csv)[0].1, "from,to,probability\n\"'=\"\"&\\\",x,1\nx,x_2,1\nx_2,x_2,1\n");
+    assert!(export(&game, Export::Dot)[0].1.contains(r#"0 [label="=\"&amp;\\", style=bold];"#));
+}

@@ -1,0 +1,155 @@
+//! Edge lists and matrices as people save them.
+
+use oddsmith::formats::{Edges, Layout};
+
+use super::*;
+
+const GAME: &str = "a>a 3/4; a>z 1/4";
+
+#[test]
+fn edge_lists_are_read_however_they_are_saved() {
+    for text in [
+        "a,a,0.75\na,z,0.25",
+        "\u{feff}from,to,probability\r\na,a,75%\r\na,z,25 %\r\n",
+        "My game;;\r\n\r\nFrom;To;Probability\r\na;a;0,75\r\n;;\r\na;z;0,25\r\n",
+        "Version,2\nP,Note,Next state,Current state\n3/4,stay,a,a\n1/4,,z,a\n",
+        "sep=;\na;a;0,75\na;z;0,25",
+        "a\ta\t7.5e-1\ra\tz\t.25\r",
+        "# odds, as of 2020\na   a 0.75\na   z 0.25\nz z 1\nz a 0\n",
+        "\"a\", \"a\", \"0.75\"\n\"a\", \"z\", \"0.25\"\n",
+        "\"\",from,to,prob\n1,a,a,\"0,75\"\n2,a,z,\"0,25\"\n",
+        ",,,\n,a,a,3/4,\n,a,z,1/4,\n",
+        "de,vers,proba\na,a,3/4\na,z,1/4\n",
+    ] {
+        assert_eq!(transitions(&model("-", text)), GAME, "{text}");
+    }
+}
+
+#[test]
+fn matrices_are_read_with_names_anywhere() {
+    for text in [
+        "a,z\n0.75,0.25\n0,1",
+        "\"\",\"a\",\"z\"\n\"a\",0.75,0.25\n\"z\",0,1",
+        "Title\n\nfrom/to;a;z\nz;;\na;0,75;0,25",
+        "\"a\" \"z\"\n\"a\" 0.75 0.25\n\"z\" 0 1",
+        "a,3/4,1/4\nz,0,1",
+        ",,a,z,\n,a,3/4,1/4,\n,z,0,0,",
+        "a,z,y\n3/4,1/4,\n,1,\n,,1",
+    ] {
+        assert_eq!(transitions(&model("m.csv", text)), GAME, "{text}");
+    }
+    for (text, expected) in [
+        ("0.75,0.25\n0,1", "0>0 3/4; 0>1 1/4"),
+        ("0,0.5,0.5\n0,1,0\n0,0,1", "0>1 1/2; 0>2 1/2"),
+        (",1,\n,,1\n,,1", "0>1 1; 1>2 1"),
+        (",0,1\n0,0.75,0.25\n1,0,1", "0>0 3/4; 0>1 1/4"),
+        ("state,5,7\n5,0,1\n7,0,1", "5>7 1"),
+        ("1,2,3\n0,0.5,0.5\n0,1,0\n0,0,1", "1>2 1/2; 1>3 1/2"),
+        ("1,2,won\n0,1,0\n0,0,1\n0,0,1", "1>2 1; 2>won 1"),
+    ] {
+        assert_eq!(transitions(&model("m.csv", text)), expected, "{text}");
+    }
+}
+
+#[test]
+fn encodings_never_merge_names() {
+    let text = "\u{feff}é,è,1";
+    let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    assert_eq!(transitions(&model("-", gzip(&utf16))), "é>è 1");
+    assert_refused("latin.csv", b"\xe9,\xe8,1", &["save as UTF-8", "latin.csv:1:1"]);
+    assert_eq!(transitions(&model("-", b"Caf\xe9\na,b,1")), "a>b 1");
+    assert_eq!(transitions(&model("-", "7,07,1")), "7>07 1");
+}
+
+#[test]
+fn flags_settle_what_is_ambiguous() {
+    let plain = Reading::default;
+    let both = "0,1,0\n0,0,1\n1,0,0";
+    for (text, flag, reading, expected) in [
+        (both, "--layout", Reading { layout: Some(Layout::Matrix), ..plain() }, "0>1 1; 1>2 1; 2>0 1"),
+        (both, "--layout", Reading { layout: Some(Layout::Edges), ..plain() }, ""),
+        ("a,z\n3/4,0\n1/4,1", "--by-column", Reading { by_column: true, ..plain() }, GAME),
+        ("a,a,1/2\na,z,1/4\na,a,1/4", "--sum-repeats", Reading { sum_repeats: true, ..plain() }, GAME),
+    ] {
+        assert_refused("t.csv", text, &[flag]);
+        assert_eq!(transitions(&read_as("t.csv", text, &reading).unwrap()), expected);
+    }
+}
+
+#[test]
+fn rounded_rows_are_rescaled_with_one_note() {
+    let rounded = model("-", "from,to,p,reward\na,b,0.33333,3\na,c,0.66666,6\nb,c,1.00001,\n");
+    assert_eq!(transitions(&rounded), "a>b 1/3; a>c 2/3; b>c 1");
+    assert_eq!(shown(rounded.reward("reward").unwrap()), "5 0 0");
+    assert_eq!(rounded.notes.len(), 1);
+    assert_refused("-", "a,b,0.999989", &["sums to 0.999989"]);
+    let tiny = model("-", format!("a,b,0.{}\na,c,1e-30", "9".repeat(30)));
+    assert_eq!(tiny.chain.chances(0)[1].1, "1e-30".parse().unwrap());
+    assert!(tiny.notes.is_empty());
+}
+
+#[test]
+fn faults_have_a_cause_and_a_place() {
+    for (text, cause, place) in [
+        ("s,a,1\r\n\r\na,a,0.6\r\na,z,0.6", "`a` sums to 1.2", ":3:1"),
+        ("a,a,1.5\na,z,-0.5", "negative", ":2:5"),
+        ("a,b,1\nb,c,1e999999999", "exponent", ":2:5"),
+        ("a,b,l\nb,c,1", "`l` is not a number", ":1:5"),
+        ("a,b,1\nb,c", "cut off", ":2:4"),
+        ("a,b,1\n,c,1", "name is missing", ":2:1"),
+        ("from,to,p\na,b,0,5", "more cells", ":2:7"),
+        ("from;to;p;reward\na;b;1;1,250", "thousands", ":2:7"),
+        ("from,to,p,chance\na,b,1,1", "means the same", ":1:11"),
+        (",won,lost\nwon,1,0\nlots,0,1", "did you mean `lost`", ":3:1"),
+        ("a,b,c,d\n1,0,0,0\n0,1,0,0", "not square", ":2:1"),
+        ("0,0,1\n0,1,0\n0.5,0.6,1", "sums to 2.1", ":3:1"),
+        ("\n", "empty", "t.csv"),
+    ] {
+        assert_refused("t.csv", text, &[cause, place]);
+    }
+    assert!(model("-", "a,B,1\nb,a,1").notes[0].contains("`B` is another state than `b`"));
+}
+
+#[test]
+fn reward_tables_give_the_expected_reward_of_a_turn() {
+    let game = model("-", "a,a,3/4\na,z,1/4");
+    let rewards = |text: &str| game.read_rewards("r.csv", text.as_bytes()).map(|rewards| shown(&rewards));
+    assert_eq!(rewards("Reward;State\n-1,5;a").unwrap(), "-3/2 0");
+    assert_eq!(rewards("z,2\na,1").unwrap(), "1 2");
+    assert_eq!(rewards("from,to,reward\na,a,-1\na,z,7").unwrap(), "1 0");
+    assert_says(rewards("z,a,1"), &["does not have", "r.csv:1:1"]);
+    assert_says(rewards("a,1\na,2"), &["repeated", ":2:1"]);
+    assert_says(rewards("0,1"), &["`0`"]);
+}
+
+#[test]
+fn edges_in_memory_are_checked_alike() {
+    let finish = |to, chance: &str| {
+        let mut edges = Edges::new();
+        let from = edges.state("a");
+        edges.state("b");
+        edges.add(from, to, chance.parse().unwrap());
+        edges.finish(&Reading::default())
+    };
+    assert_eq!(transitions(&finish(1, "0.999999").unwrap()), "a>b 1");
+    assert_says(finish(1, "-1"), &["negative"]);
+    assert_says(finish(2, "1"), &["state 2"]);
+    assert_says(finish(usize::MAX, "1"), &["limit"]);
+    assert_says(Edges::new().finish(&Reading::default()), &["no states"]);
+}
+
+#[cfg(feature = "xlsx")]
+#[test]
+fn workbooks_are_read_by_sheet_and_cell() {
+    let game = model("-", include_bytes!("fixtures/one-table.xlsx"));
+    assert_eq!(transitions(&game), "play>lost 1/5; play>play 7/10; play>won 1/10");
+    let book = include_bytes!("fixtures/four-tables.xlsx");
+    let sheet = |name: &str| read_as("b.xlsx", book, &Reading { sheet: Some(name.into()), ..Reading::default() });
+    assert_refused("b.xlsx", book, &["--sheet", "`Good`"]);
+    assert_eq!(transitions(&sheet("Good").unwrap()), "1>1 3/4; 1>2 1/4");
+    assert_says(sheet("God"), &["did you mean `Good`"]);
+    assert_says(sheet("Date"), &["date", "cell C3"]);
+    assert_says(sheet("Formula"), &["no saved value", "cell C3"]);
+    assert_says(sheet("Sum"), &["sums to 1.25", "b.xlsx, sheet `Sum`, row 2"]);
+    assert_refused("b.xlsx", &book[..2000], &["cut off"]);
+}
