@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use foldhash::HashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::numbering::Numbering;
 use super::rows::{Edge, Rows};
@@ -67,6 +68,11 @@ impl Edges {
     /// With `states` states that go by number from `first`.
     pub(super) fn numbered(first: usize, states: usize) -> Self {
         Self { first, states, ..Self::default() }
+    }
+
+    /// The states of those `names` that are known so far.
+    pub(super) fn known<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<Option<usize>> {
+        self.numbering.find_all(names)
     }
 
     /// Like [`Edges::state`], for a name from a file.
@@ -147,14 +153,17 @@ impl Edges {
 /// A slip in a name makes a new state, which has no row and so absorbs. This notes the likely ones.
 fn look_alikes(model: &Model) -> Option<String> {
     fn folded(name: &str) -> Cow<'_, str> {
-        let name = name.strip_suffix(".0").unwrap_or(name);
-        if name.contains(char::is_uppercase) { name.to_lowercase().into() } else { name.into() }
+        let name = name.strip_suffix(".0").unwrap_or(name).trim_end_matches('.');
+        let is_folded = name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+        if is_folded { name.into() } else { name.nfkc().flat_map(char::to_lowercase).collect() }
     }
     let Names::Listed(names) = &model.names else { return None };
     let with_row = |wanted: bool| {
         names.iter().enumerate().filter(move |&(state, _)| model.chain.successors(state).is_empty() != wanted)
     };
     let rowless: HashMap<_, _> = with_row(false).map(|(_, name)| (folded(name), name)).collect();
-    let (slip, name) = with_row(true).find_map(|(_, name)| Some((*rowless.get(&folded(name))?, name)))?;
+    let (slip, name) = with_row(true)
+        .take_while(|_| !rowless.is_empty())
+        .find_map(|(_, name)| Some((*rowless.get(&folded(name))?, name)))?;
     Some(format!("`{}` is another state than `{}`: it has no row, so it absorbs", excerpt(slip), excerpt(name)))
 }

@@ -7,6 +7,7 @@ use crate::limits;
 
 /// Bytes of a name that is kept in the hash table itself, with one more for its length.
 const SHORT: usize = 11;
+const UNSEEN: u32 = u32::MAX;
 
 /// A look-up among a million names costs what its cache misses do, so integers index an array and
 /// short names need no pointer followed.
@@ -18,31 +19,61 @@ pub struct Numbering {
     long: HashMap<Box<str>, u32>,
 }
 
-const UNSEEN: u32 = u32::MAX;
+/// A name, in the form that it is looked up by.
+enum Key<'a> {
+    Integer(usize),
+    Short([u8; SHORT + 1]),
+    Long(&'a str),
+}
+
+impl<'a> Key<'a> {
+    #[inline]
+    fn of(name: &'a str) -> Self {
+        match integer(name) {
+            // `07` is another name than `7`.
+            Some(index @ ..=limits::STATES) if name == "0" || !name.starts_with('0') => Self::Integer(index as usize),
+            _ if name.len() <= SHORT => {
+                let mut key = [name.len() as u8; SHORT + 1];
+                key[..name.len()].copy_from_slice(name.as_bytes());
+                Self::Short(key)
+            }
+            _ => Self::Long(name),
+        }
+    }
+}
 
 impl Numbering {
     #[inline]
-    pub fn state(&mut self, name: &str) -> usize {
-        // `07` is another name than `7`.
-        let index = integer(name).filter(|&index| index <= limits::STATES && (name == "0" || !name.starts_with('0')));
-        let slot = if let Some(index) = index.map(|index| index as usize) {
-            if index >= self.integers.len() {
-                self.integers.resize(index + 1, UNSEEN);
-            }
-            &mut self.integers[index]
-        } else if name.len() <= SHORT {
-            let mut key = [name.len() as u8; SHORT + 1];
-            key[..name.len()].copy_from_slice(name.as_bytes());
-            self.short.entry(key).or_insert(UNSEEN)
-        } else if let Some(&state) = self.long.get(name) {
-            return state as usize;
-        } else {
-            self.long.entry(name.into()).or_insert(UNSEEN)
+    fn find(&self, key: &Key) -> Option<usize> {
+        let state = match key {
+            Key::Integer(index) => self.integers.get(*index),
+            Key::Short(key) => self.short.get(key),
+            Key::Long(name) => self.long.get(*name),
         };
-        if *slot == UNSEEN {
-            *slot = self.names.len() as u32;
+        state.filter(|&&state| state != UNSEEN).map(|&state| state as usize)
+    }
+
+    /// Finds many names. In so tight a loop their cache misses overlap.
+    pub fn find_all<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<Option<usize>> {
+        let keys: Vec<_> = names.map(Key::of).collect();
+        keys.iter().map(|key| self.find(key)).collect()
+    }
+
+    #[inline]
+    pub fn state(&mut self, name: &str) -> usize {
+        let key = Key::of(name);
+        self.find(&key).unwrap_or_else(|| {
+            let state = self.names.len();
+            match key {
+                Key::Integer(index) => {
+                    self.integers.resize(self.integers.len().max(index + 1), UNSEEN);
+                    self.integers[index] = state as u32;
+                }
+                Key::Short(key) => _ = self.short.insert(key, state as u32),
+                Key::Long(name) => _ = self.long.insert(name.into(), state as u32),
+            }
             self.names.push(name.into());
-        }
-        *slot as usize
+            state
+        })
     }
 }

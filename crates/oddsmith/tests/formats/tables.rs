@@ -33,6 +33,8 @@ fn matrices_are_read_with_names_anywhere() {
         "Title\n\nfrom/to;a;z\nz;;\na;0,75;0,25",
         "\"a\" \"z\"\n\"a\" 0.75 0.25\n\"z\" 0 1",
         "a,3/4,1/4\nz,0,1",
+        "z,a,state,note\n1/4,3/4,a,\n1,0,z,the end",
+        ",a,z\nA,3/4,1/4\nZ,0,1",
         ",,a,z,\n,a,3/4,1/4,\n,z,0,0,",
         "a,z,y\n3/4,1/4,\n,1,\n,,1",
     ] {
@@ -95,6 +97,7 @@ fn faults_have_a_cause_and_a_place() {
         ("a,a,1.5\na,z,-0.5", "negative", ":2:5"),
         ("a,b,1\nb,c,1e999999999", "exponent", ":2:5"),
         ("a,b,l\nb,c,1", "`l` is not a number", ":1:5"),
+        ("a,a,NaN\na,c,0.5", "`NaN` is not a number", ":1:5"),
         ("a,b,1\nb,c", "cut off", ":2:4"),
         ("a,b,1\n,c,1", "name is missing", ":2:1"),
         ("from,to,p\na,b,0,5", "more cells", ":2:7"),
@@ -136,6 +139,18 @@ fn edges_in_memory_are_checked_alike() {
     assert_says(finish(2, "1"), &["state 2"]);
     assert_says(finish(usize::MAX, "1"), &["limit"]);
     assert_says(Edges::new().finish(&Reading::default()), &["no states"]);
+}
+
+#[test]
+fn a_long_list_keeps_every_row_and_place() {
+    let states = 30_000;
+    let name = |state: usize| format!("{}{state}", ["", "s", "a long name "][state % 3]);
+    let row =
+        |state| format!("{},{},1/4\n{0},{},0.75\n", name(state), name((state + 1) % states), name(state / 2 + states));
+    let text: String = (0..states).map(row).collect();
+    let ring = model("-", &text);
+    assert_eq!((ring.chain.states(), ring.chain.edges()), (states * 3 / 2, states * 2));
+    assert_refused("-", text + "x,y,?", &[":60001:5"]);
 }
 
 #[cfg(feature = "xlsx")]

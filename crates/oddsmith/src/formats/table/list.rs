@@ -70,52 +70,45 @@ impl Table<'_> {
         Ok(None)
     }
 
-    /// Visits the rows of data.
-    #[inline]
-    fn each_row(&self, columns: &Columns, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
-        let mut reader = self.reader();
-        while let Some(row) = reader.next() {
-            if row.place < columns.start {
-                continue;
+    /// Visits the rows of data in batches.
+    fn batches(&self, columns: &Columns, mut visit: impl FnMut(&[Row]) -> Result<()>) -> Result<()> {
+        self.rows().batches(|rows| {
+            let rows = &rows[rows.partition_point(|row| row.place < columns.start)..];
+            for row in rows {
+                if let Some(column) = (columns.width..row.cells.len()).find(|&column| !row.cell(column).is_empty()) {
+                    let error = Error::input("the row has more cells than the list has columns")
+                        .help("name every column in a header, and quote a cell that holds the delimiter");
+                    return Err(self.locate_cell(error, row, column));
+                }
             }
-            if let Some(column) = (columns.width..row.cells.len()).find(|&column| !row.cell(column).is_empty()) {
-                let error = Error::input("the row has more cells than the list has columns")
-                    .help("name every column in a header, and quote a cell that holds the delimiter");
-                return Err(self.locate_cell(error, row, column));
-            }
-            visit(row)?;
-        }
-        Ok(())
+            visit(rows)
+        })
     }
 
     pub(super) fn edge_list(&self, columns: &Columns, reading: &Reading) -> Result<Model> {
         let mut edges = Edges::new();
         columns.rewards.iter().for_each(|(_, name)| edges.declare_reward(name.clone()));
-        let to_column = columns.to.unwrap_or(columns.from);
-        // Rows mostly come grouped by source, which saves looking it up.
-        let (mut source, mut from) = (String::new(), 0);
-        self.each_row(columns, |row| {
-            let mut state = |column| self.at(row, column, edges.checked_state(cell::unguarded(row.cell(column))));
-            if source.is_empty() || source != row.cell(columns.from) {
-                from = state(columns.from)?;
-                row.cell(columns.from).clone_into(&mut source);
-            }
-            let to = state(to_column)?;
-            let chance = || self.at(row, columns.value, cell::number(row.cell(columns.value)));
-            self.at(row, columns.value, edges.push(from, to, chance()?, row.place))?;
-            for (index, &(column, _)) in columns.rewards.iter().enumerate() {
-                let reward = self.at(row, column, cell::reward(row.cell(column), self.delimiter))?;
-                let earner = if reading.by_column { to } else { from };
-                self.at(row, column, edges.earn(index, earner, &(&reward * &Fraction::from(chance()?))))?;
+        let ends = [columns.from, columns.to.unwrap_or(columns.from)];
+        self.batches(columns, |rows| {
+            let [sources, targets] = ends.map(|column| edges.known(rows.iter().map(|row| row.name(column))));
+            for (row, (from, to)) in rows.iter().zip(sources.into_iter().zip(targets)) {
+                let mut new = |column| self.at(row, column, edges.checked_state(row.name(column)));
+                let (from, to) = (from.map_or_else(|| new(ends[0]), Ok)?, to.map_or_else(|| new(ends[1]), Ok)?);
+                let chance = || self.at(row, columns.value, cell::number(row.cell(columns.value)));
+                self.at(row, columns.value, edges.push(from, to, chance()?, row.place))?;
+                for (index, &(column, _)) in columns.rewards.iter().enumerate() {
+                    let reward = self.at(row, column, cell::reward(row.cell(column), self.delimiter))?;
+                    let earner = if reading.by_column { to } else { from };
+                    self.at(row, column, edges.earn(index, earner, &(&reward * &Fraction::from(chance()?))))?;
+                }
             }
             Ok(())
         })?;
+        self.check_header(columns, |name| edges.known([name].into_iter()) != [None])?;
         let mut model = edges.finish_at(reading, |error, place| self.locate(error, place))?;
-        if let Some(header) = &columns.unknown_header {
-            self.check_header(header, columns, &Directory::new(&model))?;
-            let headings: Vec<_> = header.filled().take(3).map(|(_, heading)| excerpt(heading)).collect();
-            let note = format!("`{}` was read as the header from, to, probability", headings.join(", "));
-            model.notes.extend((headings.len() == 3).then_some(note));
+        if let Some(header) = columns.unknown_header.as_ref().filter(|header| header.filled().count() == 3) {
+            let headings: Vec<_> = header.filled().map(|(_, heading)| excerpt(heading)).collect();
+            model.notes.push(format!("`{}` was read as the header from, to, probability", headings.join(", ")));
         }
         if let Some(name) = (0..model.chain.states()).map(|state| model.name(state)).find(|name| name.starts_with('#'))
         {
@@ -125,9 +118,10 @@ impl Table<'_> {
     }
 
     /// Refuses a "header" that names a state: it is a first row with a slip in its number.
-    fn check_header(&self, header: &Row, columns: &Columns, directory: &Directory) -> Result<()> {
-        let is_state = |column| matches!(directory.state(header.cell(column)), Ok(Some(_)));
-        if is_state(columns.from) || columns.to.is_some_and(is_state) {
+    fn check_header(&self, columns: &Columns, is_state: impl Fn(&str) -> bool) -> Result<()> {
+        if let Some(header) = &columns.unknown_header
+            && [columns.from].into_iter().chain(columns.to).any(|column| is_state(header.name(column)))
+        {
             self.at(header, columns.value, cell::number(header.cell(columns.value)))?;
         }
         Ok(())
@@ -140,22 +134,19 @@ impl Table<'_> {
             Some(columns) => columns,
             None => Head::of(&rows).map(|head| Columns::untitled(&head, head.body[0].filled().count().clamp(2, 3)))?,
         };
-        columns.unknown_header.iter().try_for_each(|header| self.check_header(header, &columns, directory))?;
-        let mut entries = Vec::new();
-        self.each_row(&columns, |row| {
+        self.check_header(&columns, |name| matches!(directory.state(name), Ok(Some(_))))?;
+        let entry = |row: &Row| {
             let state = |column| {
-                let name = cell::unguarded(row.cell(column));
-                self.at(
-                    row,
-                    column,
-                    directory.state(name).and_then(|state| state.ok_or_else(|| directory.unknown(name))),
-                )
+                let name = row.name(column);
+                let state = directory.state(name).and_then(|state| state.ok_or_else(|| directory.unknown(name)));
+                self.at(row, column, state)
             };
             let (from, to) = (state(columns.from)?, columns.to.map(state).transpose()?);
             let reward = self.at(row, columns.value, cell::reward(row.cell(columns.value), self.delimiter))?;
-            entries.push(Entry { from, to, reward, place: row.place });
-            Ok(())
-        })?;
+            Ok(Entry { from, to, reward, place: row.place })
+        };
+        let mut entries = Vec::new();
+        self.batches(&columns, |rows| rows.iter().try_for_each(|row| entry(row).map(|entry| entries.push(entry))))?;
         Ok(entries)
     }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::cell::{self, is_number, unguarded};
+use super::cell::{self, is_number};
 use super::layout::Head;
 use super::{Row, Table};
 use crate::formats::value::integer;
@@ -17,6 +17,8 @@ struct Frame<'a> {
     columns: Vec<usize>,
     /// The column that names the rows, which may then come in any order.
     side: Option<usize>,
+    /// The columns of words: names and notes.
+    worded: Vec<usize>,
 }
 
 impl Table<'_> {
@@ -26,14 +28,15 @@ impl Table<'_> {
             Some((first, rest)) if !rest.is_empty() && is_header(first, rest) => (Some(first), rest),
             _ => (head.header, &rows[..]),
         };
-        let Frame { names, columns, side } = header.map_or_else(|| bare_frame(body), |header| frame(header, body));
+        let Frame { names, columns, side, worded } =
+            header.map_or_else(|| bare_frame(body), |header| frame(header, body));
         if side.is_none() && body.len() != columns.len() {
             return Err(self.not_square(head, body.len(), columns.len()));
         }
         let mut edges = Edges::numbered(0, columns.len());
         let mut states = HashMap::default();
         for &(row, column) in &names {
-            let name = unguarded(row.cell(column));
+            let name = row.name(column);
             if states.insert(name, self.at(row, column, edges.checked_state(name))?).is_some() {
                 let error = Error::input(format!("two states are called `{}`", excerpt(name)));
                 return Err(self.locate_cell(error, row, column));
@@ -42,10 +45,15 @@ impl Table<'_> {
         let mut has_row = vec![false; columns.len()];
         for (index, row) in body.iter().enumerate() {
             let from = side.map_or(Ok(index), |side| {
-                let name = unguarded(row.cell(side));
+                let name = row.name(side);
                 let fault = |fault| Error::input(format!("the row `{}` {fault}", excerpt(name)));
                 let known = names.iter().map(|(row, column)| row.cell(*column));
-                let state = match states.get(name) {
+                // A header in capitals still names its rows.
+                let mut alike = states.iter().filter(|(known, _)| known.to_lowercase() == name.to_lowercase());
+                let state = match states
+                    .get(name)
+                    .or_else(|| alike.next().filter(|_| alike.next().is_none()).map(|found| found.1))
+                {
                     None => Err(fault("has no column").suggest(name, known)),
                     Some(&state) if has_row[state] => Err(fault("is repeated")),
                     Some(&state) => Ok(state),
@@ -53,9 +61,8 @@ impl Table<'_> {
                 self.at(row, side, state)
             })?;
             has_row[from] = true;
-            let is_named =
-                |column| Some(column) == side || header.is_none() && !names.is_empty() && column < columns[0];
-            for (column, cell) in row.filled().filter(|&(column, _)| !is_named(column)) {
+            let is_chance = |column| Some(column) != side && worded.binary_search(&column).is_err();
+            for (column, cell) in row.filled().filter(|&(column, _)| is_chance(column)) {
                 let to = columns.binary_search(&column).map_err(|_| Error::input("the cell is in no state's column"));
                 self.at(row, column, to.and_then(|to| edges.push(from, to, cell::number(cell)?, row.place)))?;
             }
@@ -111,25 +118,25 @@ fn is_header(first: &Row, rest: &[Row]) -> bool {
 }
 
 fn frame<'a>(header: &'a Row, body: &[Row]) -> Frame<'a> {
-    let side = margin(body);
-    let mut headings: Vec<_> = header.filled().map(|(column, _)| column).collect();
-    let names: HashSet<_> = header.filled().map(|(_, cell)| cell).collect();
-    let beside = || body.iter().map(|row| row.cell(side));
+    let margin = margin(body);
+    let names: HashSet<_> = header.filled().map(|(_, cell)| cell.to_lowercase()).collect();
+    let cells = |column| body.iter().map(move |row| row.cell(column));
+    let has_names = |column| cells(column).all(|cell| names.contains(&cell.to_lowercase()));
+    let is_worded = |column| !cells(column).any(is_number) && cells(column).any(|cell| !cell.is_empty());
+    let worded: Vec<_> = (margin..width(body)).filter(|&column| is_worded(column)).collect();
+    let first_heading = header.filled().next().map_or(0, |(column, _)| column);
+    let is_wider = first_heading == margin && width(body) > header.width();
+    let is_square = header.filled().count() == body.len() && cells(margin).all(is_number) && !is_wider;
+    let is_at_margin = margin < first_heading || is_worded(margin) || has_names(margin) && !is_square;
+    let side = worded.iter().copied().find(|&column| has_names(column)).or(is_at_margin.then_some(margin));
     // R's `write.table` leaves out the corner, so each heading is one column to the left.
-    let is_shifted = headings.first() == Some(&side) && width(body) > header.width();
-    let has_side = headings.first().is_some_and(|&first| side < first)
-        || beside().all(|cell| !cell.is_empty() && !is_number(cell))
-        || beside().all(|cell| names.contains(cell))
-            && (is_shifted || headings.len() != body.len() || !beside().all(is_number));
-    let shift = usize::from(has_side && is_shifted && beside().any(|cell| cell == header.cell(side)));
-    if has_side && shift == 0 {
-        headings.retain(|&column| column > side);
-    }
-    Frame {
-        names: headings.iter().map(|&column| (header, column)).collect(),
-        columns: headings.iter().map(|column| column + shift).collect(),
-        side: has_side.then_some(side),
-    }
+    let is_shifted = is_wider && side == Some(margin) && cells(margin).any(|cell| cell == header.cell(margin));
+    let (names, columns) = header
+        .filled()
+        .map(|(column, _)| ((header, column), column + usize::from(is_shifted)))
+        .filter(|&(_, column)| Some(column) != side && worded.binary_search(&column).is_err())
+        .unzip();
+    Frame { names, columns, side, worded }
 }
 
 /// The frame of a matrix without a header.
@@ -143,5 +150,5 @@ fn bare_frame(body: &[Row]) -> Frame<'_> {
         // Where blanks stand for zeros, an empty column is a state and not a margin.
         false => (Vec::new(), 0..body.iter().map(|row| row.cells.len()).max().unwrap_or(0)),
     };
-    Frame { names, columns: columns.collect(), side: None }
+    Frame { names, columns: columns.collect(), side: None, worded: Vec::from_iter(is_named.then_some(side)) }
 }

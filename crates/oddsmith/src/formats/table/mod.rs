@@ -4,10 +4,9 @@ mod cell;
 mod layout;
 mod list;
 mod matrix;
+mod row;
 #[cfg(feature = "xlsx")]
 mod xlsx;
-
-use csv::StringRecord;
 
 pub use cell::{Role, spreadsheet_text};
 #[cfg(feature = "xlsx")]
@@ -15,6 +14,7 @@ pub use xlsx::read as read_workbook;
 
 use super::text::{Place, Text};
 use crate::{Error, Result};
+use row::{Row, RowReader};
 
 /// In order of preference. A comma comes late because it may be a decimal mark.
 const DELIMITERS: [u8; 5] = *b"\t;|, ";
@@ -44,70 +44,6 @@ pub struct Table<'a> {
     sheet: Option<&'a str>,
 }
 
-/// A row that is not blank.
-#[derive(Clone, Default)]
-struct Row {
-    cells: StringRecord,
-    place: Place,
-}
-
-impl Row {
-    /// A cell without the spaces around it; past the row's end, an empty one.
-    #[inline]
-    fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", cell::trimmed)
-    }
-
-    /// The cells that are not empty, with their columns.
-    #[inline]
-    fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.cells.iter().map(cell::trimmed).enumerate().filter(|(_, cell)| !cell.is_empty())
-    }
-
-    /// The columns up to the last that is filled.
-    fn width(&self) -> usize {
-        self.filled().last().map_or(0, |(column, _)| column + 1)
-    }
-
-    fn has_number(&self) -> bool {
-        self.filled().any(|(_, cell)| cell::is_number(cell))
-    }
-
-    /// Whether it starts with `#`, and not just because a name such as `#1` does.
-    #[inline]
-    fn is_comment(&self, is_spaced: bool) -> bool {
-        match self.cell(0).strip_prefix('#') {
-            None => false,
-            Some("") if is_spaced => true,
-            Some(rest) => self.width() == 1 || rest.starts_with(' ') && !self.has_number(),
-        }
-    }
-}
-
-/// Reads a table's rows into one buffer.
-struct RowReader<'a> {
-    csv: csv::Reader<&'a [u8]>,
-    is_spaced: bool,
-    row: Row,
-}
-
-impl RowReader<'_> {
-    #[inline]
-    fn next(&mut self) -> Option<&Row> {
-        // Reading cannot fail: the text is in memory and is UTF-8, and rows may have any length.
-        while self.csv.read_record(&mut self.row.cells).ok()? {
-            self.row.place = self.row.cells.position().map_or(0, |position| position.byte() as Place);
-            if self.is_spaced && self.row.cells.iter().any(str::is_empty) {
-                self.row.cells = self.row.cells.iter().filter(|cell| !cell.is_empty()).collect();
-            }
-            if self.row.filled().next().is_some() && !self.row.is_comment(self.is_spaced) {
-                return Some(&self.row);
-            }
-        }
-        None
-    }
-}
-
 impl<'a> Table<'a> {
     /// The table whose delimiter sets a number apart in the most rows.
     pub fn new(text: Text<'a>) -> Result<Self> {
@@ -126,16 +62,8 @@ impl<'a> Table<'a> {
         Ok(Self { text, delimiter: delimiter.unwrap_or(b','), sheet: None })
     }
 
-    fn reader(&self) -> RowReader<'a> {
-        let mut builder = csv::ReaderBuilder::new();
-        let csv =
-            builder.delimiter(self.delimiter).has_headers(false).flexible(true).from_reader(self.text.0.as_bytes());
-        RowReader { csv, is_spaced: self.delimiter == b' ', row: Row::default() }
-    }
-
-    fn rows(&self) -> impl Iterator<Item = Row> {
-        let mut reader = self.reader();
-        std::iter::from_fn(move || reader.next().cloned())
+    fn rows(&self) -> RowReader<'a> {
+        RowReader::new(self.text, self.delimiter)
     }
 
     fn head(&self) -> Vec<Row> {
