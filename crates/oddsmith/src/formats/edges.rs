@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::numbering::Numbering;
 use super::rows::{Edge, Rows};
-use super::text::{Place, intact};
+use super::text::Place;
 use super::value::Value;
 use super::{Model, Names, Reading};
 use crate::{Error, Fraction, Result, excerpt, limits};
@@ -70,23 +70,13 @@ impl Edges {
         Self { first, states, ..Self::default() }
     }
 
-    /// The states of those `names` that are known so far.
-    pub(super) fn known<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<Option<usize>> {
-        self.numbering.find_all(names)
+    /// Like [`Edges::state`] for each name in turn, but faster.
+    pub(super) fn states_of<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Vec<usize> {
+        self.numbering.states(names)
     }
 
-    /// Like [`Edges::state`], for a name from a file.
-    #[inline]
-    pub(super) fn checked_state(&mut self, name: &str) -> Result<usize> {
-        let known = self.numbering.names.len();
-        let state = self.state(name);
-        if state == known {
-            limits::check(state as u64 + 1, limits::STATES, "states")?;
-            if intact(name)?.is_empty() {
-                return Err(Error::input("a state's name is missing"));
-            }
-        }
-        Ok(state)
+    pub(super) fn has_state(&self, name: &str) -> bool {
+        self.numbering.names.iter().any(|known| known == name)
     }
 
     /// Like [`Edges::add`], for a transition at `place` in a file.

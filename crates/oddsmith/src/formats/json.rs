@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde_json::value::RawValue;
 
 use super::table::Role;
-use super::text::Text;
+use super::text::{Text, state_name};
 use super::value::Value;
 use super::{Edges, Model, Reading};
 use crate::{Error, Result};
@@ -31,7 +31,9 @@ pub fn read(text: Text, reading: &Reading) -> Result<Model> {
                 _ => Err(text.error(item, format!("a transition needs one `{key}`")).help(SHAPE)),
             }
         };
-        let mut state = |role, key| field(role, key).and_then(|(raw, name)| text.at(raw, edges.checked_state(&name)));
+        let mut state = |role, key| {
+            field(role, key).and_then(|(raw, name)| text.at(raw, state_name(&name).map(|name| edges.state(name))))
+        };
         let (from, to) = (state(Role::From, "state_from")?, state(Role::To, "state_to")?);
         let (raw, chance) = field(Role::Chance, "probability")?;
         text.at(raw, Value::parse(&chance).and_then(|chance| edges.push(from, to, chance, text.place(item))))?;

@@ -53,13 +53,6 @@ impl Numbering {
         state.filter(|&&state| state != UNSEEN).map(|&state| state as usize)
     }
 
-    /// Finds many names. In so tight a loop their cache misses overlap.
-    pub fn find_all<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<Option<usize>> {
-        let keys: Vec<_> = names.map(Key::of).collect();
-        keys.iter().map(|key| self.find(key)).collect()
-    }
-
-    #[inline]
     pub fn state(&mut self, name: &str) -> usize {
         let key = Key::of(name);
         self.find(&key).unwrap_or_else(|| {
@@ -75,5 +68,12 @@ impl Numbering {
             self.names.push(name.into());
             state
         })
+    }
+
+    /// Numbers many names. The known ones are found first, in a loop so tight that misses overlap.
+    pub fn states<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Vec<usize> {
+        let keyed: Vec<_> = names.map(|name| (name, Key::of(name))).collect();
+        let known: Vec<_> = keyed.iter().map(|(_, key)| self.find(key)).collect();
+        known.into_iter().zip(keyed).map(|(state, (name, _))| state.unwrap_or_else(|| self.state(name))).collect()
     }
 }

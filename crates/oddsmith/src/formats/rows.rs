@@ -13,6 +13,10 @@ use crate::{Chain, ChainBuilder, Error, Fraction, Number, Result, excerpt, limit
 const ROUNDING: u64 = 100_000;
 /// Bytes of a chain's long numbers. A few characters of text, such as `1e-9999`, make thousands.
 const LONG_BYTES: u64 = limits::FILE_BYTES;
+/// Transitions fetched ahead of their rows' turn, so that their cache misses overlap.
+const FETCHED_EDGES: usize = 512;
+/// The longest row whose pairs are quicker to compare than it is to sort.
+const SHORT_ROW: usize = 12;
 
 /// A transition. It is packed because there may be many millions.
 #[derive(Clone, Copy, Debug)]
@@ -88,20 +92,23 @@ impl Rows {
         let line = if reading.by_column { "column" } else { "row" };
         let (order, ends) = self.by_source(states);
         let mut builder = ChainBuilder::new(states);
-        let (mut row, mut start, mut spent) = (Vec::new(), 0, 0);
+        let (mut fetched, mut offset, mut spent) = (Vec::new(), 0, 0);
         let (mut rounded, mut example) = (0, None);
-        for (state, &end) in ends.iter().enumerate() {
-            row.clear();
-            row.extend(order[start..end as usize].iter().map(|&index| self.edges[index as usize]));
-            start = end as usize;
+        for state in 0..states {
+            let (start, end) = (state.checked_sub(1).map_or(0, |before| ends[before] as usize), ends[state] as usize);
+            if end > offset + fetched.len() {
+                let ahead = &order[start..order.len().min(end + FETCHED_EDGES)];
+                (fetched, offset) = (ahead.iter().map(|&index| self.edges[index as usize]).collect(), start);
+            }
+            let row = &mut fetched[start - offset..end - offset];
             let place = row.first().map_or(0, |edge| edge.place);
-            if let Some(Edge { from, to, place, .. }) = repeat(&mut row).filter(|_| !reading.sum_repeats) {
+            if let Some(Edge { from, to, place, .. }) = repeat(row).filter(|_| !reading.sum_repeats) {
                 let message = format!("the transition from `{}` to `{}` is repeated", name(from), name(to));
                 return Err(locate(Error::input(message).help("to add up repeats, use --sum-repeats"), place));
             }
-            let (total, one) = match add_words(&row, &mut builder) {
+            let (total, one) = match add_words(row, &mut builder) {
                 Some((total, one)) => (total.into(), one.into()),
-                None => self.add_long(&row, &mut builder, &mut spent).map_err(|error| locate(error, place))?,
+                None => self.add_long(row, &mut builder, &mut spent).map_err(|error| locate(error, place))?,
             };
             if total != one && !row.is_empty() {
                 let sum = || Fraction::new(total.clone(), one.clone());
@@ -170,9 +177,14 @@ impl Rows {
     }
 }
 
-/// Sorts a row by target, and finds the later of two transitions that share one.
+/// Finds the later of two transitions that share one.
 #[inline]
 fn repeat(row: &mut [Edge]) -> Option<Edge> {
+    if row.len() <= SHORT_ROW {
+        return (1..row.len())
+            .find(|&later| row[..later].iter().any(|edge| edge.to == row[later].to))
+            .map(|later| row[later]);
+    }
     row.sort_by_key(|edge| edge.to);
     row.windows(2).find(|pair| pair[0].to == pair[1].to).map(|pair| pair[1])
 }

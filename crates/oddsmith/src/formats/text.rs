@@ -14,9 +14,9 @@ pub type Place = u32;
 impl<'a> Text<'a> {
     /// The lines that are not blank, trimmed.
     pub fn lines(self) -> impl Iterator<Item = &'a str> {
-        let mut start = 0;
-        let ends = memchr::memchr2_iter(b'\n', b'\r', self.0.as_bytes()).chain([self.0.len()]);
-        ends.map(move |end| self.0[std::mem::replace(&mut start, end + 1)..end].trim_ascii())
+        let (text, mut start) = (self.0.trim_ascii(), 0);
+        let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
+        ends.map(move |end| text[std::mem::replace(&mut start, end + 1)..end].trim_ascii())
             .filter(|line| !line.is_empty())
     }
 
@@ -120,9 +120,16 @@ pub fn quoted_word<'a>(rest: &mut &'a str) -> &'a str {
     inside
 }
 
+/// Refuses what cannot name a state.
+#[inline]
+pub fn state_name(name: &str) -> Result<&str> {
+    if name.is_empty() { Err(Error::input("a state's name is missing")) } else { intact(name) }
+}
+
 /// Refuses a name that decoding has damaged, since two different names may have become one.
+#[inline]
 pub fn intact(name: &str) -> Result<&str> {
-    if !name.contains(char::REPLACEMENT_CHARACTER) {
+    if name.is_ascii() || !name.contains(char::REPLACEMENT_CHARACTER) {
         return Ok(name);
     }
     Err(Error::input(format!("the name `{}` has letters in an unknown encoding", excerpt(name)))

@@ -3,6 +3,7 @@
 use crate::{Fraction, Result};
 
 /// An exact number.
+#[derive(Clone)]
 pub enum Value {
     /// A numerator and a positive denominator, not always in lowest terms.
     Words(u64, u64),

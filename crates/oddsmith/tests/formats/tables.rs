@@ -97,6 +97,7 @@ fn faults_have_a_cause_and_a_place() {
         ("a,a,1.5\na,z,-0.5", "negative", ":2:5"),
         ("a,b,1\nb,c,1e999999999", "exponent", ":2:5"),
         ("a,b,l\nb,c,1", "`l` is not a number", ":1:5"),
+        ("a,b,0.05\n".repeat(20).as_str(), "repeated", ":2:1"),
         ("a,a,NaN\na,c,0.5", "`NaN` is not a number", ":1:5"),
         ("a,b,1\nb,c", "cut off", ":2:4"),
         ("a,b,1\n,c,1", "name is missing", ":2:1"),

@@ -1,10 +1,14 @@
 //! Tables with a row for each transition or reward.
 
+use std::ops::Range;
+
 use super::cell::{self, Role};
 use super::layout::Head;
 use super::{Place, Row, Table};
 use crate::formats::lookup::Directory;
 use crate::formats::rewards::{self, Entry};
+use crate::formats::text::state_name;
+use crate::formats::value::Value;
 use crate::formats::{Edges, Model, Reading};
 use crate::{Error, Fraction, Result, excerpt};
 
@@ -42,11 +46,22 @@ impl Columns {
     }
 }
 
+/// Rows of an edge list, parsed but for their states' numbers.
+#[derive(Default)]
+struct Batch {
+    text: String,
+    /// Where in `text` each row's source is, and then its target.
+    names: Vec<Range<usize>>,
+    chances: Vec<(Value, Place)>,
+    /// Each row's rewards times its chance.
+    shares: Vec<Fraction>,
+}
+
 impl Table<'_> {
     /// The columns of a list with a header that names them, where `value` is the one with numbers.
     pub(super) fn titled_columns(&self, rows: &[Row], value: Role) -> Result<Option<Columns>> {
-        let is_data = |row: &Row| row.filled().skip(2).any(|(_, cell)| cell::is_number(cell));
-        for row in rows.iter().take_while(|row| !is_data(row)) {
+        let is_edge = |row: &Row| row.filled().skip(2).any(|(_, cell)| cell::is_number(cell));
+        for row in rows.iter().take_while(|row| !is_edge(row)) {
             let roles: Vec<_> = row.filled().map(|(column, heading)| (column, Role::of(heading))).collect();
             let all = |role| roles.iter().filter(move |cell| cell.1 == role).map(|cell| cell.0);
             let [from, to, mut number] = [Role::From, Role::To, value].map(|role| all(Some(role)).next());
@@ -70,41 +85,55 @@ impl Table<'_> {
         Ok(None)
     }
 
-    /// Visits the rows of data in batches.
-    fn batches(&self, columns: &Columns, mut visit: impl FnMut(&[Row]) -> Result<()>) -> Result<()> {
-        self.rows().batches(|rows| {
-            let rows = &rows[rows.partition_point(|row| row.place < columns.start)..];
-            for row in rows {
-                if let Some(column) = (columns.width..row.cells.len()).find(|&column| !row.cell(column).is_empty()) {
-                    let error = Error::input("the row has more cells than the list has columns")
-                        .help("name every column in a header, and quote a cell that holds the delimiter");
-                    return Err(self.locate_cell(error, row, column));
-                }
+    /// Whether `row` is below the header. It must then fit the columns.
+    #[inline]
+    fn is_data(&self, columns: &Columns, row: &Row) -> Result<bool> {
+        match (columns.width..row.cells.len()).find(|&column| !row.cell(column).is_empty()) {
+            Some(column) if row.place >= columns.start => {
+                let error = Error::input("the row has more cells than the list has columns")
+                    .help("name every column in a header, and quote a cell that holds the delimiter");
+                Err(self.locate_cell(error, row, column))
             }
-            visit(rows)
-        })
+            _ => Ok(row.place >= columns.start),
+        }
+    }
+
+    #[inline]
+    fn gather(&self, columns: &Columns, batch: &mut Batch, row: &Row) -> Result<()> {
+        for column in [columns.from, columns.to.unwrap_or(columns.from)] {
+            let start = batch.text.len();
+            batch.text += self.at(row, column, state_name(row.name(column)))?;
+            batch.names.push(start..batch.text.len());
+        }
+        let chance = self.at(row, columns.value, cell::number(row.cell(columns.value)))?;
+        for &(column, _) in &columns.rewards {
+            let reward = self.at(row, column, cell::reward(row.cell(column), self.delimiter))?;
+            batch.shares.push(&reward * &Fraction::from(chance.clone()));
+        }
+        batch.chances.push((chance, row.place));
+        Ok(())
     }
 
     pub(super) fn edge_list(&self, columns: &Columns, reading: &Reading) -> Result<Model> {
         let mut edges = Edges::new();
         columns.rewards.iter().for_each(|(_, name)| edges.declare_reward(name.clone()));
-        let ends = [columns.from, columns.to.unwrap_or(columns.from)];
-        self.batches(columns, |rows| {
-            let [sources, targets] = ends.map(|column| edges.known(rows.iter().map(|row| row.name(column))));
-            for (row, (from, to)) in rows.iter().zip(sources.into_iter().zip(targets)) {
-                let mut new = |column| self.at(row, column, edges.checked_state(row.name(column)));
-                let (from, to) = (from.map_or_else(|| new(ends[0]), Ok)?, to.map_or_else(|| new(ends[1]), Ok)?);
-                let chance = || self.at(row, columns.value, cell::number(row.cell(columns.value)));
-                self.at(row, columns.value, edges.push(from, to, chance()?, row.place))?;
-                for (index, &(column, _)) in columns.rewards.iter().enumerate() {
-                    let reward = self.at(row, column, cell::reward(row.cell(column), self.delimiter))?;
-                    let earner = if reading.by_column { to } else { from };
-                    self.at(row, column, edges.earn(index, earner, &(&reward * &Fraction::from(chance()?))))?;
-                }
+        let gather = |batch: &mut Batch, row: &Row| {
+            if self.is_data(columns, row)? { self.gather(columns, batch, row) } else { Ok(()) }
+        };
+        self.rows().batches(gather, |Batch { text, names, chances, shares }| {
+            let states = edges.states_of(names.into_iter().map(|name| &text[name]));
+            let mut shares = shares.iter();
+            for (&[from, to], (chance, place)) in states.as_chunks().0.iter().zip(chances) {
+                let earner = if reading.by_column { to } else { from };
+                let mut own = shares.by_ref().take(columns.rewards.len()).enumerate();
+                edges
+                    .push(from, to, chance, place)
+                    .and_then(|()| own.try_for_each(|(reward, share)| edges.earn(reward, earner, share)))
+                    .map_err(|error| self.locate_cell(error, &self.row_at(place), columns.value))?;
             }
             Ok(())
         })?;
-        self.check_header(columns, |name| edges.known([name].into_iter()) != [None])?;
+        self.check_header(columns, |name| edges.has_state(name))?;
         let mut model = edges.finish_at(reading, |error, place| self.locate(error, place))?;
         if let Some(header) = columns.unknown_header.as_ref().filter(|header| header.filled().count() == 3) {
             let headings: Vec<_> = header.filled().map(|(_, heading)| excerpt(heading)).collect();
@@ -146,7 +175,11 @@ impl Table<'_> {
             Ok(Entry { from, to, reward, place: row.place })
         };
         let mut entries = Vec::new();
-        self.batches(&columns, |rows| rows.iter().try_for_each(|row| entry(row).map(|entry| entries.push(entry))))?;
+        for row in self.rows() {
+            if self.is_data(&columns, &row)? {
+                entries.push(entry(&row)?);
+            }
+        }
         Ok(entries)
     }
 }

@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::cell::{self, is_number};
 use super::layout::Head;
 use super::{Row, Table};
+use crate::formats::text::state_name;
 use crate::formats::value::integer;
 use crate::formats::{Edges, Model, Reading};
 use crate::{Error, Result, excerpt, limits};
@@ -37,7 +38,7 @@ impl Table<'_> {
         let mut states = HashMap::default();
         for &(row, column) in &names {
             let name = row.name(column);
-            if states.insert(name, self.at(row, column, edges.checked_state(name))?).is_some() {
+            if states.insert(name, edges.state(self.at(row, column, state_name(name))?)).is_some() {
                 let error = Error::input(format!("two states are called `{}`", excerpt(name)));
                 return Err(self.locate_cell(error, row, column));
             }
@@ -70,6 +71,11 @@ impl Table<'_> {
         let mut model = edges.finish_at(reading, |error, place| self.locate(error, place))?;
         if let Some(state) = has_row.iter().position(|has_row| !has_row) {
             model.notes.push(format!("the matrix has no row for `{}`; is it cut off?", excerpt(&model.name(state))));
+        }
+        if let Some((header, &column)) = header.zip(worded.iter().find(|&&column| Some(column) != side)) {
+            model
+                .notes
+                .push(format!("the column `{}` holds no numbers, and was left out", excerpt(header.cell(column))));
         }
         Ok(model)
     }

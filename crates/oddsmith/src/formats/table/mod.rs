@@ -66,6 +66,12 @@ impl<'a> Table<'a> {
         RowReader::new(self.text, self.delimiter)
     }
 
+    /// The row at `place`, read again.
+    fn row_at(&self, place: Place) -> Row {
+        let row = RowReader::new(Text(self.row_text(place)), self.delimiter).next();
+        Row { place, ..row.unwrap_or_default() }
+    }
+
     fn head(&self) -> Vec<Row> {
         self.rows().take(HEAD_ROWS).collect()
     }

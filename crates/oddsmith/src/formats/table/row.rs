@@ -7,7 +7,7 @@ use crate::formats::text::{Place, Text};
 use crate::{Result, parallel};
 
 /// Bytes of text in a batch of rows: enough to repay a thread, and few enough to stay in cache.
-const BATCH_BYTES: u64 = 1 << 16;
+const BATCH_BYTES: u64 = 1 << 18;
 
 /// A row that is not blank.
 #[derive(Clone, Default)]
@@ -85,27 +85,26 @@ impl<'a> RowReader<'a> {
         false
     }
 
-    /// Replaces `batch` with the next rows, reusing its buffers.
-    fn refill(&mut self, batch: &mut Vec<Row>) {
-        let (mut count, end) = (0, self.csv.position().byte() + BATCH_BYTES);
-        while count == 0 || self.csv.position().byte() < end {
-            batch.resize_with(batch.len().max(count + 1), Row::default);
-            if !self.read(&mut batch[count]) {
-                break;
+    /// Gathers the rows into batches on one thread, while another takes in the batch before.
+    /// Only what `gather` keeps crosses between the cores' caches.
+    pub fn batches<Batch: Default + Send>(
+        mut self,
+        gather: impl Fn(&mut Batch, &Row) -> Result<()> + Sync,
+        mut take: impl FnMut(Batch) -> Result<()>,
+    ) -> Result<()> {
+        let work = self.csv.get_ref().len() as f64;
+        let mut next = || {
+            let (mut batch, mut row, end) = (None, Row::default(), self.csv.position().byte() + BATCH_BYTES);
+            while self.csv.position().byte() < end && self.read(&mut row) {
+                gather(batch.get_or_insert_default(), &row)?;
             }
-            count += 1;
-        }
-        batch.truncate(count);
-    }
-
-    /// Visits all the rows in batches, while another thread splits the next batch.
-    pub fn batches(mut self, mut visit: impl FnMut(&[Row]) -> Result<()>) -> Result<()> {
-        let (mut batch, mut next) = (Vec::new(), Vec::new());
-        self.refill(&mut batch);
-        while !batch.is_empty() {
-            let left = self.csv.get_ref().len() as f64;
-            parallel::join(left, || visit(&batch), || self.refill(&mut next)).0?;
-            std::mem::swap(&mut batch, &mut next);
+            Ok(batch)
+        };
+        let mut ready = next();
+        while let Some(batch) = ready? {
+            let taken;
+            (taken, ready) = parallel::join(work, || take(batch), &mut next);
+            taken?;
         }
         Ok(())
     }
