@@ -43,7 +43,7 @@ impl ChainBuilder {
     }
 
     /// Adds a transition to the open row.
-    #[inline]
+    #[inline(always)]
     pub fn weight(&mut self, to: usize, weight: u64) {
         if !self.fractions.is_empty() {
             self.share(to, weight.into());
@@ -77,7 +77,7 @@ impl ChainBuilder {
     }
 
     /// Closes the open row and opens the next.
-    #[inline]
+    #[inline(always)]
     pub fn end_row(&mut self) -> Result<()> {
         let total = self.words.iter().try_fold(0u64, |sum, &word| sum.checked_add(word));
         match total {
@@ -94,7 +94,7 @@ impl ChainBuilder {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn store_words(&mut self, mut total: u64) {
         if self.words.first().is_some_and(|&first| first != 1) {
             let common = self.words.iter().fold(total, |common, &word| if common == 1 { 1 } else { common.gcd(word) });
@@ -129,9 +129,9 @@ impl ChainBuilder {
     pub fn finish(mut self) -> Result<Chain> {
         let (states, closed) = (self.chain.states(), self.chain.offsets[self.chain.states()]);
         self.chain.targets.truncate(closed as usize);
-        match self.chain.targets.iter().max() {
+        match self.chain.targets.iter().copied().reduce(u32::max) {
             None if states == 0 => Err(Error::input("the chain has no states")),
-            Some(&last) if last as usize >= states => {
+            Some(last) if last as usize >= states => {
                 Err(Error::input(format!("a transition leads to state {last}, but the last is {}", states - 1)))
             }
             _ => Ok(self.chain),

@@ -1,7 +1,10 @@
 //! Finds the states of a game, breadth first, and records its steps as a chain.
 
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::OnceLock;
+
 use foldhash::fast::FixedState;
-use indexmap::IndexSet;
 
 use super::{Chain, ChainBuilder, Game, Outcomes};
 use crate::options::Meter;
@@ -11,7 +14,8 @@ use crate::{Error, Fraction, Options, Result, limits};
 #[derive(Clone, Debug)]
 pub struct Explored<State> {
     chain: Chain,
-    states: IndexSet<State, FixedState>,
+    states: Vec<State>,
+    numbers: OnceLock<HashMap<State, usize, FixedState>>,
     /// The number of steps that were explored, if states lie beyond.
     horizon: Option<u64>,
 }
@@ -35,14 +39,22 @@ pub(crate) fn explore_from<G: Game>(
     turns: u64,
     options: &Options,
 ) -> Result<Explored<G::State>> {
-    let room = game.size_hint().min(limits::STATES as usize);
-    let states = IndexSet::with_capacity_and_hasher(room, FixedState::default());
-    let mut found = Recorder { states, rows: ChainBuilder::new(room), at_horizon: None, cut: false, failure: None };
-    found.states.extend(starts);
+    let keys = game.keys().min(limits::STATES as usize);
+    let mut found = Recorder {
+        game,
+        states: Vec::with_capacity(keys),
+        by_key: vec![UNSEEN; keys],
+        by_hash: HashMap::default(),
+        rows: ChainBuilder::new(keys),
+        at_horizon: None,
+        is_cut: false,
+        failure: None,
+    };
+    starts.into_iter().for_each(|start| _ = found.number(start));
     let mut meter = Meter::new(options, "exploring");
     let (mut index, mut depth, mut depth_end) = (0, 0, found.states.len());
-    while let Some(state) = found.states.get_index(index).cloned() {
-        if index == depth_end {
+    while let Some(state) = found.states.get(index).cloned() {
+        if turns != u64::MAX && index == depth_end {
             (depth, depth_end) = (depth + 1, found.states.len());
         }
         found.at_horizon = (depth == turns).then_some(index);
@@ -57,39 +69,57 @@ pub(crate) fn explore_from<G: Game>(
         }
         index += 1;
         if index % 64 == 0 {
-            meter.spend(1e5, index as f64 / found.states.len().max(room) as f64)?;
+            meter.spend(1e4, index as f64 / found.states.len().max(keys) as f64)?;
         }
     }
-    Ok(Explored { chain: found.rows.finish()?, states: found.states, horizon: found.cut.then_some(turns) })
+    let (states, horizon) = (found.states, found.is_cut.then_some(turns));
+    Ok(Explored { chain: found.rows.finish()?, states, numbers: OnceLock::new(), horizon })
 }
 
-struct Recorder<State> {
-    states: IndexSet<State, FixedState>,
+const UNSEEN: u32 = u32::MAX;
+
+struct Recorder<'a, G: Game> {
+    game: &'a G,
+    states: Vec<G::State>,
+    by_key: Vec<u32>,
+    by_hash: HashMap<G::State, u32, FixedState>,
     rows: ChainBuilder,
     /// The state being stepped, if it is on the horizon. It then loops, to tell it from an end.
     at_horizon: Option<usize>,
-    cut: bool,
+    is_cut: bool,
     failure: Option<Error>,
 }
 
-impl<State: Eq + std::hash::Hash> Recorder<State> {
-    #[inline]
-    fn number(&mut self, state: State) -> usize {
-        self.cut |= self.at_horizon.is_some();
-        self.at_horizon.unwrap_or_else(|| self.states.insert_full(state).0)
+impl<G: Game> Recorder<'_, G> {
+    #[inline(always)]
+    fn number(&mut self, state: G::State) -> usize {
+        if let Some(index) = self.at_horizon {
+            self.is_cut = true;
+            return index;
+        }
+        let number = match self.game.key(&state).and_then(|key| self.by_key.get_mut(key)) {
+            Some(number) => number,
+            None => self.by_hash.entry(state.clone()).or_insert(UNSEEN),
+        };
+        // Whether a state is new is hard to predict, so it is pushed either way.
+        let count = self.states.len();
+        *number = (*number).min(count as u32);
+        self.states.push(state);
+        self.states.truncate(count + usize::from(*number as usize == count));
+        *number as usize
     }
 }
 
-impl<State: Eq + std::hash::Hash> Outcomes<State> for Recorder<State> {
-    #[inline]
-    fn add(&mut self, state: State, weight: u64) {
+impl<G: Game> Outcomes<G::State> for Recorder<'_, G> {
+    #[inline(always)]
+    fn add(&mut self, state: G::State, weight: u64) {
         if weight != 0 {
             let to = self.number(state);
             self.rows.weight(to, weight);
         }
     }
 
-    fn add_share(&mut self, state: State, weight: Fraction) {
+    fn add_share(&mut self, state: G::State, weight: Fraction) {
         if !weight.is_zero() {
             let to = self.number(state);
             self.rows.share(to, weight);
@@ -101,7 +131,7 @@ impl<State: Eq + std::hash::Hash> Outcomes<State> for Recorder<State> {
     }
 }
 
-impl<State: Eq + std::hash::Hash> Explored<State> {
+impl<State> Explored<State> {
     /// The chain.
     pub fn chain(&self) -> &Chain {
         &self.chain
@@ -118,8 +148,11 @@ impl<State: Eq + std::hash::Hash> Explored<State> {
     }
 
     /// The number of a state, if it was reached.
-    pub fn number(&self, state: &State) -> Option<usize> {
-        self.states.get_index_of(state)
+    pub fn number(&self, state: &State) -> Option<usize>
+    where
+        State: Clone + Eq + Hash,
+    {
+        self.numbers.get_or_init(|| self.states.iter().cloned().zip(0..).collect()).get(state).copied()
     }
 
     /// The number of turns that were explored, if the game goes on to states beyond them.

@@ -43,9 +43,15 @@ pub trait Game {
     /// Lists what may follow `state`. Listing nothing means that the game has ended.
     fn step(&self, state: &Self::State, next: &mut impl Outcomes<Self::State>);
 
-    /// A guess at the number of states, which saves time on growing tables.
-    fn size_hint(&self) -> usize {
+    /// For speed only: how many numbers [`Self::key`] chooses from.
+    fn keys(&self) -> usize {
         0
+    }
+
+    /// For speed only: a number below [`Self::keys`] that no other state has. Such states are
+    /// looked up without hashing.
+    fn key(&self, _state: &Self::State) -> Option<usize> {
+        None
     }
 }
 
@@ -61,11 +67,12 @@ pub trait Outcomes<State> {
     fn add_share(&mut self, state: State, weight: Fraction);
 
     /// An outcome with a whole weight of any size.
-    #[inline]
+    #[inline(always)]
     fn add_big(&mut self, state: State, weight: &UBig) {
-        match u64::try_from(weight) {
-            Ok(word) => self.add(state, word),
-            Err(_) => self.add_share(state, weight.clone().into()),
+        match *weight.as_words() {
+            [] => {}
+            [word] => self.add(state, word as _),
+            _ => self.add_share(state, weight.clone().into()),
         }
     }
 
@@ -86,9 +93,10 @@ pub(crate) trait Layered: Game + Sync {
     fn denominator(&self, layer: usize) -> UBig;
     /// Whether most weights of a layer are 1.
     fn is_even(&self, layer: usize) -> bool;
-    /// A state's place in its layer.
+    /// A state's place in its layer. Steps are quickest when they change it little.
     fn index(&self, state: &Self::State) -> usize;
     /// Indices in the next layer that include all to which the `indices` of this one lead.
     fn fed_by(&self, layer: usize, indices: Range<usize>) -> Range<usize>;
-    fn state(&self, layer: usize, index: usize) -> Self::State;
+    /// States of a layer that include all with these indices.
+    fn states(&self, layer: usize, indices: Range<usize>) -> impl Iterator<Item = Self::State>;
 }

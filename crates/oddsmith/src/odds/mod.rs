@@ -6,7 +6,6 @@ mod shape;
 mod timed;
 mod unbounded;
 
-use std::hash::Hash;
 use std::sync::OnceLock;
 
 pub use seats::Seats;
@@ -54,7 +53,7 @@ impl Chain {
     }
 }
 
-impl<State: Eq + Hash> Explored<State> {
+impl<State> Explored<State> {
     /// Questions about going from the start to the end of the game, however it ends.
     pub fn odds(&self) -> Odds<'_> {
         Odds::new(self.chain(), self.horizon(), |state| self.chain().successors(state).is_empty())

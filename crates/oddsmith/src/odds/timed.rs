@@ -6,6 +6,7 @@ use super::Odds;
 use crate::chain::Passage;
 use crate::number::Span;
 use crate::solve::step::counts::{Counter, within_words};
+use crate::solve::step::flow::meeting_halfway;
 use crate::solve::step::timeline::{Effort, Part, Timeline};
 use crate::unless_too_large;
 use crate::{Error, Fraction, Number, Options, Precision, Result, limits};
@@ -29,8 +30,13 @@ impl Odds<'_> {
         let counter = Counter::new(&passage);
         let turns = passage.longest_path().map_or(turns, |longest| turns.min(longest));
         let exactly = |options: &Options| Ok(vec![counter.within(start, turns, options)?]);
-        let roughly = |timeline: &mut Timeline| Ok(vec![timeline.finished_by(turns)?]);
-        let job = Job { passage: &passage, start, exact_work: counter.within_work(turns), efforts: &Effort::ALL };
+        // A game that cannot be over in a small part of the time will neither settle nor die out early.
+        let is_long = turns / 8 < passage.shortest_path(start).len() as u64;
+        let roughly = |effort| match effort {
+            Effort::Deep if is_long => Ok(vec![meeting_halfway(&passage, start, turns, options)?]),
+            _ => Ok(vec![Timeline::new(&passage, start, effort, options).finished_by(turns)?]),
+        };
+        let job = Job { exact_work: counter.within_work(turns), efforts: &Effort::ALL[is_long.into()..] };
         Ok(job.answer(options, exactly, roughly)?.remove(0))
     }
 
@@ -48,7 +54,8 @@ impl Odds<'_> {
             let counter = Counter::new(&passage);
             let last = passage.longest_path().map_or(turns, |longest| turns.min(longest));
             let exactly = |options: &Options| counter.distribution(start, last, options);
-            let roughly = |timeline: &mut Timeline| {
+            let roughly = |effort| {
+                let mut timeline = Timeline::new(&passage, start, effort, options);
                 let mut spans = vec![Span::ZERO; passage.shortest_path(start).len()];
                 while timeline.turn() < last {
                     timeline.done = timeline.turn() as f64 / last as f64;
@@ -57,12 +64,7 @@ impl Odds<'_> {
                 }
                 Ok(spans)
             };
-            let job = Job {
-                passage: &passage,
-                start,
-                exact_work: counter.distribution_work(last),
-                efforts: &Effort::ALL[1..],
-            };
+            let job = Job { exact_work: counter.distribution_work(last), efforts: &Effort::ALL[1..] };
             chances = job.answer(options, exactly, roughly)?;
         }
         chances.resize(turns as usize + 1, Number::ZERO);
@@ -156,8 +158,6 @@ impl Odds<'_> {
 
 /// Chances that stepping gives, exactly or roughly.
 struct Job<'a> {
-    passage: &'a Passage,
-    start: usize,
     exact_work: f64,
     efforts: &'a [Effort],
 }
@@ -168,7 +168,7 @@ impl Job<'_> {
         &self,
         options: &Options,
         exactly: impl Fn(&Options) -> Result<Vec<Fraction>>,
-        roughly: impl Fn(&mut Timeline) -> Result<Vec<Span>>,
+        roughly: impl Fn(Effort) -> Result<Vec<Span>>,
     ) -> Result<Vec<Number>> {
         let exactly = |options: &Options| Ok(exactly(options)?.into_iter().map(Number::Exact).collect());
         if options.precision == Precision::Exact {
@@ -181,7 +181,7 @@ impl Job<'_> {
             return Ok(numbers);
         }
         for &effort in self.efforts {
-            let spans = roughly(&mut Timeline::new(self.passage, self.start, effort, options))?;
+            let spans = roughly(effort)?;
             if spans.iter().all(|span| span.is_tight()) {
                 return Ok(spans.into_iter().map(Span::chance).collect());
             }

@@ -63,8 +63,12 @@ impl Game for CoinRace<'_> {
         }
     }
 
-    fn size_hint(&self) -> usize {
-        self.landings.len() * 5 / 4
+    fn keys(&self) -> usize {
+        2 * self.landings.len()
+    }
+
+    fn key(&self, &state: &u32) -> Option<usize> {
+        Some(state as usize)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The rules of a falling ball.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use dashu_int::UBig;
@@ -12,23 +13,31 @@ use crate::{Game, Outcomes};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ball {
     pub(super) row: u32,
-    /// A peg or a slot. Past those, the ball is falling from that gap of the row above.
-    pub(super) cell: u32,
+    /// A peg or a slot, or the gap in the row above that the ball is falling from.
+    pub(super) place: u32,
+    is_falling: bool,
+}
+
+impl Ball {
+    #[inline(always)]
+    pub(super) fn at(row: usize, place: u32) -> Self {
+        Self { row: row as u32, place, is_falling: false }
+    }
 }
 
 impl Board {
     /// A name for where `ball` is, such as `row 3 peg 1` or `slot 4`.
-    pub fn describe(&self, Ball { row, cell }: Ball) -> String {
-        match cell.checked_sub(pegs_in(self.walled, row as usize)) {
-            Some(gap) => format!("falling from row {} peg {}", row - 1, self.gaps(row as usize - 1)[gap as usize]),
-            None if row as usize == self.rows() => format!("slot {cell}"),
-            None => format!("row {row} peg {cell}"),
+    pub fn describe(&self, Ball { row, place, is_falling }: Ball) -> String {
+        match is_falling {
+            true => format!("falling from row {} peg {place}", row - 1),
+            false if row as usize == self.rows() => format!("slot {place}"),
+            false => format!("row {row} peg {place}"),
         }
     }
 
     /// The slot that `ball` is in, once it has landed.
     pub fn slot_of(&self, ball: Ball) -> Option<usize> {
-        (ball.row as usize == self.rows()).then_some(ball.cell as usize)
+        (ball.row as usize == self.rows()).then_some(ball.place as usize)
     }
 
     /// The place two rows straight below a peg.
@@ -36,37 +45,38 @@ impl Board {
     pub(super) fn below(&self, peg: u32) -> u32 {
         peg + u32::from(self.walled.is_none())
     }
+
+    #[inline(always)]
+    fn gaps_above(&self, row: usize) -> &[u32] {
+        row.checked_sub(1).map_or(&[], |above| self.gaps(above))
+    }
 }
 
 impl Game for Board {
     type State = Ball;
 
     fn start(&self) -> Ball {
-        Ball { row: 0, cell: self.drop }
+        Ball::at(0, self.drop)
     }
 
     #[inline(always)]
-    fn step(&self, &Ball { row: depth, cell }: &Ball, next: &mut impl Outcomes<Ball>) {
+    fn step(&self, &Ball { row: depth, place, is_falling }: &Ball, next: &mut impl Outcomes<Ball>) {
         let Some(row) = self.rows.get(depth as usize) else { return };
-        let at = |cell| Ball { row: depth + 1, cell };
-        let [pegs, pegs_below] = [depth, depth + 1].map(|row| pegs_in(self.walled, row as usize));
-        if cell >= pegs {
-            let gap = self.rows[depth as usize - 1].gaps[(cell - pegs) as usize];
-            next.add_big(at(self.below(gap)), &row.denominator);
-        } else if let Some(gap) = row.gap(cell) {
-            next.add_big(at(pegs_below + gap), &row.denominator);
-        } else {
-            // Below a row that touches the walls, each side is half a slot nearer its wall.
-            let inset = u32::from(pegs_below < pegs);
-            let [left, right] = row.bias(cell);
-            next.add_big(at(cell.saturating_sub(inset)), left);
-            next.add_big(at((cell + 1 - inset).min(pegs_below - 1)), right);
+        if is_falling {
+            return next.add_big(Ball::at(depth as usize + 1, self.below(place)), &row.denominator);
         }
+        // Below a row that touches the walls, each side is half a slot nearer its wall.
+        let [pegs, pegs_below] = [depth, depth + 1].map(|row| pegs_in(self.walled, row as usize));
+        let (inset, is_gap, [left, right]) = (u32::from(pegs_below < pegs), row.is_gap(place), row.bias(place));
+        // At a gap both ways lead straight down, which saves the processor a guess.
+        let toward = |side| Ball { row: depth + 1, place: select_unpredictable(is_gap, place, side), is_falling: is_gap };
+        next.add_big(toward(place.saturating_sub(inset)), left);
+        next.add_big(toward((place + 1 - inset).min(pegs_below - 1)), right);
     }
 }
 
 impl Layered for Board {
-    /// Two from a peg by the wall, one from its neighbour, and one falling; or two from each wall.
+    /// At worst two from a peg by each wall, and one falling.
     const FAN_IN: u64 = 5;
 
     fn depth(&self) -> usize {
@@ -74,7 +84,7 @@ impl Layered for Board {
     }
 
     fn width(&self, layer: usize) -> usize {
-        self.pegs(layer) + layer.checked_sub(1).map_or(0, |above| self.gaps(above).len())
+        self.pegs(layer) + self.gaps_above(layer).len()
     }
 
     fn denominator(&self, layer: usize) -> UBig {
@@ -85,18 +95,23 @@ impl Layered for Board {
         self.rows[layer].bias.iter().all(UBig::is_one)
     }
 
+    /// From left to right, falling balls among the others.
     #[inline(always)]
-    fn index(&self, ball: &Ball) -> usize {
-        ball.cell as usize
+    fn index(&self, &Ball { row, place, is_falling }: &Ball) -> usize {
+        let above = self.rows.get((row as usize).wrapping_sub(1));
+        (place + above.map_or(0, |above| above.gaps_before(place + u32::from(!is_falling)))) as usize
     }
 
-    fn fed_by(&self, layer: usize, cells: Range<usize>) -> Range<usize> {
-        let (width, has_gaps) = (self.width(layer + 1), cells.end > self.pegs(layer) || !self.gaps(layer).is_empty());
-        if has_gaps { 0..width } else { cells.start.saturating_sub(1)..width.min(cells.end + 1) }
+    fn fed_by(&self, layer: usize, indices: Range<usize>) -> Range<usize> {
+        let slack = self.gaps_above(layer).len() + self.gaps(layer).len() + 2;
+        indices.start.saturating_sub(slack)..self.width(layer + 1).min(indices.end + slack)
     }
 
     #[inline(always)]
-    fn state(&self, layer: usize, index: usize) -> Ball {
-        Ball { row: layer as u32, cell: index as u32 }
+    fn states(&self, layer: usize, indices: Range<usize>) -> impl Iterator<Item = Ball> {
+        let gaps = self.gaps_above(layer);
+        let pegs = indices.start.saturating_sub(gaps.len())..indices.end.min(self.pegs(layer));
+        let falling = gaps.iter().map(move |&gap| Ball { is_falling: true, ..Ball::at(layer, gap) });
+        pegs.map(move |peg| Ball::at(layer, peg as u32)).chain(falling)
     }
 }

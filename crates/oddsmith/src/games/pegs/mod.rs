@@ -20,6 +20,7 @@ pub use fall::Ball;
 pub use prizes::{Payout, PegWorth};
 pub(super) use read::is_board;
 
+use crate::chain::Layered;
 use crate::solve::step::layered::{approximately, last_layer};
 use crate::{Error, Fraction, Number, Options, Result};
 
@@ -52,18 +53,20 @@ struct Row {
 impl Row {
     fn fair(gaps: Vec<u32>) -> Self {
         let mut marks = vec![(0u64, 0); gaps.last().map_or(0, |last| *last as usize / 64 + 1)];
-        for (before, &gap) in gaps.iter().enumerate().rev() {
-            let (bits, rank) = &mut marks[gap as usize / 64];
-            (*bits, *rank) = (*bits | 1 << (gap % 64), before as u32);
-        }
+        gaps.iter().for_each(|&gap| marks[gap as usize / 64].0 |= 1 << (gap % 64));
+        (1..marks.len()).for_each(|word| marks[word].1 = marks[word - 1].1 + marks[word - 1].0.count_ones());
         Self { gaps, marks, denominator: 2u8.into(), bias: [UBig::ONE, UBig::ONE], odd_pegs: Vec::new() }
     }
 
-    /// Which of the row's gaps `peg` is, if it is missing.
     #[inline(always)]
-    fn gap(&self, peg: u32) -> Option<u32> {
-        let &(bits, before) = self.marks.get(peg as usize / 64)?;
-        (bits >> (peg % 64) & 1 == 1).then(|| before + (bits & ((1 << (peg % 64)) - 1)).count_ones())
+    fn is_gap(&self, peg: u32) -> bool {
+        self.marks.get(peg as usize / 64).is_some_and(|(bits, _)| bits >> (peg % 64) & 1 == 1)
+    }
+
+    #[inline(always)]
+    fn gaps_before(&self, peg: u32) -> u32 {
+        let count = |&(bits, before): &(u64, u32)| before + (bits & ((1 << (peg % 64)) - 1)).count_ones();
+        self.marks.get(peg as usize / 64).map_or(self.gaps.len() as u32, count)
     }
 
     #[inline(always)]
@@ -149,7 +152,8 @@ impl Board {
 
     /// For pictures: shows `visit` each row in turn and then the slots, with a function that gives
     /// the rough chance that the ball comes to each place in it.
-    pub fn flow(&self, options: &Options, visit: impl FnMut(usize, &dyn Fn(usize) -> f64)) -> Result<()> {
-        approximately(self, options, visit).map(drop)
+    pub fn flow(&self, options: &Options, mut visit: impl FnMut(usize, &dyn Fn(usize) -> f64)) -> Result<()> {
+        let index = |row, place: usize| self.index(&Ball::at(row, place as u32));
+approximately(self, options, |row, chance| visit(row, &|place| chance(index(row, place)))).map(drop)
     }
 }

@@ -119,7 +119,7 @@ impl Board {
     /// ball two rows below can expect.
     pub fn peg_worths(&self, options: &Options) -> Result<Vec<PegWorth>> {
         let prizes = self.prizes_or_error()?;
-        let pegs = |row| (0..self.pegs(row) as u32).map(move |cell| Ball { row: row as u32, cell });
+        let pegs = |row| (0..self.pegs(row) as u32).map(move |peg| Ball::at(row, peg));
         let count = (0..self.rows()).map(|row| self.pegs(row) as u64).sum();
         limits::check(count, limits::RANKED, "pegs to rank")?;
         let (balls, exactly) =
@@ -129,11 +129,11 @@ impl Board {
         let prize = |&ball: &Ball| self.slot_of(ball).map_or(Fraction::ZERO, |slot| prizes[slot].clone());
         let (visits, expected) = (odds.visits()?, odds.payoffs(&Vec::from_iter(explored.states().map(prize)))?);
         let worth = |ball: Ball| {
-            let below = Ball { row: ball.row + 2, cell: self.below(ball.cell) };
+            let below = Ball::at(ball.row as usize + 2, self.below(ball.place));
             let (here, below) = explored.number(&ball).zip(explored.number(&below))?;
             let change = &visits[here] * &(&expected[below] - &expected[here]);
-            let is_present = self.rows[ball.row as usize].gap(ball.cell).is_none();
-            is_present.then_some(PegWorth { row: ball.row as usize, peg: ball.cell as usize, change })
+            let is_present = !self.rows[ball.row as usize].is_gap(ball.place);
+            is_present.then_some(PegWorth { row: ball.row as usize, peg: ball.place as usize, change })
         };
         Ok((0..self.rows() - 1).flat_map(pegs).filter_map(worth).collect())
     }
@@ -158,7 +158,7 @@ impl Board {
         let (mut player, mut estimate, mut meter) =
             (Player::new(seed), Estimate::default(), Meter::new(options, "playing"));
         for ball in 0..balls {
-            let slot = self.fall(&mut player)?[self.rows()].cell as usize;
+            let slot = self.fall(&mut player)?[self.rows()].place as usize;
             estimate.add(self.prizes().map_or(slot as f64, |prizes| prizes[slot].to_f64()));
             meter.spend(work, ball as f64 / balls as f64)?;
         }

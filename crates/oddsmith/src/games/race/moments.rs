@@ -37,7 +37,7 @@ pub(super) enum Phase {
 
 /// A player at some point of a turn. Whatever no rule can ask about is zero, so that moments which
 /// play alike are equal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Moment {
     pub(super) square: u32,
     pub(super) phase: Phase,
@@ -49,20 +49,6 @@ pub(super) struct Moment {
     origin: u32,
     /// The last move, negative if it ended going backward.
     steps: i32,
-}
-
-// Most moments differ by square alone, so two words hash much faster than field by field.
-impl std::hash::Hash for Moment {
-    #[inline]
-    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        let count = match self.status {
-            Status::Missing(count) | Status::Waiting { failed: count, .. } => count,
-            _ => self.rolls,
-        };
-        let [low, high] = [(self.square, count.into()), (self.origin, self.steps as u32)]
-            .map(|(a, b)| u64::from(a) << 32 | u64::from(b));
-        hasher.write_u128(u128::from(high) << 64 | u128::from(low));
-    }
 }
 
 impl Moment {

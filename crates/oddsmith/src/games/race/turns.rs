@@ -92,8 +92,13 @@ impl Game for Strides<'_> {
         }
     }
 
-    fn size_hint(&self) -> usize {
+    fn keys(&self) -> usize {
         self.moments.rules.squares.len()
+    }
+
+    #[inline]
+    fn key(&self, moment: &Moment) -> Option<usize> {
+        (moment.phase == Phase::Rest && moment.status == Status::Free).then_some(moment.square())
     }
 }
 

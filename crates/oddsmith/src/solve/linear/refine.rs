@@ -4,7 +4,7 @@
 //! I − P has no negative entry, and its row sums are the expected numbers of moves. If M bounds
 //! those, a residual r leaves an error N r of at most M·max|r| ahead, and r N of at most M·Σ|r| behind.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, Sign, UBig};
@@ -21,10 +21,14 @@ pub(super) struct Refiner {
     leaving: Vec<UBig>,
     krylov: [OnceLock<Krylov>; 2],
     most_moves: OnceLock<Wide>,
+    /// The last estimate on each side. Questions often ask for the same again, or for more digits.
+    latest: [Mutex<Option<Estimate>>; 2],
 }
 
 /// A solution x and its residual b − A x, both exact and times `2^scale`.
+#[derive(Debug)]
 struct Estimate {
+    right: Vec<UBig>,
     x: Vec<IBig>,
     residual: Vec<IBig>,
     scale: usize,
@@ -37,6 +41,7 @@ impl Refiner {
             leaving: (0..system.size).map(leaving).collect(),
             krylov: Default::default(),
             most_moves: OnceLock::new(),
+            latest: Default::default(),
         }
     }
 
@@ -56,16 +61,22 @@ impl Refiner {
             Ok(self.largest(Side::Ahead, &estimate) * Wide::from_f64(1.34))
         })?;
         let goal = |largest: Wide| largest * Wide::power_of_two(-bits) / moves;
-        let (Estimate { x, scale, .. }, norm) = self.refine(system, side, right, goal, options)?;
+        let (estimate, norm) = self.refine(system, side, right, goal, options)?;
         let radius = (norm * moves).raised();
-        let bounds = |(x, leaving): (IBig, &UBig)| {
+        let bounds = |(x, leaving): (&IBig, &UBig)| {
             let radius =
                 if side == Side::Ahead { radius } else { (radius * Span::ratio(&UBig::ONE, leaving).high).raised() };
             // The truth is not negative, so an estimate below zero is no nearer than zero is.
-            let value = x.as_ubig().map_or(Wide::ZERO, |x| Wide::scaled(x, -(scale as i64)));
+            let value = x.as_ubig().map_or(Wide::ZERO, |x| Wide::scaled(x, -(estimate.scale as i64)));
             Span { low: value.minus(radius), high: (value + radius).raised() }
         };
-        Ok(x.into_iter().zip(&self.leaving).map(bounds).collect())
+        let spans = estimate.x.iter().zip(&self.leaving).map(bounds).collect();
+        self.exchange(side, Some(estimate));
+        Ok(spans)
+    }
+
+    fn exchange(&self, side: Side, estimate: Option<Estimate>) -> Option<Estimate> {
+        std::mem::replace(&mut *self.latest[side as usize].lock().expect("nothing panics while it is locked"), estimate)
     }
 
     /// The largest entry of the solution in terms of P, less a few roundings.
@@ -86,8 +97,10 @@ impl Refiner {
         options: &Options,
     ) -> Result<(Estimate, Wide)> {
         let krylov = self.krylov[side as usize].get_or_init(|| Krylov::new(system, side, &self.leaving));
-        let residual = right.iter().map(|value| value.clone().into()).collect();
-        let mut estimate = Estimate { x: vec![IBig::ZERO; system.size], residual, scale: 0 };
+        let mut estimate = self.exchange(side, None).filter(|latest| latest.right == right).unwrap_or_else(|| {
+            let residual = right.iter().map(|value| value.clone().into()).collect();
+            Estimate { right: right.to_vec(), x: vec![IBig::ZERO; system.size], residual, scale: 0 }
+        });
         let (mut meter, mut last_norm) = (Meter::new(options, "iterating"), None);
         let longest_row = self.leaving.iter().map(BitTest::bit_len).max().unwrap_or(0);
         loop {
@@ -124,7 +137,7 @@ impl Refiner {
                 if side == Side::Ahead { whole } else { whole / leaving }
             };
             let correction: Vec<IBig> = correction.into_iter().zip(&self.leaving).map(whole).collect();
-            let Estimate { x, residual, scale } = &mut estimate;
+            let Estimate { x, residual, scale, .. } = &mut estimate;
             *scale += shift as usize;
             residual.iter_mut().for_each(|value| *value <<= shift as usize);
             x.iter_mut().zip(&correction).for_each(|(x, correction)| *x = (&*x << shift as usize) + correction);

@@ -24,15 +24,15 @@ pub(crate) fn within_words(chain: &Chain, start: usize, target: &[bool], turns: 
     let mut layer = LayerBuilder::new(states, chain.edges().div_ceil(states).max(1), states, None);
     for (state, &total) in totals.iter().enumerate() {
         if target[state] {
-            layer.add(state, state, denominator, denominator == 1);
+            layer.add_at(state, 0, state, denominator, denominator == 1);
             continue;
         }
         let scale = match total {
             _ if total == denominator || total == 0 => 1,
             _ => denominator.is_multiple_of(total).then(|| denominator / total)?,
         };
-        for (&to, &weight) in chain.successors(state).iter().zip(&weights[chain.span(state)]) {
-            layer.add(state, to as usize, weight * scale, weight * scale == 1);
+        for (place, (&to, &weight)) in chain.successors(state).iter().zip(&weights[chain.span(state)]).enumerate() {
+            layer.add_at(state, place, to as usize, weight * scale, weight * scale == 1);
         }
     }
     let (layer, mut cells) = (layer.whole(), vec![0; 2 * (states + 1)]);

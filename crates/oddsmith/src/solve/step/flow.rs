@@ -7,16 +7,20 @@
 use std::mem::swap;
 use std::ops::Range;
 
-use dashu_int::UBig;
-
 use super::layer::{Cell, Layer, LayerBuilder, trimmed};
 use super::leaps::Leaps;
 use super::timeline::{Doubt, Part};
 use crate::chain::Passage;
 use crate::number::{Real, Span, Wide};
+use crate::options::Meter;
+use crate::{Options, Result, parallel};
 
 /// A whole chance is held as 2^200, which keeps what is not dropped clear of subnormal numbers.
 const SCALE: i64 = 200;
+/// Chances below 2 to this power cannot matter to any answer.
+pub(super) const DEEP_FLOOR: i64 = -1070;
+/// Turns between the checks that cost as much as a step.
+pub(super) const STRIDE: u64 = 32;
 
 pub(super) struct Flow<R> {
     layer: Layer<R>,
@@ -41,29 +45,50 @@ impl<R: Real + Cell<R>> Flow<R> {
     /// Starts on the live state `start`, and drops chances below `2^floor`.
     pub fn new(passage: &Passage, start: usize, floor: i64) -> Self {
         let (chain, states) = (&passage.chain, passage.len());
-        let mut layer =
-            LayerBuilder::new(states, ((chain.edges() + states / 2) / states).max(1), states, Some(R::ZERO));
-        let (mut ends, mut fan_in) = ([Vec::new(), Vec::new()], vec![0u32; states]);
-        for from in 0..states {
-            let (total, mut ending) = (chain.total(from), [UBig::ZERO, UBig::ZERO]);
-            for (to, weight) in chain.row(from) {
-                if to < states {
-                    layer.add(to, from, R::ratio(&weight, &total), false);
-                    fan_in[to] += 1;
-                } else {
-                    ending[to - states] += weight;
-                }
-            }
-            for (end, weight) in ends.iter_mut().zip(ending).filter(|(_, weight)| !weight.is_zero()) {
-                end.push((from as u32, R::ratio(&weight, &total)));
-            }
+        let ends = [passage.goal(), passage.lost()].map(|end| {
+            let exits = passage.exits(end).into_iter().enumerate().filter(|(_, weight)| !weight.is_zero());
+            exits.map(|(from, weight)| (from as u32, R::ratio(&weight, &chain.total(from)))).collect()
+        });
+        let terms =
+            Self::chances(passage).filter(|&(_, to, _)| to < states).map(|(from, to, chance)| (to, from, chance));
+        Self { ends, ..Self::from_terms(passage, states, terms, start, floor) }
+    }
+
+    /// Runs back from the goal: after k steps, each state holds its chance of finishing within k.
+    fn backward(passage: &Passage, floor: i64) -> Self {
+        let goal = passage.goal();
+        let terms =
+            Self::chances(passage).filter(|&(_, to, _)| to <= goal).chain([(goal, goal, R::from_wide(Wide::ONE))]);
+        Self::from_terms(passage, goal + 1, terms, goal, floor)
+    }
+
+    fn chances(passage: &Passage) -> impl Iterator<Item = (usize, usize, R)> {
+        (0..passage.len()).flat_map(|from| {
+            let total = passage.chain.total(from);
+            passage.chain.row(from).map(move |(to, weight)| (from, to, R::ratio(&weight, &total)))
+        })
+    }
+
+    /// `terms` are the output, the input and the weight.
+    fn from_terms(
+        passage: &Passage,
+        states: usize,
+        terms: impl Iterator<Item = (usize, usize, R)>,
+        start: usize,
+        floor: i64,
+    ) -> Self {
+        let width = ((passage.chain.edges() + states / 2) / states).max(1);
+        let (mut layer, mut fan_in) = (LayerBuilder::new(states, width, states, Some(R::ZERO)), vec![0u32; states]);
+        for (output, input, chance) in terms {
+            layer.add(output, input, chance, false);
+            fan_in[output] += 1;
         }
         let before = vec![R::ZERO; states + 1];
         let mut now = before.clone();
         now[start] = R::from_wide(Wide::power_of_two(SCALE));
         Self {
             layer: layer.windowed(),
-            ends,
+            ends: Default::default(),
             now,
             before,
             live: start..start + 1,
@@ -199,4 +224,30 @@ impl<R: Real + Cell<R>> Flow<R> {
         let step_error = spread * 1.001 + self.step_error + 4.0 * R::ROUNDOFF;
         Some(Leaps::new([vec![ratio, arrives, is_lost]].into_iter(), chances, step_error, doubt))
     }
+}
+
+/// The chance of finishing within `turns`, from a flow forward and one backward that meet halfway.
+///
+/// On a long board each covers only its own half, and they need no word with each other. What the
+/// backward one drops counts in full, as the forward chances that it would multiply sum to at most 1.
+pub(crate) fn meeting_halfway(passage: &Passage, start: usize, turns: u64, options: &Options) -> Result<Span> {
+    let run = |mut flow: Flow<f64>, turns: u64| {
+        let mut meter = Meter::new(options, "stepping");
+        for turn in 1..=turns {
+            flow.step();
+            flow.trim(turn.is_multiple_of(STRIDE));
+            meter.spend(flow.work(), (turn as f64 / turns as f64).powi(2))?;
+        }
+        Ok(flow)
+    };
+    let (ahead, behind): (Result<_>, Result<_>) = parallel::join(
+        passage.chain.edges() as f64 * turns as f64 / 4.0,
+        || run(Flow::new(passage, start, DEEP_FLOOR), turns / 2),
+        || run(Flow::backward(passage, DEEP_FLOOR), turns - turns / 2),
+    );
+    let (ahead, behind) = (ahead?, behind?);
+    let through = |state: usize| Flow::unscaled(ahead.now[state]) * Flow::unscaled(behind.now[state]);
+    let chance = ahead.live.clone().map(through).fold(ahead.value(Part::Finished), |sum, chance| sum + chance);
+    let [ahead, behind] = [ahead.doubt(), behind.doubt()];
+    Ok(Doubt { relative: ahead.relative + behind.relative, dropped: ahead.dropped + behind.dropped }.bounds(chance))
 }

@@ -34,9 +34,14 @@ cells!(u64, f64, Wide; UBig, Fraction);
 pub(super) struct Layer<W> {
     rows: usize,
     width: usize,
+    blank: u32,
+    /// No term's input is farther from its output than this.
+    band: usize,
+    /// The input cell of each slot. None is past `blank`.
     sources: Vec<u32>,
     /// By slot. In an *even* layer this is empty, and only terms of weight 1 take slots.
     weights: Vec<W>,
+    /// Output, input and weight, in the order of the outputs.
     extras: Vec<(u32, u32, W)>,
     /// For each cell, the lowest row that it or a later cell feeds, and the end of the rows that it
     /// or an earlier cell feeds. Empty if the layer is only ever applied whole.
@@ -50,21 +55,32 @@ pub(super) struct LayerBuilder<W> {
 }
 
 impl<W: Clone> LayerBuilder<W> {
-    /// `filler` is any weight, for the unused slots; without one the layer is even.
+    /// `filler` is any weight, for the unused slots; without one the layer is even. No input cell
+    /// comes after `blank`.
     pub fn new(rows: usize, width: usize, blank: usize, filler: Option<W>) -> Self {
+        let blank = u32::try_from(blank).expect("the limit on states is far lower");
         let weights = filler.map_or_else(Vec::new, |filler| vec![filler; rows * width]);
-        let (sources, extras) = (vec![blank as u32; rows * width], Vec::with_capacity(rows / 4));
-        Self { layer: Layer { rows, width, sources, weights, extras, spread: Vec::new() }, filled: vec![0; rows] }
+        let (sources, extras) = (vec![blank; rows * width], Vec::with_capacity(rows / 4));
+        Self { layer: Layer { rows, width, blank, band: 0, sources, weights, extras, spread: Vec::new() }, filled: Vec::new() }
     }
 
-    #[inline(always)]
+    /// Puts a term in its row's next free slot.
     pub fn add(&mut self, to: usize, from: usize, weight: W, is_one: bool) {
-        let (layer, filled) = (&mut self.layer, &mut self.filled[to]);
-        if *filled as usize == layer.width || (!is_one && layer.weights.is_empty()) {
+        self.filled.resize(self.layer.rows, 0);
+        let place = self.filled[to];
+        self.filled[to] += u32::from(is_one || !self.layer.weights.is_empty());
+        self.add_at(to, place as usize, from, weight, is_one);
+    }
+
+    /// Puts a term at `place` in its row, if that slot is free. This is quicker than counting.
+    #[inline(always)]
+    pub fn add_at(&mut self, to: usize, place: usize, from: usize, weight: W, is_one: bool) {
+        let (slot, layer) = (to * self.layer.width + place, &mut self.layer);
+        assert!(from < layer.blank as usize);
+        layer.band = layer.band.max(to.abs_diff(from));
+        if (!is_one && layer.weights.is_empty()) || place >= layer.width || layer.sources[slot] != layer.blank {
             return layer.extras.push((to as u32, from as u32, weight));
         }
-        let slot = to * layer.width + *filled as usize;
-        *filled += 1;
         layer.sources[slot] = from as u32;
         if let Some(stored) = layer.weights.get_mut(slot) {
             *stored = weight;
@@ -72,14 +88,14 @@ impl<W: Clone> LayerBuilder<W> {
     }
 
     /// A layer that is always applied to all rows.
-    pub fn whole(self) -> Layer<W> {
+    pub fn whole(mut self) -> Layer<W> {
+        self.layer.extras.sort_by_key(|&(to, ..)| to);
         self.layer
     }
 
     /// A square layer that skips the rows which only zeros feed.
     pub fn windowed(self) -> Layer<W> {
-        let mut layer = self.layer;
-        layer.extras.sort_by_key(|&(to, ..)| to);
+        let layer = self.whole();
         let mut spread = vec![(layer.rows as u32, 0); layer.rows];
         let slots = layer.sources.iter().enumerate().map(|(slot, &from)| ((slot / layer.width) as u32, from));
         for (to, from) in slots.chain(layer.extras.iter().map(|&(to, from, _)| (to, from))) {
@@ -121,6 +137,10 @@ impl<W> Layer<W> {
         self.rows
     }
 
+    pub fn band(&self) -> usize {
+        self.band
+    }
+
     pub fn terms(&self) -> usize {
         self.sources.len() + self.extras.len()
     }
@@ -139,42 +159,51 @@ impl<W> Layer<W> {
     /// Computes `output[rows]`, for rows from [`Self::rows_fed_by`].
     #[inline(always)]
     pub fn apply<C: Cell<W>>(&self, rows: Range<usize>, input: &[C], output: &mut [C]) {
+        self.apply_on(rows.clone(), &mut self.bookmark(rows.start), input, output);
+    }
+
+    /// Where [`Self::apply_on`] is when it comes to `row`.
+    #[inline(always)]
+    pub fn bookmark(&self, row: usize) -> usize {
+        if row == 0 { 0 } else { self.extras.partition_point(|extra| (extra.0 as usize) < row) }
+    }
+
+    /// Computes one of several runs of rows that follow each other.
+    #[inline(always)]
+    pub fn apply_on<C: Cell<W>>(&self, rows: Range<usize>, bookmark: &mut usize, input: &[C], output: &mut [C]) {
         // A coin and a die get their own unrolled copies.
         match self.width {
             2 => self.gather(2, rows.clone(), input, output),
             6 => self.gather(6, rows.clone(), input, output),
             width => self.gather(width, rows.clone(), input, output),
         }
-        let extras = if rows.len() == self.rows {
-            &self.extras[..]
-        } else {
-            let [start, end] = [rows.start, rows.end].map(|row| self.extras.partition_point(|e| (e.0 as usize) < row));
-            &self.extras[start..end]
-        };
-        for (to, from, weight) in extras {
-            output[*to as usize] = input[*from as usize].times(weight).plus(&output[*to as usize]);
+        let (output, mut done) = (&mut output[..rows.end], 0);
+        for (to, from, weight) in &self.extras[*bookmark..] {
+            let Some(sum) = output.get_mut(*to as usize) else { break };
+            *sum = input[*from as usize].times(weight).plus(sum);
+            done += 1;
         }
+        *bookmark += done;
     }
 
     #[inline(always)]
     fn gather<C: Cell<W>>(&self, width: usize, rows: Range<usize>, input: &[C], output: &mut [C]) {
+        assert!((self.blank as usize) < input.len());
+        // SAFETY: `add_at` admits no source past the blank, which is inside `input`. With bounds
+        // checks, branches would be most of this loop.
+        #[expect(unsafe_code)]
+        let cell = |source: u32| unsafe { input.get_unchecked(source as usize) };
         let slots = rows.start * width..rows.end * width;
         let rows = output[rows].iter_mut().zip(self.sources[slots.clone()].chunks_exact(width));
         if self.weights.is_empty() {
-            for (cell, sources) in rows {
-                let mut sum = input[sources[0] as usize].clone();
-                for &from in &sources[1..] {
-                    sum = sum.plus(&input[from as usize]);
-                }
-                *cell = sum;
+            for (sum, sources) in rows {
+                *sum = sources[1..].iter().fold(cell(sources[0]).clone(), |sum, &from| sum.plus(cell(from)));
             }
         } else {
-            for ((cell, sources), weights) in rows.zip(self.weights[slots].chunks_exact(width)) {
-                let mut sum = input[sources[0] as usize].times(&weights[0]);
-                for (&from, weight) in sources[1..].iter().zip(&weights[1..]) {
-                    sum = sum.plus(&input[from as usize].times(weight));
-                }
-                *cell = sum;
+            for ((sum, sources), weights) in rows.zip(self.weights[slots].chunks_exact(width)) {
+                let terms = sources[1..].iter().zip(&weights[1..]);
+                *sum =
+                    terms.fold(cell(sources[0]).times(&weights[0]), |sum, (&from, w)| sum.plus(&cell(from).times(w)));
             }
         }
     }

@@ -4,6 +4,7 @@ use std::mem::{replace, swap};
 
 use dashu_int::UBig;
 use dashu_int::ops::{EstimatedLog2, UnsignedAbs};
+use fearless_simd::{Level, dispatch};
 
 use super::counts::printing_work;
 use super::layer::{Layer, LayerBuilder, trimmed};
@@ -88,18 +89,25 @@ where
     }
 }
 
+#[inline(always)]
 fn build_layer<G: Layered>(game: &G, layer: usize, blank: usize) -> Layer<u64> {
     let mut builder = LayerBuilder::new(game.width(layer + 1), 2, blank, (!game.is_even(layer)).then_some(0));
-    for from in 0..game.width(layer) {
-        let word = |builder: &mut LayerBuilder<u64>, to, weight| builder.add(to, from, weight, weight == 1);
+    game.states(layer, 0..game.width(layer)).for_each(#[inline(always)] |state| {
+let from = game.index(&state);
+        // Neighbours lead to a state by different outcomes, so each outcome's number is a free slot.
+        let word = |(builder, place): &mut (&mut LayerBuilder<u64>, usize), to, weight| {
+            builder.add_at(to, *place, from, weight, weight == 1);
+            *place += 1;
+        };
         let big = |_: &mut _, _, _| unreachable!("the kernel takes only small denominators");
-        game.step(&game.state(layer, from), &mut Sink { game, target: &mut builder, word, big });
-    }
+        game.step(&state, &mut Sink { game, target: &mut (&mut builder, 0), word, big });
+    });
     builder.whole()
 }
 
 fn by_planes<G: Layered>(game: &G, radix: Radix, cells: usize, options: &Options) -> Result<Vec<UBig>> {
-    let mut layers = (0..game.depth()).map(|layer| build_layer(game, layer, cells)).peekable();
+    let level = Level::new();
+    let mut layers = (0..game.depth()).map(|layer| dispatch!(level, _ => build_layer(game, layer, cells))).peekable();
     let mut next_block = || {
         let mut growth = Growth::new(radix, cells);
         Vec::from_iter(std::iter::from_fn(|| layers.next_if(|layer| growth.admits(layer))).take(LONGEST_BLOCK))
@@ -114,7 +122,7 @@ fn by_planes<G: Layered>(game: &G, radix: Radix, cells: usize, options: &Options
         block = parallel::join(4.0 * work, &mut next_block, || planes.advance(&layers, None)).0;
         meter.spend(work, (done as f64 / game.depth() as f64).powi(3))?;
     }
-    Ok((0..game.width(game.depth())).map(|cell| planes.count(cell)).collect())
+    Ok(parallel::map(100.0 * cells as f64 * game.depth().isqrt() as f64, 0..game.width(game.depth()), |cell| planes.count(cell)))
 }
 
 fn by_integers<G: Layered>(game: &G, options: &Options) -> Result<Vec<UBig>> {
@@ -122,10 +130,11 @@ fn by_integers<G: Layered>(game: &G, options: &Options) -> Result<Vec<UBig>> {
     now[game.index(&game.start())] = UBig::ONE;
     for layer in 0..game.depth() {
         let before = replace(&mut now, vec![UBig::ZERO; game.width(layer + 1)]);
-        for (from, count) in before.iter().enumerate() {
+        for state in game.states(layer, 0..before.len()) {
+let count = &before[game.index(&state)];
             let word = |next: &mut [UBig], to: usize, weight: u64| next[to] += count * weight;
             let big = |next: &mut [UBig], to: usize, weight: UBig| next[to] += count * weight;
-            game.step(&game.state(layer, from), &mut Sink { game, target: &mut now[..], word, big });
+            game.step(&state, &mut Sink { game, target: &mut now[..], word, big });
         }
         meter.spend((before.len() * (50 + layer)) as f64, (layer as f64 / game.depth() as f64).powi(3))?;
     }
@@ -153,17 +162,17 @@ pub(crate) fn approximately<G: Layered>(
         watch(layer, &|cell| now[cell] * scale);
         let denominator = game.denominator(layer);
         let unit = f64::ratio(&UBig::ONE, &denominator);
-        for from in live.clone() {
-            let chance = now[from];
+        for state in game.states(layer, live.clone()) {
+let chance = now[game.index(&state)];
             if chance >= floor {
                 let share = chance * unit;
                 let word = |next: &mut [f64], to: usize, weight: u64| next[to] += share * weight as f64;
                 let big = |next: &mut [f64], to: usize, weight| next[to] += chance * f64::ratio(&weight, &denominator);
                 let tiny = |next: &mut [f64], to, weight: u64| big(next, to, weight.into());
                 if unit > 1e-30 {
-                    game.step(&game.state(layer, from), &mut Sink { game, target: &mut next[..], word, big });
+                    game.step(&state, &mut Sink { game, target: &mut next[..], word, big });
                 } else {
-                    game.step(&game.state(layer, from), &mut Sink { game, target: &mut next[..], word: tiny, big });
+                    game.step(&state, &mut Sink { game, target: &mut next[..], word: tiny, big });
                 }
             }
         }

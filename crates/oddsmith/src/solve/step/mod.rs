@@ -5,7 +5,7 @@
 //! [`flow`] of floats and then takes [`leaps`].
 
 pub(crate) mod counts;
-mod flow;
+pub(crate) mod flow;
 mod layer;
 pub(crate) mod layered;
 mod leaps;

@@ -1,6 +1,6 @@
 //! The exact kernel: big counts held as planes of limbs, with carries delayed.
 //!
-//! A count is split into limbs that leave the top bits of a word spare, and a plane holds eight
+//! A count is split into limbs that leave the top bits of a word spare, and a plane holds four
 //! limbs of every state. A step is then plain vector adds within a plane. Planes do not meet until
 //! the spare bits are used up, so each runs a whole block of steps in one core's cache.
 
@@ -14,14 +14,16 @@ use fearless_simd::{Level, dispatch};
 use super::layer::{Cell, Layer, hull, trimmed};
 use crate::parallel;
 
-const LANES: usize = 8;
+const LANES: usize = 4;
+/// Rows that go through a block together. Two buffers of them fill most of a first-level cache.
+const TILE: usize = if cfg!(test) { 8 } else { 320 };
 /// The most steps in a block, for layers under which counts hardly grow.
 pub(super) const LONGEST_BLOCK: usize = 64;
 /// The work of one term on one plane.
-const TERM_WORK: f64 = 0.7;
+const TERM_WORK: f64 = 0.4;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-#[repr(align(64))]
+#[repr(align(32))]
 struct Limbs([u64; LANES]);
 
 impl Cell<u64> for Limbs {
@@ -146,14 +148,8 @@ impl Plane {
         for (cell, carry) in self.cells[first_cell..].iter_mut().zip(&values) {
             cell.0[0] += carry;
         }
-        let mut live = hull(self.live.clone(), first_cell..first_cell + values.len());
-        let mut trace = Vec::new();
-        for layer in block {
-            live = layer.rows_fed_by(live);
-            layer.apply(live.clone(), &self.cells, scratch);
-            swap(&mut self.cells, scratch);
-            trace.extend(probe.map(|cell| self.cells[cell]));
-        }
+        let live = hull(self.live.clone(), first_cell..first_cell + values.len());
+        let (live, trace) = self.run(block, live, probe, scratch);
         scratch[live.clone()].fill(Limbs::default());
 
         // One move of each limb's excess to the next restores the headroom; nothing need ripple.
@@ -173,6 +169,46 @@ impl Plane {
         values.drain(..carried.start);
         self.live = trimmed(live.clone(), |cell| self.cells[cell] == Limbs::default());
         (Carries { first_cell: live.start + carried.start, values }, trace)
+    }
+
+    /// Applies the layers, and returns the cells that are then live and the trace of `probe`.
+    ///
+    /// A tile of rows goes through all layers while it is in the nearest cache. Each layer lags the
+    /// last by the band, so what it reads is ready, and what it overwrites is no longer needed.
+    #[inline(always)]
+    fn run(
+        &mut self,
+        block: &[&Layer<u64>],
+        mut live: Range<usize>,
+        probe: Option<usize>,
+        scratch: &mut Vec<Limbs>,
+    ) -> (Range<usize>, Vec<Limbs>) {
+        let mut left = Vec::with_capacity(block.len());
+        for layer in block {
+            live = layer.rows_fed_by(live);
+            left.push((live.clone(), layer.bookmark(live.start)));
+        }
+        let mut trace = vec![Limbs::default(); probe.map_or(0, |_| block.len())];
+        let band = block.iter().map(|layer| layer.band()).max().unwrap_or(0);
+        let (tile, lag) = if band <= TILE { (TILE, band) } else { (self.cells.len(), 0) };
+        let mut front = live.start;
+        while left.iter().any(|(rows, _)| !rows.is_empty()) {
+            front += tile;
+            let (mut input, mut output) = (&mut self.cells[..], &mut scratch[..]);
+            for (step, (layer, (rows, bookmark))) in block.iter().zip(&mut left).enumerate() {
+                let now = rows.start..front.saturating_sub(step * lag).clamp(rows.start, rows.end);
+                rows.start = now.end;
+                layer.apply_on(now.clone(), bookmark, input, output);
+                if let Some(cell) = probe.filter(|cell| now.contains(cell)) {
+                    trace[step] = output[cell];
+                }
+                swap(&mut input, &mut output);
+            }
+        }
+        if block.len() % 2 == 1 {
+            swap(&mut self.cells, scratch);
+        }
+        (live, trace)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Proven bounds on where a passage stands, turn by turn.
 
-use super::flow::Flow;
+use super::flow::{DEEP_FLOOR, Flow, STRIDE};
 use super::leaps::{Leaps, Position};
 use crate::chain::Passage;
 use crate::number::{Span, Wide};
@@ -30,7 +30,7 @@ pub(super) struct Doubt {
 }
 
 impl Doubt {
-    fn bounds(self, value: Wide) -> Span {
+    pub fn bounds(self, value: Wide) -> Span {
         // An underflow takes under 2^-1073, and the limit on work allows fewer than 2^50 of them.
         const UNDERFLOW: Wide = Wide::power_of_two(-1020);
         Span::around(value, self.relative).or_more(self.dropped * Wide::power_of_two(2) + UNDERFLOW)
@@ -79,8 +79,6 @@ pub(crate) struct Timeline<'a> {
 }
 
 impl<'a> Timeline<'a> {
-    /// Turns between the checks that cost as much as a step.
-    const STRIDE: u64 = 32;
     /// The most live states whose dense matrix is squared.
     const DENSE_STATES: usize = 600;
 
@@ -88,8 +86,8 @@ impl<'a> Timeline<'a> {
     pub fn new(passage: &'a Passage, start: usize, effort: Effort, options: &'a Options) -> Self {
         let engine = match effort {
             Effort::Quick => Engine::Doubles(Flow::new(passage, start, -100)),
-            Effort::Deep => Engine::Doubles(Flow::new(passage, start, -1070)),
-            Effort::Wide => Engine::Wide(Flow::new(passage, start, -1070)),
+            Effort::Deep => Engine::Doubles(Flow::new(passage, start, DEEP_FLOOR)),
+            Effort::Wide => Engine::Wide(Flow::new(passage, start, DEEP_FLOOR)),
         };
         Self { passage, engine, turn: 0, meter: Meter::new(options, "stepping"), done: 0.0 }
     }
@@ -124,7 +122,7 @@ impl<'a> Timeline<'a> {
     /// Moves on one turn.
     pub fn step(&mut self) -> Result<()> {
         self.turn += 1;
-        let is_stride = self.turn.is_multiple_of(Self::STRIDE);
+        let is_stride = self.turn.is_multiple_of(STRIDE);
         let (work, settled) = either!(&mut self.engine, flow => {
             flow.step();
             let settled = is_stride.then(|| flow.settled()).flatten();
@@ -170,7 +168,7 @@ impl<'a> Timeline<'a> {
     /// The chance of having finished by `turn`, which is not in the past.
     pub fn finished_by(&mut self, turn: u64) -> Result<Span> {
         while self.turn < turn {
-            if self.turn.is_multiple_of(Self::STRIDE) {
+            if self.turn.is_multiple_of(STRIDE) {
                 let (finished, alive) = (self.bounds(Part::Finished), self.bounds(Part::Alive));
                 // No later turn can add more than is still alive.
                 if self.is_spent() || alive.high <= finished.high.minus(finished.low) {

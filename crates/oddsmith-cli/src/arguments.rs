@@ -1,0 +1,231 @@
+//! The command line.
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use oddsmith::Precision;
+use oddsmith_report::ask::{Inquiry, PegQuestions, Questions, RaceQuestions, Setup, Sweep, Trial};
+
+/// Exact odds for games of chance: a fraction or proven bounds, never a silently wrong number
+#[derive(Parser)]
+#[command(name = "oddsmith", bin_name = "oddsmith", version, after_help = "Try: oddsmith race chutes-and-ladders")]
+pub enum Command {
+    /// A race board: how long it takes, who wins, and which squares matter
+    Race {
+        #[command(flatten)]
+        game: Game,
+        #[command(flatten)]
+        questions: RaceQuestions,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// A peg board: the chance of each slot, and what it pays
+    Pegs {
+        #[command(flatten)]
+        game: Game,
+        #[command(flatten)]
+        questions: PegQuestions,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// A Markov chain from a spreadsheet, PRISM, Storm, PyDTMC or Matrix Market file
+    Chain {
+        /// A path, or - for standard input
+        file: String,
+        #[command(flatten)]
+        questions: Questions,
+        /// The expected total reward before the target
+        #[arg(long)]
+        reward: bool,
+        #[command(flatten)]
+        focus: Focus,
+        #[command(flatten)]
+        reading: Reading,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Two versions of a game side by side
+    Compare {
+        /// The first version: a path or the name of a bundled game
+        a: String,
+        /// The second version [default: the first]
+        #[arg(required_unless_present = "set")]
+        b: Option<String>,
+        /// Change a rule of the second version
+        #[arg(long, value_name = "KEY=VALUE")]
+        set: Vec<String>,
+        #[command(flatten)]
+        inquiry: Inquiry,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// The answers as one setting runs over a range
+    Sweep {
+        #[command(flatten)]
+        game: Game,
+        /// Such as roll=d2..20, right=0.4..0.6:0.05 or "overshoot=stay|bounce"
+        #[arg(value_name = "KEY=RANGE")]
+        sweep: Sweep,
+        #[command(flatten)]
+        inquiry: Inquiry,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// What each square's action or each peg is worth: the change in the mean without it
+    Worth {
+        #[command(flatten)]
+        game: Game,
+        #[command(flatten)]
+        position: Position,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Play seeded games by the same rules, beside the computed answers
+    Simulate {
+        #[command(flatten)]
+        game: Game,
+        /// Print one game, move by move
+        #[arg(long, conflicts_with_all = ["json", "csv", "games"])]
+        show: bool,
+        #[command(flatten)]
+        trial: Trial,
+        #[command(flatten)]
+        position: Position,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// The output that a contest judge expects
+    #[command(subcommand)]
+    Judge(Problem),
+    /// List the bundled games, or print one's file
+    Examples {
+        /// A bundled game
+        name: Option<String>,
+    },
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Subcommand)]
+pub enum Problem {
+    /// The chance of a slot on a Galton board with nails removed
+    Poj1189 {
+        /// The judge's input
+        #[arg(default_value = "-")]
+        file: String,
+        /// Print a chance of zero as 0/1, or as 0/2^n
+        #[arg(long, value_enum, default_value = "reduced")]
+        zero: Zero,
+    },
+    /// How to bet on a coin-flip race
+    Poj1644 {
+        /// The judge's input
+        #[arg(default_value = "-")]
+        file: String,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Zero {
+    Reduced,
+    Unreduced,
+}
+
+#[derive(Args)]
+pub struct Game {
+    /// A path, the name of a bundled game, or - for standard input
+    #[arg(value_name = "GAME")]
+    pub name: String,
+    /// Change a rule without editing the file, such as roll=2d6 or "squares.27=to 29"
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+}
+
+/// Where a game of either kind begins.
+#[derive(Args)]
+#[command(about = None, long_about = None)]
+pub struct Position {
+    /// The slot of a walled peg board above which the ball starts
+    #[arg(long, value_name = "SLOT")]
+    drop: Option<usize>,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+impl From<Position> for Inquiry {
+    fn from(Position { drop, setup }: Position) -> Self {
+        Self { race: RaceQuestions { setup, ..Default::default() }, pegs: PegQuestions { drop, ..Default::default() } }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Chains")]
+pub struct Focus {
+    /// A state or a label [default: the states labelled init, else the first]
+    #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
+    pub start: Option<String>,
+    /// States or labels [default: the absorbing states]
+    #[arg(long, value_name = "NAME,...", allow_hyphen_values = true)]
+    pub target: Option<String>,
+    /// A file of rewards, or the name of some that come with the chain
+    #[arg(long, value_name = "FILE_OR_NAME")]
+    pub rewards: Option<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Ambiguous chain files")]
+pub struct Reading {
+    /// What the table is, when it could be either
+    #[arg(long, value_enum)]
+    layout: Option<Layout>,
+    /// The matrix has a column for each state that is left
+    #[arg(long)]
+    by_column: bool,
+    /// Add up transitions that are listed more than once
+    #[arg(long)]
+    sum_repeats: bool,
+    /// The sheet of a workbook
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Layout {
+    Edges,
+    Matrix,
+}
+
+impl From<Reading> for oddsmith::formats::Reading {
+    fn from(Reading { layout, by_column, sum_repeats, sheet }: Reading) -> Self {
+        let layout = layout.map(|layout| match layout {
+            Layout::Edges => oddsmith::formats::Layout::Edges,
+            Layout::Matrix => oddsmith::formats::Layout::Matrix,
+        });
+        Self { layout, by_column, sum_repeats, sheet }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Output {
+    /// Fractions, however long they take
+    #[arg(long, conflicts_with = "approx")]
+    exact: bool,
+    /// Proven bounds, at most 1e-9 apart relative to the value
+    #[arg(long)]
+    approx: bool,
+    /// One JSON object
+    #[arg(long, conflicts_with = "csv")]
+    pub json: bool,
+    /// A table for a spreadsheet
+    #[arg(long)]
+    pub csv: bool,
+}
+
+impl Output {
+    pub fn precision(&self) -> Precision {
+        match (self.exact, self.approx) {
+            (true, _) => Precision::Exact,
+            (_, true) => Precision::Approximate,
+            _ => Precision::Auto,
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! What each command does: read, ask, write.
+
+use std::io::Write;
+
+use clap::CommandFactory;
+use oddsmith::games::pegs::Board;
+use oddsmith::games::race::Race;
+use oddsmith::games::{self, AnyGame, judge};
+use oddsmith::{Precision, Result};
+use oddsmith_report::write::{self, Fractions};
+use oddsmith_report::{Report, ask};
+
+use crate::arguments::{Command, Game, Output, Problem, Zero};
+use crate::files::{Source, read_chain, read_rewards};
+use crate::progress::Progress;
+use crate::{Failure, tell};
+
+impl Game {
+    /// Reads the game with `parse`. Also gives what to call it.
+    fn read<T>(&self, parse: impl FnOnce(&str, &[String]) -> Result<T>) -> Result<(T, String)> {
+        let source = Source::game(&self.name)?;
+        Ok((source.parse(|text| parse(text, &self.set))?, source.name))
+    }
+}
+
+pub fn execute(command: Command, progress: &Progress, out: &mut dyn Write) -> std::result::Result<(), Failure> {
+    let options = |output: &Output| progress.options(output.precision());
+    let (report, output) = match command {
+        Command::Race { game, questions, output } => {
+            let (race, name) = game.read(Race::parse_with)?;
+            (ask::race(&race, &name, &questions, &options(&output))?, output)
+        }
+        Command::Pegs { game, questions, output } => {
+            let (board, name) = game.read(Board::parse_with)?;
+            (ask::pegs(&board, &name, &questions, &options(&output))?, output)
+        }
+        Command::Chain { file, questions, reward, focus, reading, output } => {
+            let model = read_chain(&file, &reading.into())?;
+            let starts = focus.start.map_or_else(|| Ok(model.starts()), |start| model.states_listed(&start))?;
+            let target = focus.target.map(|target| model.states_listed(&target)).transpose()?;
+            let is_rewarded = reward || focus.rewards.is_some();
+            let rewards = is_rewarded.then(|| read_rewards(&model, focus.rewards.as_deref())).transpose()?;
+            let query =
+                ask::Query { model: &model, starts: &starts, target: target.as_deref(), rewards: rewards.as_deref() };
+            (ask::chain(query, &file, &questions, &options(&output))?, output)
+        }
+        Command::Compare { a, b, set, inquiry, output } => {
+            let first = Source::game(&a)?;
+            let second = b.map_or_else(|| Ok(first.clone()), |b| Source::game(&b))?;
+            let versions = [(&first, &[][..]), (&second, &set[..])].map(|(source, set)| {
+                let game = source.parse(|text| AnyGame::parse_with(text, set))?;
+                let mut report = ask::game(&game, &source.name, &inquiry, &options(&output))?;
+                report.title = set.iter().fold(report.title, |title, setting| format!("{title} with {setting}"));
+                Result::Ok(report)
+            });
+            let [a, b] = versions;
+            (ask::compare(&a?, &b?), output)
+        }
+        Command::Sweep { game, sweep, inquiry, output } => {
+            let (source, options) = (Source::game(&game.name)?, options(&output));
+            (source.parse(|text| ask::sweep(text, &source.name, &game.set, &sweep, &inquiry, &options))?, output)
+        }
+        Command::Worth { game, position, output } => {
+            let (game, name) = game.read(AnyGame::parse_with)?;
+            (ask::worth(&game, &name, &position.into(), &options(&output))?, output)
+        }
+        Command::Simulate { game, show, trial, position, output } => {
+            let ((game, name), inquiry) = (game.read(AnyGame::parse_with)?, position.into());
+            if show {
+                let story = ask::story(&game, &inquiry, trial, &options(&output))?;
+                return Ok(writeln!(out, "{}", story.join("\n"))?);
+            }
+            (ask::simulate(&game, &name, &inquiry, trial, &options(&output))?, output)
+        }
+        Command::Judge(problem) => {
+            let lines = judge(problem, progress)?;
+            progress.clear();
+            return Ok(out.write_all(lines.as_bytes())?);
+        }
+        Command::Examples { name } => {
+            let text = name.map_or_else(examples, |name| games::bundled(&name).map(String::from))?;
+            return Ok(out.write_all(text.as_bytes())?);
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "oddsmith", &mut script);
+            return Ok(out.write_all(&script)?);
+        }
+    };
+    progress.clear();
+    Ok(deliver(&report, &output, out)?)
+}
+
+fn deliver(report: &Report, output: &Output, out: &mut dyn Write) -> std::io::Result<()> {
+    report.notes.iter().for_each(|note| tell("note", note));
+    match output {
+        Output { json: true, .. } => write::json(report, out),
+        Output { csv: true, .. } => write::csv(report, out),
+        _ if output.precision() == Precision::Exact => write::text(report, Fractions::All, out),
+        _ => write::text(report, Fractions::Short, out),
+    }
+}
+
+fn judge(problem: Problem, progress: &Progress) -> Result<String> {
+    let options = progress.options(Precision::Exact);
+    match problem {
+        Problem::Poj1644 { file } => Source::file(&file)?.parse(|input| judge::poj1644(input, &options)),
+        Problem::Poj1189 { file, zero } => {
+            let zero = if zero == Zero::Reduced { judge::Zero::Reduced } else { judge::Zero::Unreduced };
+            Source::file(&file)?.parse(|input| judge::poj1189(input, zero, &options))
+        }
+    }
+}
+
+/// A line for each bundled game: the command that runs it, and its title.
+fn examples() -> Result<String> {
+    let line = |&(name, text): &(&str, &str)| {
+        let game = AnyGame::parse_with(text, &[])?;
+        let (command, title) = match &game {
+            AnyGame::Race(race) => ("race", race.name()),
+            AnyGame::Pegs(board) => ("pegs", board.name()),
+        };
+        Ok(format!("oddsmith {command} {name:20} {}\n", title.unwrap_or_default()))
+    };
+    games::BUNDLED.iter().map(line).collect()
+}

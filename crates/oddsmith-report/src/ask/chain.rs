@@ -1,0 +1,185 @@
+//! Questions about a chain from a file.
+
+use oddsmith::formats::Model;
+use oddsmith::{Error, Fraction, Number, Odds, Options, Result};
+
+use super::questions::{Questions, Subject};
+use super::summary::Summary;
+use crate::{Entry, Report, Series, Value};
+
+/// A chain, and the states and rewards that questions are about.
+#[derive(Clone, Copy, Debug)]
+pub struct Query<'a> {
+    /// The chain.
+    pub model: &'a Model,
+    /// Where it starts. Each is answered for.
+    pub starts: &'a [usize],
+    /// The target; the absorbing states if `None`.
+    pub target: Option<&'a [usize]>,
+    /// The rewards whose expected total is asked for.
+    pub rewards: Option<&'a [Fraction]>,
+}
+
+impl Query<'_> {
+    /// Questions about going from `start` to the target.
+    pub fn odds(&self, start: usize, options: &Options) -> Odds<'_> {
+        let odds = self.model.chain.odds().start(start).options(options);
+        self.target.into_iter().fold(odds, |odds, target| odds.target(target.iter().copied()))
+    }
+
+    fn names(&self, states: impl IntoIterator<Item = usize>) -> Value {
+        Value::List(states.into_iter().map(|state| self.name(state)).collect(), ", ")
+    }
+
+    /// A few names in a sentence.
+    fn some_names(&self, states: &[usize]) -> String {
+        let more = (states.len() > 8).then(|| format!("and {} more", states.len() - 8));
+        Vec::from_iter(states.iter().take(8).map(|&state| self.name(state)).chain(more)).join(", ")
+    }
+}
+
+impl Subject for Query<'_> {
+    fn unit(&self) -> &'static str {
+        "step"
+    }
+
+    fn finishing(&self) -> &'static str {
+        "arriving"
+    }
+
+    fn name(&self, state: usize) -> String {
+        self.model.name(state).into()
+    }
+
+    fn series(&self, by_state: Vec<Number>, without_target: Option<&Odds>) -> Series {
+        let kept = by_state
+            .into_iter()
+            .enumerate()
+            .filter(|&(state, _)| !without_target.is_some_and(|odds| odds.is_target(state)));
+        Series::keyed("state", kept.map(|(state, number)| (self.name(state), number)))
+    }
+
+    fn turns_left(&self, odds: &Odds, _: &Options) -> Result<Series> {
+        Ok(self.series(odds.turns_left()?, None))
+    }
+}
+
+/// Answers `questions`, or without any sums the chain up.
+pub fn chain(query: Query, name: &str, questions: &Questions, options: &Options) -> Result<Report> {
+    let (Query { model, starts, .. }, chain) = (query, &query.model.chain);
+    let absorbing = || (0..chain.states()).filter(|&state| chain.absorbs(state)).collect();
+    let target: Vec<usize> = query.target.map_or_else(absorbing, <[usize]>::to_vec);
+    let mut report = Report { title: name.into(), notes: model.notes.clone(), ..Report::default() };
+    report.rules.push(format!(
+        "{} states and {} transitions. Start: {}.",
+        chain.states(),
+        chain.edges(),
+        query.some_names(starts)
+    ));
+    let kind = if query.target.is_some() { "" } else { ", where the chain is absorbed" };
+    report.rules.extend((!target.is_empty()).then(|| format!("Target: {}{kind}.", query.some_names(&target))));
+    let is_summary = *questions == Questions::default() && query.rewards.is_none();
+    if target.is_empty()
+        && !is_summary
+        && (query.rewards.is_some() || *questions != Questions { long_run: true, ..Questions::default() })
+    {
+        report.notes.push("no state absorbs, so there is no target to reach; name one with --target".into());
+    }
+    if is_summary {
+        structure(query, &mut report);
+    }
+    let answer = |start: usize, report: &mut Report, options: &Options| -> Result<()> {
+        let mut odds = query.odds(start, options);
+        if is_summary {
+            return summarise(query, &mut odds, target.len(), Summary::new(report, options));
+        }
+        questions.answer(&query, &mut odds, options, report)?;
+        query
+            .rewards
+            .into_iter()
+            .try_for_each(|rewards| odds.reward(rewards).map(|total| report.add("reward", "Expected reward", total)))
+    };
+    if let &[start] = starts {
+        return answer(start, &mut report, options).map(|()| report);
+    }
+    if starts.len() as f64 * chain.edges() as f64 > 1e9 {
+        let error =
+            Error::limit(format!("{} start states are too many to answer for in a chain this large", starts.len()));
+        return Err(
+            error.help("choose one with --start, or get the mean from every state with --start and --turns-left")
+        );
+    }
+    let record = |&start: &usize| {
+        options.report("answering for each start", 0.0)?;
+        let mut part = Report { entries: vec![Entry::new("start", "Start", query.name(start))], ..Report::default() };
+        match is_summary && !target.is_empty() {
+            true => Questions { reach: true, mean: true, ..Questions::default() }.answer(
+                &query,
+                &mut query.odds(start, options),
+                options,
+                &mut part,
+            )?,
+            false => answer(start, &mut part, &options.split(starts.len().min(8)))?,
+        }
+        Ok(part.entries)
+    };
+    report.add("starts", "From each start state", starts.iter().map(record).collect::<Result<Vec<_>>>()?);
+    Ok(report)
+}
+
+/// What the graph alone tells.
+fn structure(query: Query, report: &mut Report) {
+    const SHOWN: usize = 12;
+    let chain = &query.model.chain;
+    let mut classes = chain.classes();
+    let closed = classes.iter().filter(|class| class.closed).count();
+    report.add("class_count", "Communicating classes", classes.len());
+    report.add("closed_class_count", "  of which closed", closed);
+    report.add("unreachable", "Unreachable states", query.names(chain.unreachable_from(query.starts)));
+    let label = if classes.len() > SHOWN {
+        format!("The {SHOWN} largest classes, closed ones first")
+    } else {
+        "Classes".into()
+    };
+    classes.sort_by_key(|class| (!class.closed, std::cmp::Reverse(class.states.len())));
+    let record = |class: oddsmith::Class| {
+        let kind = if !class.closed {
+            "transient"
+        } else if class.states.len() == 1 {
+            "absorbing"
+        } else {
+            "closed"
+        };
+        vec![
+            Entry::new("states", "States", query.some_names(&class.states)),
+            Entry::new("size", "Size", class.states.len()),
+            Entry::new("kind", "Kind", kind.to_owned()),
+            Entry::new("period", "Period", (class.period > 0).then_some(class.period as u64)),
+        ]
+    };
+    report.add("classes", label, Vec::from_iter(classes.into_iter().take(SHOWN).map(record)));
+}
+
+fn summarise(query: Query, odds: &mut Odds, targets: usize, mut summary: Summary) -> Result<()> {
+    if targets > 0 && (query.target.is_some() || odds.is_possible()?) {
+        summary.length(&query, odds)?;
+        for (name, rewards) in query.model.rewards.iter().take(1) {
+            summary.part("--reward", |report, _| {
+                Ok(report.add("reward", format!("Expected reward ({name})"), odds.reward(rewards)?))
+            })?;
+        }
+        if targets > 1 {
+            summary.part("--target NAME --reach", |report, _| {
+                let endings = odds.endings()?.into_iter().map(|(state, chance)| (query.name(state), chance));
+                report.add("endings", "Chance of arriving there first", Series::keyed("state", endings));
+                Ok(())
+            })?;
+            summary.shorten("endings", "Likeliest ends", 12);
+        }
+    } else {
+        Questions { long_run: true, ..Questions::default() }.answer(&query, odds, &summary.headline, summary.report)?;
+        summary.shorten("long_run", "Busiest states", 20);
+    }
+    summary.finish();
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! The questions that races and chains share.
+
+use oddsmith::games::judge::Bet;
+use oddsmith::{Fraction, Number, Odds, Options, Precision, Result, Rounding, unless_too_large};
+
+use super::summary::BRIEF;
+use crate::{Report, Series, Value};
+
+/// Questions about the way to a target.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "clap", derive(clap::Args), command(next_help_heading = "Questions"))]
+pub struct Questions {
+    /// The chance of finishing in at most T turns, and how to bet on it
+    #[cfg_attr(feature = "clap", arg(long, value_name = "T"))]
+    pub within: Option<u64>,
+    /// The chance of ever finishing
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub reach: bool,
+    /// The expected number of turns
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub mean: bool,
+    /// The variance and standard deviation of the turns
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub variance: bool,
+    /// The fewest turns that are enough with chance Q, such as 0.9 or 90%
+    #[cfg_attr(feature = "clap", arg(long, value_name = "Q"))]
+    pub quantile: Option<Fraction>,
+    /// The chance of taking exactly 0, 1, ... T turns
+    #[cfg_attr(feature = "clap", arg(long, value_name = "T"))]
+    pub distribution: Option<u64>,
+    /// The fewest turns possible, their chance, and one route
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub shortest: bool,
+    /// The most likely number of turns
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub mode: bool,
+    /// The expected turns begun on each square or state
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub visits: bool,
+    /// The expected turns left from each square or state
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub turns_left: bool,
+    /// The long-run share of time on each square or state
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub long_run: bool,
+}
+
+/// How a race or a chain speaks of its states.
+pub(super) trait Subject {
+    /// `turn`, `roll` or `step`.
+    fn unit(&self) -> &'static str;
+    /// The verb for reaching the target.
+    fn finishing(&self) -> &'static str;
+    fn name(&self, state: usize) -> String;
+    /// Numbers by state as people want them, with or without the target's.
+    fn series(&self, by_state: Vec<Number>, odds: Option<&Odds>) -> Series;
+    fn turns_left(&self, odds: &Odds, options: &Options) -> Result<Series>;
+
+    /// Adds the long-run shares `by_state` to a report.
+    fn add_long_run(&self, by_state: Vec<Number>, report: &mut Report) {
+        report.add("long_run", format!("Long-run share of {}s", self.unit()), self.series(by_state, None));
+    }
+}
+
+impl Questions {
+    /// Adds the answers to `report`.
+    pub(super) fn answer(
+        &self,
+        subject: &dyn Subject,
+        odds: &mut Odds,
+        options: &Options,
+        report: &mut Report,
+    ) -> Result<()> {
+        let (unit, finishing) = (subject.unit(), subject.finishing());
+        odds.set_options(options);
+        if let Some(turns) = self.within {
+            let chance = odds.within(turns)?;
+            let bet = Bet::on(&chance).map_or_else(|| exact_bet(odds, turns, options), |bet| Ok(bet.to_string()))?;
+            report.add(
+                "within",
+                format!("Chance of {finishing} within {turns} {unit}{}", if turns == 1 { "" } else { "s" }),
+                chance,
+            );
+            report.add("bet", "At even money", bet);
+        }
+        if self.reach {
+            report.add("reach", format!("Chance of ever {finishing}"), odds.reach()?);
+        }
+        if self.mean {
+            report.add("mean", format!("Mean {unit}s"), odds.mean()?);
+            if !odds.is_sure()? {
+                report.add("mean_if_reached", format!("Mean {unit}s, given {finishing}"), odds.mean_if_reached()?);
+            }
+        }
+        if self.variance {
+            let variance = odds.variance()?;
+            report.add("deviation", "Standard deviation", variance.sqrt());
+            report.add("variance", "Variance", variance);
+        }
+        if let Some(level) = &self.quantile {
+            let percent = (level * &100.into()).to_digits(20, Rounding::Nearest);
+            report.add("quantile", format!("Fewest {unit}s for a {percent}% chance"), odds.quantile(level)?);
+        }
+        if self.shortest {
+            let shortest = odds.shortest()?;
+            report.add("shortest", format!("Fewest {unit}s"), shortest.as_ref().map(|shortest| shortest.turns()));
+            if let Some(shortest) = shortest {
+                let route = shortest.route.iter().map(|&state| subject.name(state)).collect();
+                report.add("shortest_chance", "  with chance", shortest.chance);
+                report.add("shortest_route", "  for example", Value::List(route, " → "));
+            }
+        }
+        if self.mode {
+            report.add("mode", format!("Most likely {unit}s"), odds.mode()?);
+        }
+        if let Some(turns) = self.distribution {
+            let chances = Series::counted(unit, 0, odds.distribution(turns)?);
+            report.add("distribution", format!("Chance of taking exactly so many {unit}s"), chances);
+        }
+        if self.visits {
+            report.add("visits", format!("Expected {unit}s begun there"), subject.series(odds.visits()?, Some(odds)));
+        }
+        if self.turns_left {
+            report.add("turns_left", format!("Expected {unit}s left from there"), subject.turns_left(odds, options)?);
+        }
+        if self.long_run {
+            subject.add_long_run(odds.long_run()?, report);
+        }
+        Ok(())
+    }
+}
+
+/// The bet when bounds are too near a half to tell, unless a fraction would take long.
+fn exact_bet(odds: &mut Odds, turns: u64, options: &Options) -> Result<String> {
+    odds.set_options(options.with(Precision::Exact).work_limit(BRIEF));
+    let chance = unless_too_large(odds.within(turns))?;
+    odds.set_options(options);
+    Ok(chance
+        .as_ref()
+        .and_then(Bet::on)
+        .map_or("Too near a half to call without --exact.".into(), |bet| bet.to_string()))
+}

@@ -1,0 +1,121 @@
+//! What is told when nothing is asked. No part of it may take long, so parts can be left out.
+
+use oddsmith::{Fraction, Number, Odds, Options, Precision, Result, unless_too_large};
+
+use super::questions::{Questions, Subject};
+use crate::{Look, Report, Series, Value};
+
+/// The work that an answer nobody asked for may take: about a second.
+pub(super) const BRIEF: f64 = 1.2e9;
+
+/// A report in the making.
+pub(super) struct Summary<'a> {
+    pub report: &'a mut Report,
+    /// For the headline figures, which are always worked out.
+    pub headline: Options,
+    /// For the rest.
+    pub options: Options,
+    left_out: Vec<&'static str>,
+}
+
+impl<'a> Summary<'a> {
+    pub fn new(report: &'a mut Report, options: &Options) -> Self {
+        let headline = options.split(8);
+        let options = if options.precision == Precision::Exact { options.clone() } else { headline.work_limit(BRIEF) };
+        Self { report, headline, options, left_out: Vec::new() }
+    }
+
+    /// Adds a part that `flags` would ask for, and tells whether it was quick enough.
+    pub fn part(&mut self, flags: &'static str, add: impl FnOnce(&mut Report, &Options) -> Result<()>) -> Result<bool> {
+        let is_added = unless_too_large(add(self.report, &self.options))?.is_some();
+        self.left_out.extend((!is_added).then_some(flags));
+        Ok(is_added)
+    }
+
+    /// Whether, how soon and how surely the target is reached. Tells whether stepping through the
+    /// whole game proved quick.
+    pub fn length(&mut self, subject: &dyn Subject, odds: &mut Odds) -> Result<bool> {
+        let (is_sure, none) = (odds.is_sure()?, Questions::default);
+        Questions { reach: !is_sure, mean: true, ..none() }.answer(subject, odds, &self.headline, self.report)?;
+        if !is_sure {
+            let trapped = odds.traps()?.concat().into_iter().map(|state| subject.name(state));
+            let mut names = Vec::from_iter(trapped);
+            names.sort_by_cached_key(|name| (name.len(), name.clone()));
+            names.dedup();
+            self.report.add("traps", "Can get stuck on", Value::List(names, ", "));
+        }
+        if !odds.is_possible()? {
+            return Ok(false);
+        }
+        self.part("--variance", |report, options| {
+            Questions { variance: is_sure, ..none() }.answer(subject, odds, options, report)
+        })?;
+        self.part("--shortest", |report, options| {
+            Questions { shortest: true, ..none() }.answer(subject, odds, options, report)
+        })?;
+        self.part("--quantile, --mode, --distribution", |report, options| spread(subject.unit(), odds, options, report))
+    }
+
+    /// Keeps only the largest of a series in sight.
+    pub fn shorten(&mut self, key: &str, label: &str, count: usize) {
+        for entry in self.report.entries.iter_mut().filter(|entry| entry.key == key) {
+            if let Value::Series(series) = &mut entry.value
+                && series.numbers.len() > count
+            {
+                (series.look, entry.label) = (Look::Largest(count), format!("{label}: {}", entry.label.to_lowercase()));
+            }
+        }
+    }
+
+    pub fn finish(self) {
+        if !self.left_out.is_empty() {
+            self.report.notes.push(format!("left out of the summary as too slow: {}", self.left_out.join(", ")));
+        }
+    }
+}
+
+/// The mode, some percentiles, and a histogram.
+fn spread(unit: &'static str, odds: &mut Odds, options: &Options, report: &mut Report) -> Result<()> {
+    const BINS: u64 = 10;
+    odds.set_options(options);
+    let percent = |percent: u8| Fraction::new(percent, 100u8);
+    // The histogram spans most of the games that end, however few those are.
+    let reach = odds.reach()?;
+    let ending = reach.bounds().map_or(Fraction::ONE, |(low, _)| low.clone());
+    let levels = [percent(50), percent(90), percent(99), &percent(1) * &ending, &percent(97) * &ending];
+    let turns = odds.quantiles(&levels)?;
+    if let Some(mode) = unless_too_large(odds.mode())? {
+        report.add("mode", format!("Most likely {unit}s"), mode);
+    }
+    for ((key, label), turns) in
+        [("median", "Median"), ("p90", "90th percentile"), ("p99", "99th percentile")].into_iter().zip(&turns)
+    {
+        report.add(key, label, *turns);
+    }
+    let (Some(first), Some(last @ 1..)) = (turns[3], turns[4]) else { return Ok(()) };
+    let width = round_up((last - first + 1).div_ceil(BINS));
+    let ends = (first.saturating_sub(1) / width + 1..=last.div_ceil(width))
+        .map(|bin| (bin * width).min(oddsmith::limits::TURNS));
+    let ends: Vec<u64> = ends.collect();
+    let mut by_then = vec![Number::ZERO];
+    by_then.extend(odds.curve(&ends)?);
+    let name = |(bin, &end): (usize, &u64)| match bin {
+        0 if end > 1 => format!("≤ {end}"),
+        _ if width == 1 => end.to_string(),
+        _ => format!("{}–{end}", end - width + 1),
+    };
+    let mut bins: Vec<_> =
+        ends.iter().enumerate().map(name).zip(by_then.windows(2).map(|pair| &pair[1] - &pair[0])).collect();
+    let rest = &reach - &by_then[ends.len()];
+    if rest.compare(&Fraction::ZERO).is_some_and(std::cmp::Ordering::is_gt) {
+        bins.push((format!("> {}", ends[ends.len() - 1]), rest));
+    }
+    report.add("histogram", format!("Chance of taking so many {unit}s"), Series::keyed(unit, bins).look(Look::Chart));
+    Ok(())
+}
+
+/// The least of 1, 2, 5, 10, 20 and so on that is at least `value`.
+fn round_up(value: u64) -> u64 {
+    let power = 10u64.pow(value.ilog10());
+    [1, 2, 5, 10].into_iter().map(|factor| factor * power).find(|&round| round >= value).unwrap_or(value)
+}

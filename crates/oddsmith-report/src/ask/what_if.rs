@@ -1,0 +1,223 @@
+//! What a change to a game would do.
+
+use std::str::FromStr;
+
+use oddsmith::games::AnyGame;
+use oddsmith::games::race::Race;
+use oddsmith::{Error, Fraction, Number, Options, Result, Rounding, excerpt, limits, parallel};
+
+use super::{Inquiry, Questions, Setup};
+use crate::{Entry, Report, Value};
+
+/// The places of the numbers that may be the least, and of those that may be the greatest.
+pub(super) fn extremes(numbers: &[Number]) -> [Vec<usize>; 2] {
+    // `None` is infinite, and sorts last this way.
+    fn ends(number: &Number) -> [(bool, Option<&Fraction>); 2] {
+        let (low, high) = number.bounds().unzip();
+        [(low.is_none(), low), (high.is_none(), high)]
+    }
+    let (least, greatest) = (numbers.iter().map(|n| ends(n)[1]).min(), numbers.iter().map(|n| ends(n)[0]).max());
+    let places = |keep: &dyn Fn(&Number) -> bool| (0..numbers.len()).filter(|&place| keep(&numbers[place])).collect();
+    [places(&|number| Some(ends(number)[0]) <= least), places(&|number| Some(ends(number)[1]) >= greatest)]
+}
+
+/// `after - before`, if both are finite.
+fn change(before: &Value, after: &Value) -> Value {
+    let difference = before.number().zip(after.number()).map(|(before, after)| &after - &before);
+    difference.filter(|difference| *difference != Number::Infinite).into()
+}
+
+/// Two reports on versions of a game, side by side with their differences.
+pub fn compare(a: &Report, b: &Report) -> Report {
+    let row = |label: String, a: Option<Value>, b: Option<Value>| {
+        let [a, b] = [a, b].map(|value| value.unwrap_or(Value::Count(None)));
+        let change = Entry::new("difference", "B − A", change(&a, &b));
+        vec![Entry::new("figure", "", label), Entry::new("a", "A", a), Entry::new("b", "B", b), change]
+    };
+    let (figures_a, figures_b) = (figures(&a.entries, ""), figures(&b.entries, ""));
+    let mut rows: indexmap::IndexMap<String, [Option<Value>; 2]> = indexmap::IndexMap::new();
+    for (side, figures) in [figures_a, figures_b].into_iter().enumerate() {
+        figures.into_iter().for_each(|(label, value)| rows.entry(label).or_default()[side] = Some(value));
+    }
+    let mut report = Report { title: format!("A: {}, against B: {}", a.title, b.title), ..Report::default() };
+    report
+        .rules
+        .extend(a.rules.iter().map(|rule| format!("{}{rule}", if b.rules.contains(rule) { "" } else { "A: " })));
+    report.rules.extend(b.rules.iter().filter(|rule| !a.rules.contains(rule)).map(|rule| format!("B: {rule}")));
+    report.notes = [&a.notes[..], &b.notes[..]].concat();
+    report.add("comparison", "Side by side", Vec::from_iter(rows.into_iter().map(|(label, [a, b])| row(label, a, b))));
+    report
+}
+
+/// Every figure of `entries` that people see in full, each with a label of its own.
+fn figures(entries: &[Entry], context: &str) -> Vec<(String, Value)> {
+    let each = |Entry { label, value, .. }: &Entry| match value {
+        Value::Number(_) | Value::Count(_) => vec![(format!("{context}{label}"), value.clone())],
+        Value::Series(series) if series.look == crate::Look::Full => (series.names.iter().zip(&series.numbers))
+            .map(|(name, number)| (format!("{context}{label}: {name}"), number.clone().into()))
+            .collect(),
+        Value::Records(records) => (records.iter().take(1).filter_map(|record| record.split_first()))
+            .flat_map(|(first, rest)| {
+                figures(rest, &format!("{} {}: ", first.label, first.value.number().unwrap_or(Number::ZERO)))
+            })
+            .collect(),
+        _ => Vec::new(),
+    };
+    entries.iter().flat_map(each).collect()
+}
+
+/// The values that one setting takes, as in `roll=d2..20`, `right=0.4..0.6:0.05` or `overshoot=stay|bounce`.
+#[derive(Clone, Debug)]
+pub struct Sweep {
+    /// The setting's key.
+    pub key: String,
+    /// Each value, as it would be written.
+    pub values: Vec<String>,
+}
+
+impl FromStr for Sweep {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let malformed = || {
+            Error::input(format!("`{}` is not a sweep", excerpt(text)))
+                .help("write it like roll=d2..20, right=0.4..0.6:0.05 or \"overshoot=stay|bounce\"")
+        };
+        let (key, values) = text.split_once('=').ok_or_else(malformed)?;
+        let key = key.trim().to_owned();
+        if values.contains('|') {
+            return Ok(Self { key, values: values.split('|').map(|value| value.trim().to_owned()).collect() });
+        }
+        let (head, tail) = values.split_once("..").ok_or_else(malformed)?;
+        let is_numeric = |c: char| c.is_ascii_digit() || c == '.' || c == '/';
+        let (prefix, first) = head.split_at(head.trim_end_matches(is_numeric).len());
+        let (last, suffix) = split_number(tail.strip_prefix(prefix).unwrap_or(tail), is_numeric);
+        let (step, suffix) = suffix.strip_prefix(':').map_or(("1", suffix), |rest| split_number(rest, is_numeric));
+        let [Ok(first), Ok(last), Ok(step)] = [first, last, step].map(str::parse::<Fraction>) else {
+            return Err(malformed());
+        };
+        if step.is_zero() || last < first {
+            return Err(Error::input("a sweep must go upward, by a step above 0"));
+        }
+        limits::check((&(&last - &first) / &step).to_f64() as u64, limits::COUNTER, "values in a sweep")?;
+        let written = |value: Fraction| {
+            let decimal = value.to_digits(15, Rounding::Nearest).to_string();
+            let is_same = decimal.parse::<Fraction>().is_ok_and(|parsed| parsed == value);
+            format!("{prefix}{}{suffix}", if is_same { decimal } else { value.to_string() })
+        };
+        let values = std::iter::successors(Some(first), |value| Some(value + &step)).take_while(|value| *value <= last);
+        Ok(Self { key, values: values.map(written).collect() })
+    }
+}
+
+fn split_number(text: &str, is_numeric: impl Fn(char) -> bool) -> (&str, &str) {
+    text.split_at(text.len() - text.trim_start_matches(is_numeric).len())
+}
+
+impl Sweep {
+    /// The game in the file `text` for each value, after `settings`.
+    pub fn games<'a>(&'a self, text: &'a str, settings: &'a [String]) -> impl Iterator<Item = Result<AnyGame>> + 'a {
+        (self.values.iter())
+            .map(move |value| AnyGame::parse_with(text, &[settings, &[format!("{}={value}", self.key)]].concat()))
+    }
+}
+
+/// Answers `inquiry`, or else finds the mean, for each game of a sweep.
+pub fn sweep(
+    text: &str,
+    name: &str,
+    settings: &[String],
+    sweep: &Sweep,
+    inquiry: &Inquiry,
+    options: &Options,
+) -> Result<Report> {
+    let (mut report, mut records, options) = (Report::default(), Vec::new(), options.split(sweep.values.len().min(8)));
+    for (value, game) in sweep.values.iter().zip(sweep.games(text, settings)) {
+        options.report("sweeping", records.len() as f64 / sweep.values.len() as f64)?;
+        let (game, mut inquiry) = (game?, inquiry.clone());
+        inquiry.race.common.mean |= matches!(game, AnyGame::Race(_)) && inquiry.race.is_empty();
+        let Report { title, rules, mut entries, .. } = super::game(&game, name, &inquiry, &options)?;
+        if entries.iter().any(|entry| entry.key == "prize_mean") {
+            entries.retain(|entry| entry.value.is_scalar());
+        }
+        if records.is_empty() {
+            (report.title, report.rules) = (title, rules);
+        } else {
+            report.rules.retain(|rule| rules.contains(rule));
+        }
+        records.push([vec![Entry::new("setting", sweep.key.clone(), value.clone())], entries].concat());
+    }
+    let ranked = records
+        .first()
+        .and_then(|record: &Vec<Entry>| record[1..].iter().find(|entry| entry.value.number().is_some()))
+        .cloned();
+    let column = |key| records.iter().map(move |record| record.iter().find(|entry| entry.key == key)?.value.number());
+    let numbers = ranked.as_ref().and_then(|entry| column(entry.key).collect::<Option<Vec<Number>>>());
+    report.add("sweep", format!("By {}", sweep.key), records);
+    if let Some((Entry { label, .. }, numbers)) = ranked.zip(numbers) {
+        for (key, places) in ["lowest", "highest"].into_iter().zip(extremes(&numbers)) {
+            let values = places.into_iter().map(|place| sweep.values[place].clone()).collect();
+            report.add(key, format!("{label}: {key} at"), Value::List(values, ", "));
+        }
+    }
+    Ok(report)
+}
+
+/// Ranks each square's action, or each peg, by how much the mean changes without it.
+pub fn worth(game: &AnyGame, name: &str, inquiry: &Inquiry, options: &Options) -> Result<Report> {
+    let (mut report, mut records) = match game {
+        AnyGame::Race(race) => square_worths(race, name, &inquiry.race.setup, options)?,
+        AnyGame::Pegs(board) => {
+            let board = inquiry.pegs.dropped(board)?;
+            let record = |worth: oddsmith::games::pegs::PegWorth| {
+                vec![
+                    Entry::new("peg", "Row, peg", format!("{},{}", worth.row, worth.peg)),
+                    Entry::new("change", "Change", worth.change),
+                ]
+            };
+            let records = board.peg_worths(options)?.into_iter().map(record).collect();
+            let mut report = super::pegs(&board, name, &Default::default(), options)?;
+            report.entries.retain(|entry| entry.key == "prize_mean");
+            (report, records)
+        }
+    };
+    let size = |record: &Vec<Entry>| {
+        let change = record.iter().find(|entry| entry.key == "change").and_then(|entry| entry.value.number());
+        std::cmp::Reverse(change.map_or(f64::INFINITY, |change| change.to_f64().abs()).to_bits())
+    };
+    records.sort_by_cached_key(size);
+    report.add("worth", "The change in the mean without each, largest first", records);
+    Ok(report)
+}
+
+fn square_worths(race: &Race, name: &str, setup: &Setup, options: &Options) -> Result<(Report, Vec<Vec<Entry>>)> {
+    let specials = race.specials();
+    limits::check(specials.len() as u64, limits::RANKED, "squares to rank")?;
+    let common = Questions { mean: true, ..Questions::default() };
+    let (questions, options) =
+        (super::RaceQuestions { common, setup: setup.clone(), ..Default::default() }, options.split(specials.len()));
+    let mean =
+        |report: &Report| report.get("mean_if_reached").or(report.get("mean")).cloned().unwrap_or(Value::Count(None));
+    let mut report = super::race(race, name, &questions, &options)?;
+    let before = mean(&report);
+    let work = 2e3 * (specials.len() * race.track().squares()) as f64;
+    let records = parallel::map(work, specials, |special| {
+        options.report("ranking", 0.0)?;
+        let without = super::race(&race.without(special.square), name, &questions, &options)?;
+        let (after, may_stick) =
+            (mean(&without), without.get("mean_if_reached").map(|_| "may never finish".to_owned()));
+        let mut record =
+            vec![Entry::new("square", "Square", special.square), Entry::new("action", "Action", special.action)];
+        record.extend([
+            Entry::new("change", "Change", change(&before, &after)),
+            Entry::new("mean_without", "Mean without it", after),
+        ]);
+        record.extend(may_stick.map(|remark| Entry::new("remark", "", remark)));
+        Ok(record)
+    });
+    let records: Vec<Vec<Entry>> = records.into_iter().collect::<Result<_>>()?;
+    if records.iter().flatten().any(|entry| entry.key == "remark") {
+        report.rules.push("Where a game may never finish, its mean is that of the games that do.".into());
+    }
+    Ok((report, records))
+}

@@ -1,0 +1,167 @@
+//! Answers with their names, in no particular format.
+
+use std::collections::BTreeMap;
+
+use oddsmith::Number;
+
+/// All that one command found out.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// What it is about.
+    pub title: String,
+    /// The rules and the unit as they were understood.
+    pub rules: Vec<String>,
+    /// The answers, in the order to show them.
+    pub entries: Vec<Entry>,
+    /// Remarks that are no answers, such as what was left out.
+    pub notes: Vec<String>,
+}
+
+/// One answer.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Its name for programs.
+    pub key: &'static str,
+    /// Its name for people.
+    pub label: String,
+    /// The answer.
+    pub value: Value,
+}
+
+/// The shapes that answers take.
+#[derive(Clone, Debug)]
+pub enum Value {
+    /// A number that is exact or has proven bounds.
+    Number(Number),
+    /// A whole number, if there is one.
+    Count(Option<u64>),
+    /// A figure from a simulation, which is not proven.
+    Estimate(f64),
+    /// Words.
+    Text(String),
+    /// Names in order, and what people see between them.
+    List(Vec<String>, &'static str),
+    /// A number for each turn, square, slot or the like.
+    Series(Series),
+    /// Rows of a table, each with its own entries.
+    Records(Vec<Vec<Entry>>),
+}
+
+/// A number for each of some things.
+#[derive(Clone, Debug)]
+pub struct Series {
+    /// What the things are, such as `square`.
+    pub index: &'static str,
+    /// The name of each.
+    pub names: Vec<String>,
+    /// Whether programs get the numbers by name, and not as an array.
+    pub is_keyed: bool,
+    /// The number of each.
+    pub numbers: Vec<Number>,
+    /// Words for people beside some of the names, by place.
+    pub remarks: BTreeMap<usize, String>,
+    /// How people see them.
+    pub look: Look,
+}
+
+/// How people see a [`Series`]. Programs always get all of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Look {
+    /// Every number in full, with a bar.
+    Full,
+    /// Bars with short numbers.
+    Chart,
+    /// Only this many of the largest.
+    Largest(usize),
+}
+
+impl Series {
+    /// Numbers for the things `first`, `first + 1` and so on.
+    pub fn counted(index: &'static str, first: usize, numbers: Vec<Number>) -> Self {
+        let names = (first..first + numbers.len()).map(|name| name.to_string()).collect();
+        Self { index, names, is_keyed: false, numbers, remarks: BTreeMap::new(), look: Look::Full }
+    }
+
+    /// Numbers by name.
+    pub fn keyed(index: &'static str, pairs: impl IntoIterator<Item = (String, Number)>) -> Self {
+        let (names, numbers) = pairs.into_iter().unzip();
+        Self { index, names, is_keyed: true, numbers, remarks: BTreeMap::new(), look: Look::Full }
+    }
+
+    /// The same, shown another way.
+    #[must_use]
+    pub fn look(self, look: Look) -> Self {
+        Self { look, ..self }
+    }
+
+    /// The name at a place, with any remark.
+    pub fn caption(&self, place: usize) -> String {
+        let name = &self.names[place];
+        self.remarks.get(&place).map_or_else(|| name.clone(), |remark| format!("{name} ({remark})"))
+    }
+
+    /// The places of the numbers that people see, in the order they see them.
+    pub fn shown(&self) -> Vec<usize> {
+        let mut places = Vec::from_iter(0..self.numbers.len());
+        if let Look::Largest(count) = self.look {
+            let sizes: Vec<f64> = self.numbers.iter().map(Number::to_f64).collect();
+            places.retain(|&place| self.numbers[place] != Number::ZERO);
+            places.sort_by(|&a, &b| sizes[b].total_cmp(&sizes[a]));
+            places.truncate(count);
+        }
+        places
+    }
+}
+
+impl Value {
+    /// Whether it fits in one cell of a table.
+    pub fn is_scalar(&self) -> bool {
+        !matches!(self, Self::Series(_) | Self::Records(_))
+    }
+
+    /// Its size, if it is a number or a count.
+    pub fn number(&self) -> Option<Number> {
+        match self {
+            Self::Number(number) => Some(number.clone()),
+            Self::Count(count) => count.map(|count| Number::Exact(count.into())),
+            _ => None,
+        }
+    }
+}
+
+macro_rules! values {
+    ($($source:ty => $make:expr),*) => {
+        $(impl From<$source> for Value {
+            fn from(source: $source) -> Self { $make(source) }
+        })*
+    };
+}
+values!(
+    Number => Self::Number,
+    Option<Number> => |number: Option<Number>| number.map_or(Self::Count(None), Self::Number),
+    Option<u64> => Self::Count,
+    usize => |count| Self::Count(Some(count as u64)),
+    String => Self::Text,
+    Series => Self::Series,
+    Vec<Vec<Entry>> => Self::Records
+);
+
+impl Entry {
+    /// An answer with its two names.
+    pub fn new(key: &'static str, label: impl Into<String>, value: impl Into<Value>) -> Self {
+        Self { key, label: label.into(), value: value.into() }
+    }
+}
+
+impl Report {
+    /// Adds an answer, in place of any with the same key.
+    pub fn add(&mut self, key: &'static str, label: impl Into<String>, value: impl Into<Value>) {
+        self.entries.retain(|entry| entry.key != key);
+        self.entries.push(Entry::new(key, label, value));
+    }
+
+    /// The answer with this key.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.entries.iter().find(|entry| entry.key == key).map(|entry| &entry.value)
+    }
+}

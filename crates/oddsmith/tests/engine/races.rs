@@ -1,0 +1,164 @@
+//! The rule language: random boards against an oracle, and each rule against a sum done on paper.
+
+use oddsmith::games::race::{Per, Race};
+use oddsmith::{Fraction, Number, Odds, Precision};
+
+use crate::oracle::{Dense, unit};
+use crate::{assert_all_hold, assert_holds, exactly, for_seeds, number};
+
+fn ask<T>(text: &str, per: Per, question: impl Fn(&Odds) -> oddsmith::Result<T>) -> T {
+    let race = Race::parse(&text.replace("; ", "\n")).unwrap_or_else(|error| panic!("{error}"));
+    question(&race.course(&[race.start()], per, &exactly()).unwrap().odds()).unwrap()
+}
+
+#[test]
+fn plain_boards_match_the_oracle() {
+    for_seeds(150, |rng| {
+        let (finish, dice, sides) = (rng.usize(2..10), rng.u32(1..=2), rng.usize(1..5));
+        let overshoot = ["stay", "finish", "bounce"][rng.usize(..3)];
+        // Each square leads somewhere, and may cost a turn.
+        let act = |square| match rng.u8(..6) {
+            0 => (square, true),
+            1 => (rng.usize(..=finish), false),
+            _ => (square, false),
+        };
+        let actions: Vec<(usize, bool)> = (0..finish).map(act).chain([(finish, false)]).collect();
+        let mut text = format!("finish = {finish}; roll = '{dice}d{sides}'; overshoot = '{overshoot}'; [squares]");
+        for (square, &(to, misses)) in actions.iter().enumerate().take(finish) {
+            let jump = if square % 2 == 0 { format!("to {to}") } else { format!("{:+}", to as i32 - square as i32) };
+            text += &format!("; {square} = '{}'", if misses { "miss" } else { &jump });
+        }
+        // State `finish + 1 + square` is missing a turn on that square.
+        let (size, throws) = (2 * finish + 2, sides.pow(dice));
+        let row = |state: usize| {
+            if state >= finish {
+                return unit(size, if state == finish { finish } else { state - finish - 1 });
+            }
+            let mut row = vec![Fraction::ZERO; size];
+            for throw in 0..throws {
+                let reached = state + (0..dice).map(|die| throw / sides.pow(die) % sides + 1).sum::<usize>();
+                let landing = match overshoot {
+                    _ if reached <= finish => Some(reached),
+                    "finish" => Some(finish),
+                    "bounce" => Some((2 * finish).saturating_sub(reached)),
+                    _ => None,
+                };
+                let to =
+                    landing.map_or(state, |square| actions[square].0 + usize::from(actions[square].1) * (finish + 1));
+                row[to] = &row[to] + &Fraction::new(1, throws);
+            }
+            row
+        };
+        let dense = Dense((0..size).map(row).collect());
+        let mean =
+            (dense.reach(&[finish])[0] == Fraction::ONE).then(|| dense.until(&[finish], |_| Fraction::ONE).remove(0));
+        assert_holds(&ask(&text, Per::Turn, |odds| odds.mean()), mean.as_ref(), Precision::Exact);
+        assert_holds(
+            &ask(&text, Per::Turn, |odds| odds.within(80)),
+            dense.within(0, &[finish], 80).last(),
+            Precision::Exact,
+        );
+    });
+}
+
+#[test]
+fn each_rule_gives_the_mean_that_it_should() {
+    for (text, mean) in [
+        // Three squares by ones take three turns, and each rule changes that in its own way.
+        ("finish = 3; roll = 'd1'; [squares]; 1 = ' MISS  2 turns'", "5"),
+        ("finish = 3; roll = 'd1'; [squares]; 1 = 'Roll Again'", "2"),
+        ("finish = 3; roll = 'd1'; [squares]; 1 = 'to2'; 2 = 'miss'", "2"),
+        ("finish = 3; roll = 'd1'; chain = true; [squares]; 1 = '+ 1'; 2 = 'miss'", "3"),
+        ("finish = 3; roll = 'd1'; [squares]; 1 = 'forward 1, act'; 2 = 'miss'", "3"),
+        ("finish = 3; roll = 'd1'; [squares]; '1..2' = 'repeat'", "1"),
+        ("finish = 9; roll = 'd1'; [names]; 'Far Inn' = 8; [squares]; 1 = 'next 0 or far inn'", "2"),
+        ("finish = 3; roll = 'd1'; [again]; on = 1; limit = 2", "2"),
+        ("finish = 3; roll = 'd1'; again = 1; [squares]; 1 = 'end turn'", "2"),
+        ("finish = 3; roll = 'd1'; [squares]; 1 = 'draw luck'; [decks.luck]; 'to finish' = 1; miss = 3", "13/4"),
+        // Half the turns move: two turns for each square.
+        ("finish = 3; roll = 'd2-1'", "6"),
+        ("finish = 1; roll = { 1 = 1, nothing = 4 }", "5"),
+        ("finish = 2; roll = [0, 1]; dice = 2", "8/3"),
+        ("finish = 2; roll = [1, -1]", "6"),
+        ("finish = 2; roll = [1, 'back to the start']", "6"),
+        ("finish = 6; roll = 'd6'; enter = 6", "6"),
+        ("finish = 50; roll = '2d6'; enter = '4+5 or double'; [first]; '5+4, double' = 'to 50'", "36/8"),
+        // One turn to get there, and then the wait.
+        (
+            "finish = 2; roll = 'd4'; overshoot = 'finish'; [first]; '1,2,3,4' = 'to 1'; [squares]; 1 = 'wait for a 4'",
+            "5",
+        ),
+        (
+            "finish = 2; roll = 'd2'; overshoot = 'finish'; [first]; 2 = '+1'; [squares]; 1 = 'wait for 2 up to 3 tries'",
+            "11/4",
+        ),
+        // A 2 rolls again without end, so every turn comes to a 1.
+        ("finish = 1; roll = 'd2'; again = 2", "1"),
+        // Two 1s finish, but the second is undone; a 1 and a 2 overshoot, to be finished by a 1 at last.
+        ("finish = 2; roll = 'd2'; [again]; on = 1; limit = 2; penalty = 'undo'", "2"),
+    ] {
+        assert_eq!(ask(text, Per::Turn, |odds| odds.mean()).exact(), Some(&number(mean)), "{text}");
+    }
+    assert_eq!(ask("finish = 1; roll = 'd2'; again = 2", Per::Roll, |odds| odds.mean()).to_string(), "2");
+    assert_eq!(ask("finish = 3; roll = 'd1'; [squares]; 1 = 'miss'", Per::Roll, |odds| odds.mean()).to_string(), "3");
+}
+
+#[test]
+fn landings_count_both_ends_of_a_jump() {
+    let race = Race::parse("finish = 4\nroll = 'd2'\novershoot = 'finish'\n[squares]\n1 = 'to 3'\n").unwrap();
+    let landings = race.landings(0, &exactly()).unwrap();
+    for got in [landings.ever(), landings.expected()] {
+        assert_all_hold(&got.unwrap(), &["0", "1/2", "1/2", "3/4", "1"].map(number), Precision::Exact);
+    }
+    assert_all_hold(
+        &race.turns_left(Per::Turn, &exactly()).unwrap(),
+        &["9/4", "9/4", "3/2", "1", "0"].map(number),
+        Precision::Exact,
+    );
+}
+
+#[test]
+fn players_who_meet_follow_the_rule() {
+    // Both move by ones, the first from 1 onto the second, who is one step from the finish.
+    for (meet, starts, wins, rounds) in [
+        ("share", [1, 2], ["0", "1"], "1"),
+        ("cancel", [1, 2], ["0", "1"], "1"),
+        ("cancel", [1, 1], ["1", "0"], "2"),
+        // They swap back and forth for ever.
+        ("swap", [1, 2], ["0", "0"], ""),
+        ("send home", [1, 2], ["1", "0"], "2"),
+    ] {
+        let race = Race::parse(&format!("finish = 3\nroll = 'd1'\nmeet = '{meet}'")).unwrap();
+        let seats = race.seats(&starts, &exactly()).unwrap();
+        assert_all_hold(&seats.wins, &wins.map(number), Precision::Exact);
+        assert_eq!(seats.rounds, rounds.parse::<Fraction>().ok().map(Number::Exact));
+    }
+}
+
+#[test]
+fn three_exact_seats_agree_with_their_bounds() {
+    for overshoot in ["stay", "finish"] {
+        let race = Race::parse(&format!("finish = 5\nroll = 'd3'\novershoot = '{overshoot}'")).unwrap();
+        let [exact, rough] = crate::PRECISIONS.map(|precision| race.seats(&[0, 1, 0], &precision.into()).unwrap());
+        for (rough, exact) in rough.wins.iter().chain(&rough.rounds).zip(exact.wins.iter().chain(&exact.rounds)) {
+            assert_holds(rough, Some(exact.exact().unwrap()), Precision::Approximate);
+        }
+    }
+}
+
+#[test]
+fn played_games_agree_with_computed_ones() {
+    let text = "finish = 14\nroll = 'd4'\nmeet = 'send home'\nagain = 4\n[squares]\n5 = 'miss'\n9 = 'draw d'\n[decks]\nd = [-3, 2]";
+    let race = Race::parse(text).unwrap();
+    let (played, computed) = (
+        race.simulate(&[0, 0], (20_000, 1000), 1, &exactly()).unwrap(),
+        race.seats(&[0, 0], &Default::default()).unwrap(),
+    );
+    for (played, computed) in [(played.wins[0], &computed.wins[0]), (played.rounds, &computed.rounds.clone().unwrap())]
+    {
+        assert!(
+            (played.mean() - computed.to_f64()).abs() < 2.0 * played.margin()
+                && played.margin() < computed.to_f64() / 50.0
+        );
+    }
+}
