@@ -1,5 +1,7 @@
 //! The command line.
 
+use std::path::PathBuf;
+
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use oddsmith::Precision;
 use oddsmith_report::ask::{Inquiry, PegQuestions, Questions, RaceQuestions, Setup, Sweep, Trial};
@@ -92,6 +94,21 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// Write the chain of a game, or of a chain file, for another tool
+    Export {
+        #[command(flatten)]
+        game: Game,
+        /// [default: by the extension of --output, else csv]
+        #[arg(long, value_enum)]
+        format: Option<Format>,
+        /// The file to write. PRISM's labels, names and rewards go beside it [default: standard output]
+        #[arg(long, short, value_name = "FILE")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        position: Position,
+        #[command(flatten)]
+        reading: Reading,
+    },
     /// The output that a contest judge expects
     #[command(subcommand)]
     Judge(Problem),
@@ -127,6 +144,20 @@ pub enum Problem {
 pub enum Zero {
     Reduced,
     Unreduced,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    /// An edge list
+    Csv,
+    /// PRISM's explicit files
+    #[value(alias = "tra")]
+    Prism,
+    /// Storm's DRN
+    Drn,
+    /// Graphviz
+    #[value(alias = "graphviz", alias = "gv")]
+    Dot,
 }
 
 #[derive(Args)]

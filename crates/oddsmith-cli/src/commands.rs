@@ -13,11 +13,11 @@ use oddsmith_report::{Report, ask};
 use crate::arguments::{Command, Game, Output, Problem, Zero};
 use crate::files::{Source, read_chain, read_rewards};
 use crate::progress::Progress;
-use crate::{Failure, tell};
+use crate::{Failure, export, tell};
 
 impl Game {
     /// Reads the game with `parse`. Also gives what to call it.
-    fn read<T>(&self, parse: impl FnOnce(&str, &[String]) -> Result<T>) -> Result<(T, String)> {
+    pub fn read<T>(&self, parse: impl FnOnce(&str, &[String]) -> Result<T>) -> Result<(T, String)> {
         let source = Source::game(&self.name)?;
         Ok((source.parse(|text| parse(text, &self.set))?, source.name))
     }
@@ -71,6 +71,11 @@ pub fn execute(command: Command, progress: &Progress, out: &mut dyn Write) -> st
                 return Ok(writeln!(out, "{}", story.join("\n"))?);
             }
             (ask::simulate(&game, &name, &inquiry, trial, &options(&output))?, output)
+        }
+        Command::Export { game, format, output, position, reading } => {
+            let model = export::model(&game, &position.into(), &reading.into(), &progress.options(Precision::Auto))?;
+            progress.clear();
+            return export::write(&model, format, output.as_deref(), out);
         }
         Command::Judge(problem) => {
             let lines = judge(problem, progress)?;

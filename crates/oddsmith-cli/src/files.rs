@@ -1,7 +1,7 @@
 //! Finds and reads what the user names.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use oddsmith::formats::{self, Model, Reading};
@@ -76,4 +76,15 @@ pub fn read_rewards(model: &Model, wanted: Option<&str>) -> Result<Vec<Fraction>
             Err(Error::input("the chain has several rewards").help(format!("choose one with --rewards: {}", names())))
         }
     }
+}
+
+/// Writes a file, which takes the place of any old one only when it is complete.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+        draft.write_all(bytes)?;
+        draft.persist(path).map(drop).map_err(io::Error::from)
+    };
+    write().map_err(|error| Error::input(format!("cannot write {}: {error}", path.display())))
 }

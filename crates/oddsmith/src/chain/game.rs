@@ -97,6 +97,6 @@ pub(crate) trait Layered: Game + Sync {
     fn index(&self, state: &Self::State) -> usize;
     /// Indices in the next layer that include all to which the `indices` of this one lead.
     fn fed_by(&self, layer: usize, indices: Range<usize>) -> Range<usize>;
-    /// States of a layer that include all with these indices.
-    fn states(&self, layer: usize, indices: Range<usize>) -> impl Iterator<Item = Self::State>;
+    /// Calls `visit` on states of a layer that include all with these indices.
+    fn for_each_state(&self, layer: usize, indices: Range<usize>, visit: impl FnMut(Self::State));
 }

@@ -69,7 +69,8 @@ impl Game for Board {
         let [pegs, pegs_below] = [depth, depth + 1].map(|row| pegs_in(self.walled, row as usize));
         let (inset, is_gap, [left, right]) = (u32::from(pegs_below < pegs), row.is_gap(place), row.bias(place));
         // At a gap both ways lead straight down, which saves the processor a guess.
-        let toward = |side| Ball { row: depth + 1, place: select_unpredictable(is_gap, place, side), is_falling: is_gap };
+        let toward =
+            |side| Ball { row: depth + 1, place: select_unpredictable(is_gap, place, side), is_falling: is_gap };
         next.add_big(toward(place.saturating_sub(inset)), left);
         next.add_big(toward((place + 1 - inset).min(pegs_below - 1)), right);
     }
@@ -108,10 +109,13 @@ impl Layered for Board {
     }
 
     #[inline(always)]
-    fn states(&self, layer: usize, indices: Range<usize>) -> impl Iterator<Item = Ball> {
+    fn for_each_state(&self, layer: usize, indices: Range<usize>, mut visit: impl FnMut(Ball)) {
         let gaps = self.gaps_above(layer);
-        let pegs = indices.start.saturating_sub(gaps.len())..indices.end.min(self.pegs(layer));
-        let falling = gaps.iter().map(move |&gap| Ball { is_falling: true, ..Ball::at(layer, gap) });
-        pegs.map(move |peg| Ball::at(layer, peg as u32)).chain(falling)
+        for peg in indices.start.saturating_sub(gaps.len())..indices.end.min(self.pegs(layer)) {
+            visit(Ball::at(layer, peg as u32));
+        }
+        for &gap in gaps {
+            visit(Ball { is_falling: true, ..Ball::at(layer, gap) });
+        }
     }
 }

@@ -21,8 +21,9 @@ pub use prizes::{Payout, PegWorth};
 pub(super) use read::is_board;
 
 use crate::chain::Layered;
+use crate::formats::{Model, Names};
 use crate::solve::step::layered::{approximately, last_layer};
-use crate::{Error, Fraction, Number, Options, Result};
+use crate::{Error, Fraction, Number, Options, Result, explore_within, limits};
 
 /// A triangle of pegs, or a rectangle between walls. Rows, pegs and slots count from 0.
 #[derive(Clone, Debug)]
@@ -150,10 +151,28 @@ impl Board {
         last_layer(self, options)
     }
 
+    /// The chain of the ball's places, with the prizes as rewards, for export.
+    pub fn model(&self, options: &Options) -> Result<Model> {
+        let places = (0..=self.rows()).map(|row| self.pegs(row) as u64).sum();
+        limits::check(places, limits::STATES, "pegs and slots in a chain")?;
+        let explored = explore_within(self, u64::MAX, options)?;
+        let (chain, slot) = (explored.chain(), |state: usize| self.slot_of(*explored.state(state)));
+        let names = Names::Listed(explored.states().map(|&ball| self.describe(ball)).collect());
+        let landed = (0..chain.states()).filter(|&state| slot(state).is_some()).collect();
+        let mut model = Model::new(chain.clone(), names);
+        model.labels = vec![("init".into(), vec![0]), ("landed".into(), landed)];
+        if let Some(prizes) = self.prizes() {
+            let won = |(to, chance): (usize, Fraction)| slot(to).map(|slot| &chance * &prizes[slot]);
+            let prize = |state| Vec::from_iter(chain.chances(state).into_iter().filter_map(won)).iter().sum();
+            model.rewards.push(("prize".into(), (0..chain.states()).map(prize).collect()));
+        }
+        Ok(model)
+    }
+
     /// For pictures: shows `visit` each row in turn and then the slots, with a function that gives
     /// the rough chance that the ball comes to each place in it.
     pub fn flow(&self, options: &Options, mut visit: impl FnMut(usize, &dyn Fn(usize) -> f64)) -> Result<()> {
         let index = |row, place: usize| self.index(&Ball::at(row, place as u32));
-approximately(self, options, |row, chance| visit(row, &|place| chance(index(row, place)))).map(drop)
+        approximately(self, options, |row, chance| visit(row, &|place| chance(index(row, place)))).map(drop)
     }
 }

@@ -60,8 +60,11 @@ impl<W: Clone> LayerBuilder<W> {
     pub fn new(rows: usize, width: usize, blank: usize, filler: Option<W>) -> Self {
         let blank = u32::try_from(blank).expect("the limit on states is far lower");
         let weights = filler.map_or_else(Vec::new, |filler| vec![filler; rows * width]);
-        let (sources, extras) = (vec![blank; rows * width], Vec::with_capacity(rows / 4));
-        Self { layer: Layer { rows, width, blank, band: 0, sources, weights, extras, spread: Vec::new() }, filled: Vec::new() }
+        let (sources, extras) = ([blank].repeat(rows * width), Vec::with_capacity(rows / 4));
+        Self {
+            layer: Layer { rows, width, blank, band: 0, sources, weights, extras, spread: Vec::new() },
+            filled: Vec::new(),
+        }
     }
 
     /// Puts a term in its row's next free slot.

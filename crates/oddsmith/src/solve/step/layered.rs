@@ -92,16 +92,21 @@ where
 #[inline(always)]
 fn build_layer<G: Layered>(game: &G, layer: usize, blank: usize) -> Layer<u64> {
     let mut builder = LayerBuilder::new(game.width(layer + 1), 2, blank, (!game.is_even(layer)).then_some(0));
-    game.states(layer, 0..game.width(layer)).for_each(#[inline(always)] |state| {
-let from = game.index(&state);
-        // Neighbours lead to a state by different outcomes, so each outcome's number is a free slot.
-        let word = |(builder, place): &mut (&mut LayerBuilder<u64>, usize), to, weight| {
-            builder.add_at(to, *place, from, weight, weight == 1);
-            *place += 1;
-        };
-        let big = |_: &mut _, _, _| unreachable!("the kernel takes only small denominators");
-        game.step(&state, &mut Sink { game, target: &mut (&mut builder, 0), word, big });
-    });
+    game.for_each_state(
+        layer,
+        0..game.width(layer),
+        #[inline(always)]
+        |state| {
+            let from = game.index(&state);
+            // Neighbours lead to a state by different outcomes, so each outcome's number is a free slot.
+            let word = |(builder, place): &mut (&mut LayerBuilder<u64>, usize), to, weight| {
+                builder.add_at(to, *place, from, weight, weight == 1);
+                *place += 1;
+            };
+            let big = |_: &mut _, _, _| unreachable!("the kernel takes only small denominators");
+            game.step(&state, &mut Sink { game, target: &mut (&mut builder, 0), word, big });
+        },
+    );
     builder.whole()
 }
 
@@ -122,7 +127,9 @@ fn by_planes<G: Layered>(game: &G, radix: Radix, cells: usize, options: &Options
         block = parallel::join(4.0 * work, &mut next_block, || planes.advance(&layers, None)).0;
         meter.spend(work, (done as f64 / game.depth() as f64).powi(3))?;
     }
-    Ok(parallel::map(100.0 * cells as f64 * game.depth().isqrt() as f64, 0..game.width(game.depth()), |cell| planes.count(cell)))
+    Ok(parallel::map(100.0 * cells as f64 * game.depth().isqrt() as f64, 0..game.width(game.depth()), |cell| {
+        planes.count(cell)
+    }))
 }
 
 fn by_integers<G: Layered>(game: &G, options: &Options) -> Result<Vec<UBig>> {
@@ -130,12 +137,12 @@ fn by_integers<G: Layered>(game: &G, options: &Options) -> Result<Vec<UBig>> {
     now[game.index(&game.start())] = UBig::ONE;
     for layer in 0..game.depth() {
         let before = replace(&mut now, vec![UBig::ZERO; game.width(layer + 1)]);
-        for state in game.states(layer, 0..before.len()) {
-let count = &before[game.index(&state)];
+        game.for_each_state(layer, 0..before.len(), |state| {
+            let count = &before[game.index(&state)];
             let word = |next: &mut [UBig], to: usize, weight: u64| next[to] += count * weight;
             let big = |next: &mut [UBig], to: usize, weight: UBig| next[to] += count * weight;
             game.step(&state, &mut Sink { game, target: &mut now[..], word, big });
-        }
+        });
         meter.spend((before.len() * (50 + layer)) as f64, (layer as f64 / game.depth() as f64).powi(3))?;
     }
     Ok(now)
@@ -162,20 +169,26 @@ pub(crate) fn approximately<G: Layered>(
         watch(layer, &|cell| now[cell] * scale);
         let denominator = game.denominator(layer);
         let unit = f64::ratio(&UBig::ONE, &denominator);
-        for state in game.states(layer, live.clone()) {
-let chance = now[game.index(&state)];
-            if chance >= floor {
-                let share = chance * unit;
-                let word = |next: &mut [f64], to: usize, weight: u64| next[to] += share * weight as f64;
-                let big = |next: &mut [f64], to: usize, weight| next[to] += chance * f64::ratio(&weight, &denominator);
-                let tiny = |next: &mut [f64], to, weight: u64| big(next, to, weight.into());
-                if unit > 1e-30 {
-                    game.step(&state, &mut Sink { game, target: &mut next[..], word, big });
-                } else {
-                    game.step(&state, &mut Sink { game, target: &mut next[..], word: tiny, big });
+        game.for_each_state(
+            layer,
+            live.clone(),
+            #[inline(always)]
+            |state| {
+                let chance = now[game.index(&state)];
+                if chance >= floor {
+                    let share = chance * unit;
+                    let word = |next: &mut [f64], to: usize, weight: u64| next[to] += share * weight as f64;
+                    let big =
+                        |next: &mut [f64], to: usize, weight| next[to] += chance * f64::ratio(&weight, &denominator);
+                    let tiny = |next: &mut [f64], to, weight: u64| big(next, to, weight.into());
+                    if unit > 1e-30 {
+                        game.step(&state, &mut Sink { game, target: &mut next[..], word, big });
+                    } else {
+                        game.step(&state, &mut Sink { game, target: &mut next[..], word: tiny, big });
+                    }
                 }
-            }
-        }
+            },
+        );
         meter.spend(live.len() as f64 * STATE_WORK, (layer as f64 / game.depth() as f64).powf(1.5))?;
         now[live.clone()].fill(0.0);
         swap(&mut now, &mut next);

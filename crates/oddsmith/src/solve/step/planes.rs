@@ -1,6 +1,6 @@
 //! The exact kernel: big counts held as planes of limbs, with carries delayed.
 //!
-//! A count is split into limbs that leave the top bits of a word spare, and a plane holds four
+//! A count is split into limbs that leave the top bits of a word spare, and a plane holds eight
 //! limbs of every state. A step is then plain vector adds within a plane. Planes do not meet until
 //! the spare bits are used up, so each runs a whole block of steps in one core's cache.
 
@@ -14,16 +14,16 @@ use fearless_simd::{Level, dispatch};
 use super::layer::{Cell, Layer, hull, trimmed};
 use crate::parallel;
 
-const LANES: usize = 4;
+const LANES: usize = 8;
 /// Rows that go through a block together. Two buffers of them fill most of a first-level cache.
-const TILE: usize = if cfg!(test) { 8 } else { 320 };
+const TILE: usize = if cfg!(test) { 8 } else { 160 };
 /// The most steps in a block, for layers under which counts hardly grow.
 pub(super) const LONGEST_BLOCK: usize = 64;
 /// The work of one term on one plane.
-const TERM_WORK: f64 = 0.4;
+const TERM_WORK: f64 = 0.7;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-#[repr(align(32))]
+#[repr(align(64))]
 struct Limbs([u64; LANES]);
 
 impl Cell<u64> for Limbs {
@@ -190,7 +190,7 @@ impl Plane {
         }
         let mut trace = vec![Limbs::default(); probe.map_or(0, |_| block.len())];
         let band = block.iter().map(|layer| layer.band()).max().unwrap_or(0);
-        let (tile, lag) = if band <= TILE { (TILE, band) } else { (self.cells.len(), 0) };
+        let (tile, lag) = if band <= 2 * TILE { (TILE, band) } else { (self.cells.len(), 0) };
         let mut front = live.start;
         while left.iter().any(|(rows, _)| !rows.is_empty()) {
             front += tile;
