@@ -22,9 +22,10 @@ use crate::{Error, Fraction, Result, limits};
 #[derive(Debug)]
 pub struct ChainBuilder {
     pub(super) chain: Chain,
-    words: Vec<u64>,
-    /// The open row's weights, in place of `words` once one of them is no word.
-    fractions: Vec<Fraction>,
+    /// The sum of the open row's weights. From [`Naturals::LARGE`] on, the row needs big numbers.
+    total: u64,
+    /// The open row's weights that are no small whole numbers, by transition.
+    shares: Vec<(usize, Fraction)>,
 }
 
 impl ChainBuilder {
@@ -36,20 +37,19 @@ impl ChainBuilder {
         let chain = Chain {
             offsets,
             targets: Vec::with_capacity(2 * states),
-            weights: Naturals::Words(Vec::with_capacity(2 * states)),
-            totals: Naturals::Words(Vec::with_capacity(states)),
+            weights: Naturals::with_capacity(2 * states),
+            totals: Naturals::with_capacity(states),
         };
-        Self { chain, words: Vec::new(), fractions: Vec::new() }
+        Self { chain, total: 0, shares: Vec::new() }
     }
 
     /// Adds a transition to the open row.
     #[inline(always)]
     pub fn weight(&mut self, to: usize, weight: u64) {
-        if !self.fractions.is_empty() {
-            self.share(to, weight.into());
-        } else if weight != 0 {
-            self.push_target(to);
-            self.words.push(weight);
+        if weight != 0 {
+            self.chain.targets.push(to.try_into().unwrap_or(u32::MAX));
+            self.chain.weights.words.push(weight);
+            self.total = self.total.saturating_add(weight);
         }
     }
 
@@ -65,54 +65,35 @@ impl ChainBuilder {
     /// Adds a transition with a fractional weight to the open row.
     pub fn share(&mut self, to: usize, weight: Fraction) {
         if !weight.is_zero() {
-            self.push_target(to);
-            self.fractions.extend(self.words.drain(..).map(Fraction::from));
-            self.fractions.push(weight);
+            self.shares.push((self.chain.edges(), weight));
+            self.weight(to, Naturals::LARGE);
         }
-    }
-
-    #[inline]
-    fn push_target(&mut self, to: usize) {
-        self.chain.targets.push(to.try_into().unwrap_or(u32::MAX));
     }
 
     /// Closes the open row and opens the next.
     #[inline(always)]
     pub fn end_row(&mut self) -> Result<()> {
-        let total = self.words.iter().try_fold(0u64, |sum, &word| sum.checked_add(word));
-        match total {
-            Some(total) if self.fractions.is_empty() => self.store_words(total),
-            _ => self.store_fractions()?,
+        let (first, total) = (self.chain.offsets[self.chain.states()] as usize, std::mem::take(&mut self.total));
+        match &mut self.chain.weights.words[first..] {
+            _ if total >= Naturals::LARGE => self.end_large_row(first)?,
+            [] | [1, ..] => self.chain.totals.words.push(total),
+            words => self.chain.totals.words.push(total / divide_by_gcd(words)),
         }
-        self.words.clear();
         let chain = &mut self.chain;
         chain.offsets.push(chain.targets.len() as u32);
         if chain.states() as u64 > limits::STATES || chain.edges() as u64 > limits::EDGES {
-            let (states, edges) = (limits::STATES, limits::EDGES);
-            return Err(Error::limit(format!("the chain is past the limit of {states} states or {edges} transitions")));
+            return Err(too_large());
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn store_words(&mut self, mut total: u64) {
-        if self.words.first().is_some_and(|&first| first != 1) {
-            let common = self.words.iter().fold(total, |common, &word| if common == 1 { 1 } else { common.gcd(word) });
-            if common != 1 {
-                self.words.iter_mut().for_each(|word| *word /= common);
-                total /= common;
-            }
-        }
-        self.words.iter().for_each(|&word| self.chain.weights.push_word(word));
-        self.chain.totals.push_word(total);
-    }
-
-    fn store_fractions(&mut self) -> Result<()> {
-        self.fractions.extend(self.words.drain(..).map(Fraction::from));
-        if let Some(weight) = self.fractions.iter().find(|weight| weight.is_negative()) {
+    fn end_large_row(&mut self, first: usize) -> Result<()> {
+        let mut row: Vec<Fraction> = self.chain.weights.words.drain(first..).map(Fraction::from).collect();
+        self.shares.drain(..).for_each(|(edge, weight)| row[edge - first] = weight);
+        if let Some(weight) = row.iter().find(|weight| weight.is_negative()) {
             return Err(Error::input(format!("a transition has the negative weight {weight}")));
         }
-        let (weights, _) = Fraction::over_common_denominator(&self.fractions);
+        let (weights, _) = Fraction::over_common_denominator(&row);
         let common = weights.iter().fold(UBig::ZERO, |common, weight| weight.gcd(&common));
         let mut total = UBig::ZERO;
         for weight in weights {
@@ -121,7 +102,6 @@ impl ChainBuilder {
             self.chain.weights.push(weight);
         }
         self.chain.totals.push(total);
-        self.fractions.clear();
         Ok(())
     }
 
@@ -137,4 +117,16 @@ impl ChainBuilder {
             _ => Ok(self.chain),
         }
     }
+}
+
+/// Divides some positive numbers by their gcd, and returns it.
+fn divide_by_gcd(words: &mut [u64]) -> u64 {
+    let common = words.iter().fold(0, |common, &word| if common == 1 { 1 } else { word.gcd(common) });
+    words.iter_mut().filter(|_| common != 1).for_each(|word| *word /= common);
+    common
+}
+
+#[cold]
+fn too_large() -> Error {
+    Error::limit(format!("the chain is past the limit of {} states or {} transitions", limits::STATES, limits::EDGES))
 }

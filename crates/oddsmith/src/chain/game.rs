@@ -1,7 +1,6 @@
 //! The one thing that a game must provide.
 
 use std::hash::Hash;
-use std::ops::Range;
 
 use dashu_int::UBig;
 
@@ -78,25 +77,4 @@ pub trait Outcomes<State> {
 
     /// Stops the exploration with an error, for a step that cannot be worked out.
     fn fail(&mut self, error: crate::Error);
-}
-
-/// A game whose every step leads from one layer of states to the next, so that only two layers are
-/// ever held. Its steps list whole weights that sum to the layer's denominator.
-pub(crate) trait Layered: Game + Sync {
-    /// The most steps that lead into any one state.
-    const FAN_IN: u64;
-
-    /// The number of steps; the layers are `0..=depth()`.
-    fn depth(&self) -> usize;
-    /// The number of states in a layer.
-    fn width(&self, layer: usize) -> usize;
-    fn denominator(&self, layer: usize) -> UBig;
-    /// Whether most weights of a layer are 1.
-    fn is_even(&self, layer: usize) -> bool;
-    /// A state's place in its layer. Steps are quickest when they change it little.
-    fn index(&self, state: &Self::State) -> usize;
-    /// Indices in the next layer that include all to which the `indices` of this one lead.
-    fn fed_by(&self, layer: usize, indices: Range<usize>) -> Range<usize>;
-    /// Calls `visit` on states of a layer that include all with these indices.
-    fn for_each_state(&self, layer: usize, indices: Range<usize>, visit: impl FnMut(Self::State));
 }

@@ -4,6 +4,7 @@ mod builder;
 mod explore;
 mod game;
 pub(crate) mod graph;
+mod layered;
 mod naturals;
 mod passage;
 
@@ -14,8 +15,8 @@ use dashu_int::UBig;
 pub use builder::ChainBuilder;
 pub(crate) use explore::explore_from;
 pub use explore::{Explored, explore, explore_within};
-pub(crate) use game::Layered;
 pub use game::{Game, Outcomes};
+pub(crate) use layered::{Layered, Transitions};
 use naturals::Naturals;
 pub(crate) use passage::Passage;
 

@@ -1,42 +1,38 @@
-//! A column of natural numbers that costs a word each until one needs more.
+//! A column of natural numbers, each of which costs a word unless it needs more.
 
 use dashu_int::UBig;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Naturals {
-    Words(Vec<u64>),
-    Big(Vec<UBig>),
+pub(crate) struct Naturals {
+    /// A number below [`Self::LARGE`], or that plus a place in `large`.
+    pub(super) words: Vec<u64>,
+    large: Vec<UBig>,
 }
 
 impl Naturals {
+    pub const LARGE: u64 = 1 << 63;
+
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { words: Vec::with_capacity(capacity), large: Vec::new() }
+    }
+
     #[inline]
     pub fn get(&self, index: usize) -> UBig {
-        match self {
-            Self::Words(words) => words[index].into(),
-            Self::Big(values) => values[index].clone(),
-        }
+        let word = self.words[index];
+        if word < Self::LARGE { word.into() } else { self.large[(word - Self::LARGE) as usize].clone() }
     }
 
+    /// All the numbers, if none is large.
     pub fn words(&self) -> Option<&[u64]> {
-        if let Self::Words(words) = self { Some(words) } else { None }
-    }
-
-    #[inline]
-    pub fn push_word(&mut self, word: u64) {
-        match self {
-            Self::Words(words) => words.push(word),
-            Self::Big(values) => values.push(word.into()),
-        }
+        self.large.is_empty().then_some(&self.words)
     }
 
     #[inline]
     pub fn push(&mut self, value: UBig) {
-        match (u64::try_from(&value), &mut *self) {
-            (Ok(word), _) => self.push_word(word),
-            (_, Self::Big(values)) => values.push(value),
-            (_, Self::Words(words)) => {
-                *self = Self::Big(words.iter().map(|&word| word.into()).chain([value]).collect())
-            }
-        }
+        let word = u64::try_from(&value).ok().filter(|&word| word < Self::LARGE).unwrap_or_else(|| {
+            self.large.push(value);
+            Self::LARGE + self.large.len() as u64 - 1
+        });
+        self.words.push(word);
     }
 }

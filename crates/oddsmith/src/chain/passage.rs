@@ -115,7 +115,7 @@ impl Chain {
             chain.offsets.push(chain.targets.len() as u32);
         }
         for _ in 0..ends {
-            chain.totals.push_word(0);
+            chain.totals.push(UBig::ZERO);
             chain.offsets.push(chain.targets.len() as u32);
         }
         chain

@@ -52,14 +52,13 @@ impl Game for CoinRace<'_> {
         0
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&self, &state: &u32, next: &mut impl Outcomes<u32>) {
         let (square, end) = (state as usize / 2, self.landings.len() - 1);
-        if state % 2 == 1 {
-            // Heads or tails, the turn is lost.
-            (0..2).for_each(|_| next.add(state - 1, 1));
-        } else if square < end {
-            (1..=2).for_each(|steps| next.add(self.landings[end.min(square + steps)], 1));
+        let flip = |steps: usize| if state % 2 == 1 { state - 1 } else { self.landings[end.min(square + steps)] };
+        if square < end {
+            next.add(flip(1), 1);
+            next.add(flip(2), 1);
         }
     }
 
@@ -119,7 +118,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    #[inline]
+    #[inline(always)]
     fn token(&mut self, what: &str) -> Result<&'a str> {
         self.tokens.next().ok_or_else(|| {
             let (end, case) = (self.input.trim_end().len(), self.case);

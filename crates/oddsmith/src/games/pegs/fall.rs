@@ -1,12 +1,13 @@
 //! The rules of a falling ball.
 
 use std::hint::select_unpredictable;
+use std::mem::replace;
 use std::ops::Range;
 
 use dashu_int::UBig;
 
 use super::{Board, pegs_in};
-use crate::chain::Layered;
+use crate::chain::{Layered, Transitions};
 use crate::{Game, Outcomes};
 
 /// Where a ball is.
@@ -46,8 +47,16 @@ impl Board {
         peg + u32::from(self.walled.is_none())
     }
 
+    /// The places in the next row to the left and right of a peg.
     #[inline(always)]
-    fn gaps_above(&self, row: usize) -> &[u32] {
+    fn sides(&self, row: usize, peg: u32) -> [u32; 2] {
+        // Below a row that touches the walls, each side is half a slot nearer its wall.
+        let [pegs, pegs_below] = [row, row + 1].map(|row| pegs_in(self.walled, row));
+        let inset = u32::from(pegs_below < pegs);
+        [peg.saturating_sub(inset), (peg + 1 - inset).min(pegs_below - 1)]
+    }
+
+    pub(super) fn gaps_above(&self, row: usize) -> &[u32] {
         row.checked_sub(1).map_or(&[], |above| self.gaps(above))
     }
 }
@@ -59,26 +68,52 @@ impl Game for Board {
         Ball::at(0, self.drop)
     }
 
-    #[inline(always)]
     fn step(&self, &Ball { row: depth, place, is_falling }: &Ball, next: &mut impl Outcomes<Ball>) {
-        let Some(row) = self.rows.get(depth as usize) else { return };
-        if is_falling {
-            return next.add_big(Ball::at(depth as usize + 1, self.below(place)), &row.denominator);
+        let depth = depth as usize;
+        match self.rows.get(depth) {
+            None => {}
+            Some(_) if is_falling => next.add(Ball::at(depth + 1, self.below(place)), 1),
+            Some(row) if row.is_gap(place) => next.add(Ball { is_falling: true, ..Ball::at(depth + 1, place) }, 1),
+            Some(row) => {
+                for (side, weight) in self.sides(depth, place).into_iter().zip(row.bias(place)) {
+                    next.add_big(Ball::at(depth + 1, side), weight);
+                }
+            }
         }
-        // Below a row that touches the walls, each side is half a slot nearer its wall.
-        let [pegs, pegs_below] = [depth, depth + 1].map(|row| pegs_in(self.walled, row as usize));
-        let (inset, is_gap, [left, right]) = (u32::from(pegs_below < pegs), row.is_gap(place), row.bias(place));
-        // At a gap both ways lead straight down, which saves the processor a guess.
-        let toward =
-            |side| Ball { row: depth + 1, place: select_unpredictable(is_gap, place, side), is_falling: is_gap };
-        next.add_big(toward(place.saturating_sub(inset)), left);
-        next.add_big(toward((place + 1 - inset).min(pegs_below - 1)), right);
     }
 }
 
+/// The number of each place in a layer. A ball falling from a gap comes just before the place with
+/// the gap's number, so that numbers run from left to right.
+struct Numbers(Vec<u32>);
+
+impl Numbers {
+    /// For the places `0..=last` below a row with `gaps`.
+    fn new(gaps: &[u32], last: usize) -> Self {
+        let mut numbers = vec![0; if gaps.is_empty() { 0 } else { last + 1 }];
+        gaps.iter().for_each(|&gap| numbers[gap as usize] = 1);
+        let mut next = 0;
+        for number in &mut numbers {
+            next += *number + 1;
+            *number = next - 1;
+        }
+        Self(numbers)
+    }
+
+    #[inline(always)]
+    fn of(&self, place: u32) -> usize {
+        self.0.get(place as usize).map_or(place, |&number| number) as usize
+    }
+}
+
+/// The same steps as [`Game::step`], a row at a time.
 impl Layered for Board {
     /// At worst two from a peg by each wall, and one falling.
     const FAN_IN: u64 = 5;
+
+    fn first(&self) -> usize {
+        self.drop as usize
+    }
 
     fn depth(&self) -> usize {
         self.rows()
@@ -88,34 +123,35 @@ impl Layered for Board {
         self.pegs(layer) + self.gaps_above(layer).len()
     }
 
-    fn denominator(&self, layer: usize) -> UBig {
-        self.rows[layer].denominator.clone()
+    fn denominator(&self, layer: usize) -> &UBig {
+        &self.rows[layer].denominator
     }
 
     fn is_even(&self, layer: usize) -> bool {
         self.rows[layer].bias.iter().all(UBig::is_one)
     }
 
-    /// From left to right, falling balls among the others.
-    #[inline(always)]
-    fn index(&self, &Ball { row, place, is_falling }: &Ball) -> usize {
-        let above = self.rows.get((row as usize).wrapping_sub(1));
-        (place + above.map_or(0, |above| above.gaps_before(place + u32::from(!is_falling)))) as usize
-    }
-
-    fn fed_by(&self, layer: usize, indices: Range<usize>) -> Range<usize> {
-        let slack = self.gaps_above(layer).len() + self.gaps(layer).len() + 2;
-        indices.start.saturating_sub(slack)..self.width(layer + 1).min(indices.end + slack)
-    }
-
-    #[inline(always)]
-    fn for_each_state(&self, layer: usize, indices: Range<usize>, mut visit: impl FnMut(Ball)) {
-        let gaps = self.gaps_above(layer);
-        for peg in indices.start.saturating_sub(gaps.len())..indices.end.min(self.pegs(layer)) {
-            visit(Ball::at(layer, peg as u32));
+    fn list(&self, layer: usize, states: Range<usize>, into: &mut impl Transitions) -> Range<usize> {
+        let (row, falling, last) = (&self.rows[layer], self.gaps_above(layer), self.pegs(layer));
+        let (here, next) = (Numbers::new(falling, last), Numbers::new(&row.gaps, last));
+        let pegs = states.start.saturating_sub(falling.len()) as u32..states.end.min(last) as u32;
+        let (usual, whole) = (row.bias.each_ref().map(|weight| into.weight(weight)), into.weight(&row.denominator));
+        // The lowest number that the next place can have. It is one higher below a gap.
+        let mut expected = pegs.start.checked_sub(1).map_or(0, |before| next.of(before) + 1);
+        for peg in pegs.clone() {
+            let (from, straight) = (here.of(peg), replace(&mut expected, next.of(peg) + 1));
+            // At a gap both ways lead straight down, which saves the processor a guess.
+            let ways = self
+                .sides(layer, peg)
+                .map(|side| select_unpredictable(next.of(peg) > straight, straight, next.of(side)));
+            let odd = (!row.odd_pegs.is_empty()).then(|| row.bias(peg).each_ref().map(|weight| into.weight(weight)));
+            let [left, right] = odd.as_ref().unwrap_or(&usual);
+            into.add(from, ways[0], 0, left);
+            into.add(from, ways[1], 1, right);
         }
-        for &gap in gaps {
-            visit(Ball { is_falling: true, ..Ball::at(layer, gap) });
-        }
+        falling.iter().for_each(|&gap| into.add(here.of(gap) - 1, next.of(self.below(gap)), 0, &whole));
+        let width = self.width(layer + 1);
+        let is_plain = falling.is_empty() && row.gaps.is_empty();
+        if is_plain { states.start.saturating_sub(1)..width.min(states.end + 1) } else { 0..width }
     }
 }

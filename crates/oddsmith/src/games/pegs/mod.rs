@@ -20,7 +20,6 @@ pub use fall::Ball;
 pub use prizes::{Payout, PegWorth};
 pub(super) use read::is_board;
 
-use crate::chain::Layered;
 use crate::formats::{Model, Names};
 use crate::solve::step::layered::{approximately, last_layer};
 use crate::{Error, Fraction, Number, Options, Result, explore_within, limits};
@@ -41,8 +40,6 @@ pub struct Board {
 struct Row {
     /// The missing pegs, in ascending order.
     gaps: Vec<u32>,
-    /// For each 64 pegs, a bit for each that is missing, and the number of gaps before them.
-    marks: Vec<(u64, u32)>,
     /// All of the row's weights are out of this.
     denominator: UBig,
     /// The weights of going left and right.
@@ -53,24 +50,13 @@ struct Row {
 
 impl Row {
     fn fair(gaps: Vec<u32>) -> Self {
-        let mut marks = vec![(0u64, 0); gaps.last().map_or(0, |last| *last as usize / 64 + 1)];
-        gaps.iter().for_each(|&gap| marks[gap as usize / 64].0 |= 1 << (gap % 64));
-        (1..marks.len()).for_each(|word| marks[word].1 = marks[word - 1].1 + marks[word - 1].0.count_ones());
-        Self { gaps, marks, denominator: 2u8.into(), bias: [UBig::ONE, UBig::ONE], odd_pegs: Vec::new() }
+        Self { gaps, denominator: 2u8.into(), bias: [UBig::ONE, UBig::ONE], odd_pegs: Vec::new() }
     }
 
-    #[inline(always)]
     fn is_gap(&self, peg: u32) -> bool {
-        self.marks.get(peg as usize / 64).is_some_and(|(bits, _)| bits >> (peg % 64) & 1 == 1)
+        self.gaps.binary_search(&peg).is_ok()
     }
 
-    #[inline(always)]
-    fn gaps_before(&self, peg: u32) -> u32 {
-        let count = |&(bits, before): &(u64, u32)| before + (bits & ((1 << (peg % 64)) - 1)).count_ones();
-        self.marks.get(peg as usize / 64).map_or(self.gaps.len() as u32, count)
-    }
-
-    #[inline(always)]
     fn bias(&self, peg: u32) -> &[UBig; 2] {
         self.odd_pegs.binary_search_by_key(&peg, |odd| odd.0).map_or(&self.bias, |index| &self.odd_pegs[index].1)
     }
@@ -172,7 +158,7 @@ impl Board {
     /// For pictures: shows `visit` each row in turn and then the slots, with a function that gives
     /// the rough chance that the ball comes to each place in it.
     pub fn flow(&self, options: &Options, mut visit: impl FnMut(usize, &dyn Fn(usize) -> f64)) -> Result<()> {
-        let index = |row, place: usize| self.index(&Ball::at(row, place as u32));
+        let index = |row, place: usize| place + self.gaps_above(row).partition_point(|&gap| gap as usize <= place);
         approximately(self, options, |row, chance| visit(row, &|place| chance(index(row, place)))).map(drop)
     }
 }

@@ -22,7 +22,10 @@ pub(crate) fn within_words(chain: &Chain, start: usize, target: &[bool], turns: 
     let whole = denominator.checked_pow(turns as u32)?;
     let states = chain.states();
     let mut layer = LayerBuilder::new(states, chain.edges().div_ceil(states).max(1), states, None);
+    let (mut farthest, mut last) = (Vec::with_capacity(states), 0);
     for (state, &total) in totals.iter().enumerate() {
+        last = chain.successors(state).iter().fold(last.max(state as u32), |last, &to| last.max(to));
+        farthest.push(last);
         if target[state] {
             layer.add_at(state, 0, state, denominator, denominator == 1);
             continue;
@@ -38,8 +41,11 @@ pub(crate) fn within_words(chain: &Chain, start: usize, target: &[bool], turns: 
     let (layer, mut cells) = (layer.whole(), vec![0; 2 * (states + 1)]);
     let (mut now, mut next) = cells.split_at_mut(states + 1);
     now.iter_mut().zip(target).for_each(|(count, &is_target)| *count = is_target.into());
-    for _ in 0..turns {
-        layer.apply(0..states, now, next);
+    // With k turns left, only the states that the start leads to in k turns still matter.
+    let mut needed = [start + 1; 64];
+    (1..turns as usize).for_each(|left| needed[left] = farthest[needed[left - 1] - 1] as usize + 1);
+    for &needed in needed[..turns as usize].iter().rev() {
+        layer.apply(0..needed, now, next);
         swap(&mut now, &mut next);
     }
     Some(Fraction::new(now[start], whole))

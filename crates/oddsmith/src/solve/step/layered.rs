@@ -3,20 +3,19 @@
 use std::mem::{replace, swap};
 
 use dashu_int::UBig;
-use dashu_int::ops::{EstimatedLog2, UnsignedAbs};
-use fearless_simd::{Level, dispatch};
+use dashu_int::ops::EstimatedLog2;
 
 use super::counts::printing_work;
 use super::layer::{Layer, LayerBuilder, trimmed};
 use super::planes::{Growth, LONGEST_BLOCK, Planes, Radix};
-use crate::chain::{Layered, Outcomes};
+use crate::chain::{Layered, Transitions};
 use crate::number::{Real, Span, Wide, lcm};
 use crate::options::Meter;
-use crate::{Error, Fraction, Number, Options, Result, parallel};
+use crate::{Fraction, Number, Options, Result, parallel};
 
 const TASK: &str = "stepping";
-/// The work of asking the game for one state's step.
-const STATE_WORK: f64 = 6.0;
+/// The work of listing one state's transitions.
+const STATE_WORK: f64 = 4.0;
 
 /// The chance of each state of the last layer.
 pub(crate) fn last_layer<G: Layered>(game: &G, options: &Options) -> Result<Vec<Number>> {
@@ -30,7 +29,7 @@ pub(crate) fn last_layer<G: Layered>(game: &G, options: &Options) -> Result<Vec<
         None => by_integers(game, options)?,
     };
     let denominators = || (0..game.depth()).map(|layer| game.denominator(layer));
-    let (whole, base) = (denominators().product::<UBig>(), denominators().fold(UBig::ONE, |base, d| lcm(base, &d)));
+    let (whole, base) = (denominators().product::<UBig>(), denominators().fold(UBig::ONE, |base, d| lcm(base, d)));
     let work = counts.len() as f64 * plan.bits / 8.0;
     Ok(parallel::map(work, counts, |count| Fraction::over_power(count, whole.clone(), &base).into()))
 }
@@ -61,63 +60,63 @@ impl Plan {
     }
 }
 
-/// Hands the outcomes of a step to closures that take the next state's index and the weight.
-struct Sink<'a, G, T, Word, Big> {
-    game: &'a G,
-    target: T,
-    word: Word,
-    big: Big,
-}
+impl Transitions for LayerBuilder<u64> {
+    type Weight = u64;
 
-impl<G: Layered, T, Word, Big> Outcomes<G::State> for Sink<'_, G, &mut T, Word, Big>
-where
-    T: ?Sized,
-    Word: Fn(&mut T, usize, u64),
-    Big: Fn(&mut T, usize, UBig),
-{
+    fn weight(&self, weight: &UBig) -> u64 {
+        weight.try_into().expect("the kernel takes only small denominators")
+    }
+
     #[inline(always)]
-    fn add(&mut self, state: G::State, weight: u64) {
-        (self.word)(self.target, self.game.index(&state), weight);
-    }
-
-    fn add_share(&mut self, state: G::State, weight: Fraction) {
-        (self.big)(self.target, self.game.index(&state), weight.numerator().unsigned_abs());
-    }
-
-    fn fail(&mut self, _: Error) {
-        unreachable!("a layered game is checked when it is made");
+    fn add(&mut self, from: usize, to: usize, side: usize, &weight: &u64) {
+        self.add_at(to, side, from, weight, weight == 1);
     }
 }
 
-#[inline(always)]
+/// Hands counts on to the next layer.
+struct Counts<'a>(&'a [UBig], &'a mut [UBig]);
+
+impl Transitions for Counts<'_> {
+    type Weight = UBig;
+
+    fn weight(&self, weight: &UBig) -> UBig {
+        weight.clone()
+    }
+
+    fn add(&mut self, from: usize, to: usize, _: usize, weight: &UBig) {
+        self.1[to] += &self.0[from] * weight;
+    }
+}
+
+/// Hands chances on to the next layer.
+struct Chances<'a>(&'a [f64], &'a mut [f64], &'a UBig);
+
+impl Transitions for Chances<'_> {
+    type Weight = f64;
+
+    fn weight(&self, weight: &UBig) -> f64 {
+        f64::ratio(weight, self.2)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, from: usize, to: usize, _: usize, weight: &f64) {
+        self.1[to] += self.0[from] * weight;
+    }
+}
+
 fn build_layer<G: Layered>(game: &G, layer: usize, blank: usize) -> Layer<u64> {
     let mut builder = LayerBuilder::new(game.width(layer + 1), 2, blank, (!game.is_even(layer)).then_some(0));
-    game.for_each_state(
-        layer,
-        0..game.width(layer),
-        #[inline(always)]
-        |state| {
-            let from = game.index(&state);
-            // Neighbours lead to a state by different outcomes, so each outcome's number is a free slot.
-            let word = |(builder, place): &mut (&mut LayerBuilder<u64>, usize), to, weight| {
-                builder.add_at(to, *place, from, weight, weight == 1);
-                *place += 1;
-            };
-            let big = |_: &mut _, _, _| unreachable!("the kernel takes only small denominators");
-            game.step(&state, &mut Sink { game, target: &mut (&mut builder, 0), word, big });
-        },
-    );
+    game.list(layer, 0..game.width(layer), &mut builder);
     builder.whole()
 }
 
 fn by_planes<G: Layered>(game: &G, radix: Radix, cells: usize, options: &Options) -> Result<Vec<UBig>> {
-    let level = Level::new();
-    let mut layers = (0..game.depth()).map(|layer| dispatch!(level, _ => build_layer(game, layer, cells))).peekable();
+    let mut layers = (0..game.depth()).map(|layer| build_layer(game, layer, cells)).peekable();
     let mut next_block = || {
         let mut growth = Growth::new(radix, cells);
         Vec::from_iter(std::iter::from_fn(|| layers.next_if(|layer| growth.admits(layer))).take(LONGEST_BLOCK))
     };
-    let mut planes = Planes::new(radix, cells, game.index(&game.start()));
+    let mut planes = Planes::new(radix, cells, game.first());
     let (mut block, mut done, mut meter) = (next_block(), 0, Meter::new(options, TASK));
     while !block.is_empty() {
         let layers: Vec<_> = block.iter().collect();
@@ -134,15 +133,10 @@ fn by_planes<G: Layered>(game: &G, radix: Radix, cells: usize, options: &Options
 
 fn by_integers<G: Layered>(game: &G, options: &Options) -> Result<Vec<UBig>> {
     let (mut now, mut meter) = (vec![UBig::ZERO; game.width(0)], Meter::new(options, TASK));
-    now[game.index(&game.start())] = UBig::ONE;
+    now[game.first()] = UBig::ONE;
     for layer in 0..game.depth() {
         let before = replace(&mut now, vec![UBig::ZERO; game.width(layer + 1)]);
-        game.for_each_state(layer, 0..before.len(), |state| {
-            let count = &before[game.index(&state)];
-            let word = |next: &mut [UBig], to: usize, weight: u64| next[to] += count * weight;
-            let big = |next: &mut [UBig], to: usize, weight: UBig| next[to] += count * weight;
-            game.step(&state, &mut Sink { game, target: &mut now[..], word, big });
-        });
+        game.list(layer, 0..before.len(), &mut Counts(&before, &mut now));
         meter.spend((before.len() * (50 + layer)) as f64, (layer as f64 / game.depth() as f64).powi(3))?;
     }
     Ok(now)
@@ -151,7 +145,7 @@ fn by_integers<G: Layered>(game: &G, options: &Options) -> Result<Vec<UBig>> {
 /// Steps in doubles, and shows `watch` each layer's number and rough chances on the way.
 ///
 /// Only non-negative terms are added, so each layer adds a few roundings to the relative error:
-/// six for a term, and one for each further term of a sum. Chances too small to matter are dropped,
+/// four for a term, and one for each further term of a sum. Chances too small to matter are dropped,
 /// and they and all underflow widen the upper bounds.
 pub(crate) fn approximately<G: Layered>(
     game: &G,
@@ -162,40 +156,19 @@ pub(crate) fn approximately<G: Layered>(
     let [whole, floor, inverse] = [200, -880, -200].map(Wide::power_of_two);
     let cells = (0..=game.depth()).map(|layer| game.width(layer)).max().unwrap_or(1);
     let (mut now, mut next, mut meter) = (vec![0.0; cells], vec![0.0; cells], Meter::new(options, TASK));
-    let first = game.index(&game.start());
+    let first = game.first();
     let (mut live, floor, scale) = (first..first + 1, floor.to_f64(), inverse.to_f64());
     now[first] = whole.to_f64();
     for layer in 0..game.depth() {
         watch(layer, &|cell| now[cell] * scale);
-        let denominator = game.denominator(layer);
-        let unit = f64::ratio(&UBig::ONE, &denominator);
-        game.for_each_state(
-            layer,
-            live.clone(),
-            #[inline(always)]
-            |state| {
-                let chance = now[game.index(&state)];
-                if chance >= floor {
-                    let share = chance * unit;
-                    let word = |next: &mut [f64], to: usize, weight: u64| next[to] += share * weight as f64;
-                    let big =
-                        |next: &mut [f64], to: usize, weight| next[to] += chance * f64::ratio(&weight, &denominator);
-                    let tiny = |next: &mut [f64], to, weight: u64| big(next, to, weight.into());
-                    if unit > 1e-30 {
-                        game.step(&state, &mut Sink { game, target: &mut next[..], word, big });
-                    } else {
-                        game.step(&state, &mut Sink { game, target: &mut next[..], word: tiny, big });
-                    }
-                }
-            },
-        );
+        let fed = game.list(layer, live.clone(), &mut Chances(&now, &mut next, game.denominator(layer)));
         meter.spend(live.len() as f64 * STATE_WORK, (layer as f64 / game.depth() as f64).powf(1.5))?;
         now[live.clone()].fill(0.0);
         swap(&mut now, &mut next);
-        live = trimmed(game.fed_by(layer, live), |cell| now[cell] == 0.0);
+        live = trimmed(fed, |cell| now[cell] < floor && replace(&mut now[cell], 0.0) < floor);
     }
     watch(game.depth(), &|cell| now[cell] * scale);
-    let error = game.depth() as f64 * (5 + G::FAN_IN) as f64 * f64::ROUNDOFF;
+    let error = game.depth() as f64 * (3 + G::FAN_IN) as f64 * f64::ROUNDOFF;
     // Each state loses under 2^-1070 to the floor or to underflow, and there are under 2^40 states.
     let bounds = |&chance: &f64| Span::around(chance.to_wide() * inverse, error).or_more(Wide::power_of_two(-1030));
     Ok(now[..game.width(game.depth())].iter().map(|chance| bounds(chance).chance()).collect())

@@ -22,7 +22,7 @@ pub(super) const LONGEST_BLOCK: usize = 64;
 /// The work of one term on one plane.
 const TERM_WORK: f64 = 0.7;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Limbs([u64; LANES]);
 
@@ -167,7 +167,7 @@ impl Plane {
         let carried = trimmed(0..values.len(), |index| values[index] == 0);
         values.truncate(carried.end);
         values.drain(..carried.start);
-        self.live = trimmed(live.clone(), |cell| self.cells[cell] == Limbs::default());
+        self.live = trimmed(live.clone(), |cell| self.cells[cell].0.iter().fold(0, |any, limb| any | limb) == 0);
         (Carries { first_cell: live.start + carried.start, values }, trace)
     }
 
