@@ -1,0 +1,127 @@
+//! The command's promises to scripts: exit statuses, streams and formats.
+
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+
+fn command(line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_oddsmith"));
+    command.args(line.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn run(line: &str, input: impl AsRef<[u8]>) -> Output {
+    let mut child = command(line).spawn().unwrap();
+    // A command that is refused early does not read its input.
+    _ = child.stdin.take().unwrap().write_all(input.as_ref());
+    child.wait_with_output().unwrap()
+}
+
+fn answer(line: &str, input: impl AsRef<[u8]>) -> String {
+    let done = run(line, input);
+    assert!(done.status.success(), "{line}: {}", String::from_utf8_lossy(&done.stderr));
+    String::from_utf8(done.stdout).unwrap()
+}
+
+fn json(line: &str, input: &str) -> Value {
+    serde_json::from_str(&answer(&format!("{line} --json"), input)).unwrap()
+}
+
+#[test]
+fn numbers_have_three_shapes() {
+    let goose = json("race goose --mean --reach --quantile 0.5 --approx", "");
+    assert_eq!((&goose["mean"], &goose["quantile"]), (&json!({"value": null, "exact": "inf"}), &Value::Null));
+    let [low, high] = ["low", "high"].map(|end| goose["reach"][end].as_str().unwrap().parse::<f64>().unwrap());
+    assert!(0.388_771_538_45 < low && low <= high && high < 0.388_771_538_55);
+    assert_eq!(json("pegs poj1189", "")["slots"][2], json!({"value": 0.4375, "exact": "7/16"}));
+}
+
+#[test]
+fn every_bundled_game_has_a_summary_in_each_format() {
+    for line in answer("examples", "").lines() {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let (line, title) = (words[1..3].join(" "), words[3..].join(" "));
+        assert!(answer(&line, "").starts_with(&title));
+        assert_eq!(json(&line, "")["name"], title);
+        assert!(answer(&format!("{line} --csv"), "").lines().count() > 5);
+        assert_eq!(
+            answer(&format!("{} -", words[1]), answer(&format!("examples {}", words[2]), "")),
+            answer(&line, "")
+        );
+    }
+}
+
+#[test]
+fn a_refusal_has_status_1_and_prints_no_answer() {
+    let done = run("judge poj1644", "2\n1 1\n0\n1 1\n+5\n");
+    assert_eq!((done.status.code(), &done.stdout[..]), (Some(1), &b""[..]));
+    assert!(String::from_utf8(done.stderr).unwrap().contains("--> standard input:5:1"));
+    for line in ["race no/such.toml", "race gose", "race monopoly --mean", "pegs goose", "race goose --start 99"] {
+        assert_eq!(run(line, "").status.code(), Some(1), "{line}");
+    }
+    for line in ["race", "race goose --within -1", "race goose --exact --approx", "race goose --players 0"] {
+        assert_eq!(run(line, "").status.code(), Some(2), "{line}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    for format in ["--exact", "--json", "--csv"] {
+        let mut child = command(&format!("race chutes-and-ladders --distribution 900 {format}")).spawn().unwrap();
+        drop(child.stdout.take());
+        let done = child.wait_with_output().unwrap();
+        assert_eq!((done.status.code(), &done.stderr[..]), (Some(0), &b""[..]));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    let done = command("race goose --mean").stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
+    assert_eq!(done.status.code(), Some(1));
+    assert!(String::from_utf8(done.stderr).unwrap().contains("cannot write"));
+}
+
+#[test]
+fn a_game_saved_as_utf_16_reads_the_same() {
+    let saved: Vec<u8> = "\u{feff}Finish = 6\r\nroll = \"D6\"\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(answer("race - --mean", saved).ends_with("Mean turns  6\n"));
+}
+
+#[test]
+fn names_stay_text_in_a_spreadsheet() {
+    let table = answer("chain - --long-run --csv", "from,to,probability\n=1+1,b,1\nb,=1+1,1\n");
+    assert!(table.contains("long_run,'=1+1,0.5,1,2,,"), "{table}");
+}
+
+#[test]
+fn an_exported_game_has_the_same_answers() {
+    let folder = tempfile::tempdir().unwrap();
+    for extension in ["csv", "tra", "drn"] {
+        let path = folder.path().join("game").with_extension(extension).display().to_string();
+        answer(&format!("export hi-ho-cherry-o --output {path}"), "");
+        assert_eq!(json(&format!("chain {path} --mean"), "")["mean"]["exact"], "494813746/31313403");
+        answer(&format!("export plinko-16 --output {path}"), "");
+        assert_eq!(json(&format!("chain {path} --reward"), "")["reward"]["exact"], "162163/163840");
+    }
+}
+
+#[test]
+fn several_starts_are_each_answered_for() {
+    let drn = "@type: DTMC\n@nr_states\n3\n@model\nstate 0 init\naction 0\n1 : 1\nstate 1 init\naction 0\n2 : 1\nstate 2\naction 0\n2 : 1\n";
+    let answers = json("chain - --mean", drn);
+    assert_eq!([0, 1].map(|start| answers["starts"][start]["mean"]["exact"].clone()), ["2", "1"]);
+    assert!(answers.get("mean").is_none());
+}
+
+#[test]
+fn what_if_finds_the_published_changes() {
+    assert_eq!(json("sweep chutes-and-ladders roll=d2..20", "")["lowest"], json!(["d15"]));
+    let rounded = |number: &Value| format!("{:.4}", number["value"].as_f64().unwrap());
+    let compared = &json("compare chutes-and-ladders --set squares.27=+2 --mean", "")["comparison"][0];
+    assert_eq!([&compared["b"], &compared["difference"]].map(rounded), ["40.2021", "0.9770"]);
+    let ranked = json("worth chutes-and-ladders --set squares.29=-2", "");
+    let added = ranked["worth"].as_array().unwrap().iter().find(|row| row["square"] == 29).unwrap();
+    assert_eq!([&ranked["mean"], &added["mean_without"]].map(rounded), ["38.0451", "39.2251"]);
+}
