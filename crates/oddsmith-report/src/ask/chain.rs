@@ -165,7 +165,7 @@ fn summarise(query: Query, odds: &mut Odds, targets: usize, mut summary: Summary
         summary.length(&query, odds)?;
         for (name, rewards) in query.model.rewards.iter().take(1) {
             summary.part("--reward", |report, _| {
-                Ok(report.add("reward", format!("Expected reward ({name})"), odds.reward(rewards)?))
+                odds.reward(rewards).map(|total| report.add("reward", format!("Expected reward ({name})"), total))
             })?;
         }
         if targets > 1 {

@@ -104,7 +104,7 @@ impl Number {
         };
         let (numerator, denominator) = terms(low);
         let root = Fraction::coprime(numerator.sqrt().into(), denominator.sqrt());
-        if self.exact().is_some() && root.denominator().sqr() == denominator && (&numerator).sqrt().sqr() == numerator {
+        if self.exact().is_some() && root.denominator().sqr() == denominator && numerator.sqrt().sqr() == numerator {
             return Self::Exact(root);
         }
         let [low, high] = [(low, 0u8), (high, 1)].map(|(end, slack)| {

@@ -112,10 +112,10 @@ impl Field<'_> {
         let mut playing = vec![Fraction::ONE; of_seat.len()];
         for turn in 1..=last as usize {
             self.odds.options.report("summing", turn as f64 / last as f64)?;
-            let before = playing.clone();
-            playing.iter_mut().zip(&of_seat).for_each(|(playing, &start)| *playing = &*playing - &chances[start][turn]);
+            let (before, arrived) = (playing.clone(), |start: usize| &chances[start][turn]);
+            playing.iter_mut().zip(&of_seat).for_each(|(playing, &start)| *playing = &*playing - arrived(start));
             for (seat, others) in others(&playing, &before, Fraction::ONE, |a, b| a * b).into_iter().enumerate() {
-                let win = &others * &chances[of_seat[seat]][turn];
+                let win = &others * arrived(of_seat[seat]);
                 (rounds, wins[seat]) = (&rounds + &(&win * &turn.into()), &wins[seat] + &win);
             }
         }

@@ -99,6 +99,8 @@ pub(super) struct Term<V: Copy> {
     value: V,
 }
 
+type Row<F> = Vec<Term<<F as Field>::Value>>;
+
 /// For each pivot in turn: its terms in other components, in earlier pivots and in later ones.
 type Triangles<V> = [Groups<Term<V>>; 3];
 
@@ -232,13 +234,13 @@ impl Factors<WideFloats> {
 struct Remainder<F: Field> {
     field: F,
     /// Each state's weights to the others, without its loop.
-    rows: Vec<Vec<Term<F::Value>>>,
+    rows: Vec<Row<F>>,
     /// Each state's weight to all else.
     leaks: Vec<F::Value>,
     /// The states whose rows name each state, among which some are eliminated.
     columns: Vec<Vec<u32>>,
     column_counts: Vec<u32>,
-    lower: Vec<Vec<Term<F::Value>>>,
+    lower: Vec<Row<F>>,
     is_eliminated: Vec<bool>,
     /// Holds each state at its present cost or less.
     queue: BinaryHeap<Reverse<(u64, u32)>>,
@@ -325,7 +327,7 @@ impl<F: Field> Remainder<F> {
 
     /// Sends all that entered `pivot` on to where it goes next. Returns the pivot's inverse and its
     /// row of U.
-    fn eliminate(&mut self, pivot: usize) -> Option<(F::Value, Vec<Term<F::Value>>)> {
+    fn eliminate(&mut self, pivot: usize) -> Option<(F::Value, Row<F>)> {
         let (field, mut upper) = (self.field, take(&mut self.rows[pivot]));
         let inverse = field.invert(upper.iter().fold(self.leaks[pivot], |sum, term| field.add(sum, term.value)))?;
         let leak = field.mul(self.leaks[pivot], inverse);

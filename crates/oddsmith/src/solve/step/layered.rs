@@ -29,7 +29,7 @@ pub(crate) fn last_layer<G: Layered>(game: &G, options: &Options) -> Result<Vec<
         None => by_integers(game, options)?,
     };
     let denominators = || (0..game.depth()).map(|layer| game.denominator(layer));
-    let (whole, base) = (denominators().product::<UBig>(), denominators().fold(UBig::ONE, |base, d| lcm(base, d)));
+    let (whole, base) = (denominators().product::<UBig>(), denominators().fold(UBig::ONE, lcm));
     let work = counts.len() as f64 * plan.bits / 8.0;
     Ok(parallel::map(work, counts, |count| Fraction::over_power(count, whole.clone(), &base).into()))
 }

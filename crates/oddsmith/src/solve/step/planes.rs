@@ -155,14 +155,10 @@ impl Plane {
         // One move of each limb's excess to the next restores the headroom; nothing need ripple.
         values.resize(live.len(), 0);
         for (cell, carry) in self.cells[live.clone()].iter_mut().zip(&mut values) {
-            let mut excess = [0; LANES + 1];
-            for lane in 0..LANES {
-                excess[lane + 1] = cell.0[lane] >> radix.limb_bits;
-            }
-            for lane in 0..LANES {
-                cell.0[lane] = (cell.0[lane] & ((1 << radix.limb_bits) - 1)) + excess[lane];
-            }
-            *carry = excess[LANES];
+            let excess = cell.0.map(|limb| limb >> radix.limb_bits);
+            let from_below = |lane: usize| lane.checked_sub(1).map_or(0, |below| excess[below]);
+            cell.0 = std::array::from_fn(|lane| (cell.0[lane] & ((1 << radix.limb_bits) - 1)) + from_below(lane));
+            *carry = excess[LANES - 1];
         }
         let carried = trimmed(0..values.len(), |index| values[index] == 0);
         values.truncate(carried.end);

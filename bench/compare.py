@@ -1,0 +1,192 @@
+"""Runs each job beside its fastest peer, checks that the answers agree, and prints a table.
+
+    compare.py [WORD...] [--baseline PROGRAM] [--drn FOLDER]
+
+Words choose jobs by name. Oddsmith and the baseline are timed as whole processes, and a Python peer
+on its solving alone. For DRN files both sides leave out start-up.
+"""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+WORK = ROOT / "target" / "bench"
+sys.set_int_max_str_digits(0)
+
+
+@dataclass(frozen=True)
+class Run:
+    wall: float
+    cpu: float
+    megabytes: float
+    output: str
+
+
+def run(*command: object, stdin: Path = Path(os.devnull), repeats: int = 9) -> Run:
+    """The quickest of several runs, or of as many as fit in five seconds."""
+    runs: list[Run] = []
+    while len(runs) < repeats and sum(each.wall for each in runs) < 5:
+        with stdin.open() as source, (WORK / "output").open("w") as sink:
+            began = time.perf_counter()
+            child = subprocess.Popen([str(word) for word in command], stdin=source, stdout=sink)
+            _, status, usage = os.wait4(child.pid, 0)
+            wall = time.perf_counter() - began
+        if status:
+            sys.exit(f"failed: {command}")
+        runs.append(Run(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, ""))
+    return replace(min(runs, key=lambda each: each.wall), output=(WORK / "output").read_text())
+
+
+def ours(*words: object) -> Run:
+    return run(ROOT / "target" / "release" / "oddsmith", *words)
+
+
+def timed_inside(*command: object) -> Run:
+    """For a program that repeats its job itself, and prints the seconds before its answer."""
+    whole = run(*command, repeats=1)
+    seconds, answer = whole.output.splitlines()[-1].split(" ", 1)
+    return Run(float(seconds), float(seconds), whole.megabytes, answer)
+
+
+def peer(*words: object) -> Run:
+    return timed_inside(sys.executable, ROOT / "bench" / "peers.py", *words)
+
+
+@cache
+def chain_file_bench() -> str:
+    command = ["cargo", "bench", "--quiet", "--bench=chain_file", "--no-run", "--message-format=json"]
+    messages = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    built = (json.loads(message) for message in messages)
+    return next(str(each["executable"]) for each in built if each.get("target", {}).get("kind") == ["bench"])
+
+
+def saved(name: str, make: str) -> Path:
+    """A file of what the expression `make` gives. Another process makes it, since on Linux a child's
+    peak memory starts at its parent's."""
+    with (WORK / name).open("w") as sink:
+        subprocess.run([sys.executable, "-c", f"from boards import *; print({make}, end='')"], cwd=ROOT / "bench", stdout=sink, check=True)
+    return WORK / name
+
+
+def field(done: Run, key: str) -> Any:
+    return json.loads(done.output)[key]
+
+
+def near(number: dict[str, str], other: Run, tolerance: float) -> bool:
+    return abs(float(number["low"]) / float(other.output) - 1) < tolerance
+
+
+Result = tuple[Run, Run | None, bool]
+Job = tuple[str, str, Callable[[], Result]]
+
+
+def founding(baseline: Path) -> Iterator[Job]:
+    def coin() -> Result:
+        us = ours("race", saved("coin.toml", "coin_race(5000).toml()"), "--within", 5000, "--exact", "--json")
+        them = run(baseline, "exact", stdin=saved("coin.in", "'1 ' + coin_race(5000).judge_case(5000)"))
+        return us, them, field(us, "within")["exact"] == them.output.strip()
+
+    def judge(cases: int) -> Result:
+        path = saved("cases.in", f"'{cases} ' + ''.join(coin_race(50, seed).judge_case(40) for seed in range({cases}))")
+        us, them = ours("judge", "poj1644", path), run(baseline, "judge", stdin=path)
+        return us, them, us.output == them.output
+
+    def pegs() -> Result:
+        us = ours("pegs", saved("pegs.txt", "drawing(5000)"), "--exact", "--json")
+        them = run(baseline, "pegs", stdin=saved("pegs.in", "'5000 0 ' + drawing(5000)"))
+        return us, them, [slot["exact"] for slot in field(us, "slots")] == them.output.split()
+
+    yield "One small judge case", "C++ doubles", lambda: judge(1)
+    yield "100,000 judge cases", "C++ doubles", lambda: judge(100_000)
+    yield "Coin race, 5,000 squares within 5,000 turns, exact", "GMP loop", coin
+    yield "All slots of 5,000 rows, exact", "GMP loop", pegs
+
+
+def races() -> Iterator[Job]:
+    def exact(board: str, question: str, key: str, *job: object) -> Result:
+        us = ours("race", saved("race.toml", f"{board}.toml()"), *question.split(), "--exact", "--json")
+        them, answer = peer(*job) if job else None, field(us, key)
+        return us, them, not them or (answer[0] if isinstance(answer, list) else answer)["exact"] == them.output
+
+    def long_race() -> Result:
+        us = ours("race", saved("race.toml", "coin_race(100_000).toml()"), "--within", 70_000, "--approx", "--json")
+        them = peer("scipy_within", 100_000, 70_000)
+        return us, them, near(field(us, "within"), them, 1e-9)
+
+    def large_mean() -> Result:
+        us = ours("race", saved("race.toml", "snakes(100_000).toml()"), "--mean", "--approx", "--json")
+        them = peer("storm_bounded_mean", saved("race.drn", "drn(snakes(100_000).rows(), '{}/6')"))
+        return us, them, near(field(us, "mean"), them, 1e-5)
+
+    yield "Summary of Chutes and Ladders", "", lambda: (ours("race", "chutes-and-ladders"), None, True)
+    yield "Goose for two", "", lambda: (ours("race", "goose", "--wins"), None, True)
+    yield "Goose for three", "", lambda: (ours("race", "goose", "--wins", "--players", 3), None, True)
+    yield "Mean of 3,000 squares, exact", "FLINT", lambda: exact("snakes(3000)", "--mean", "mean", "flint_mean", 3000)
+    yield "Mean of 10,000 squares, exact", "", lambda: exact("snakes(10_000)", "--mean", "mean")
+    far = ("coin_race(100)", "--within 100000", "within", "flint_within", 100, 100_000)
+    yield "100 squares within 100,000 turns, exact", "FLINT", lambda: exact(*far)
+    yield "Two seats on 100 squares, exact", "FLINT", lambda: exact("snakes(100)", "--wins", "wins", "flint_seats", 100)
+    yield "100,000 squares within 70,000 turns, bounds", "scipy, no bounds", long_race
+    yield "Mean of 100,000 squares, bounds", "Storm, sound", large_mean
+
+
+def drn_job(path: Path) -> Result:
+    """A file with rewards is asked for their total, and any other for the chance of its goal."""
+    text = path.read_text()
+    labels = set(re.findall(r"[a-zA-Z]\w*", " ".join(re.findall(r"^state (.*)", text, re.MULTILINE)))) - {"init", "deadlock"}
+    goal = "goal" if "goal" in labels else max(labels)
+    is_reward = re.search(r"@reward_models\n\S", text) is not None
+    us = timed_inside(chain_file_bench(), path, goal, "reward" if is_reward else "reach")
+    them = peer("storm_exact", path, f'{"R" if is_reward else "P"}=? [F "{goal}"]')
+    return us, them, Fraction(us.output) == Fraction(them.output)
+
+
+def chains(folder: Path | None) -> Iterator[Job]:
+    def million(name: str, text: str) -> Result:
+        path = saved(name, text)
+        reading = timed_inside(chain_file_bench(), path)
+        print(f"{name} is read at {path.stat().st_size / 1e6 / reading.wall:.0f} MB/s", file=sys.stderr)
+        return ours("chain", path, "--mean", "--approx"), None, True
+
+    rows = "snakes(1_100_000).rows()"
+    edges = f"''.join(f'{{at}},{{to}},{{row.count(to)}}/6\\n' for at, row in enumerate({rows}) for to in set(row))"
+    yield "DRN of 300 squares, exact", "Storm, exact", lambda: drn_job(saved("small.drn", "drn(coin_race(300).rows(), '{}/2')"))
+    for path in sorted(folder.rglob("*.drn")) if folder else []:
+        yield f"DRN {path.name}", "Storm, exact", partial(drn_job, path)
+    yield "Mean of a million states from DRN, bounds", "", lambda: million("million.drn", f"drn({rows}, '{{}}/6')")
+    yield "Mean of a million states from CSV, bounds", "", lambda: million("million.csv", edges)
+
+
+def cells(done: Run) -> str:
+    return f"{done.wall:.3g} | {done.cpu:.3g} | {done.megabytes:.0f}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*")
+    parser.add_argument("--baseline", type=Path, default=WORK / "baseline")
+    parser.add_argument("--drn", type=Path)
+    arguments = parser.parse_args()
+    print("| Job | Wall s | CPU s | MB | Peer | Wall s | CPU s | MB | Ratio |\n|---|--:|--:|--:|---|--:|--:|--:|--:|")
+    for name, peer_name, job in [*founding(arguments.baseline), *races(), *chains(arguments.drn)]:
+        if not arguments.words or any(word in name for word in arguments.words):
+            us, them, agree = job()
+            if not agree:
+                sys.exit(f"the answers differ: {name}")
+            theirs = f"{cells(them)} | {them.wall / us.wall:.1f}" if them else "| | |"
+            print(f"| {name} | {cells(us)} | {peer_name} | {theirs} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""Random games and chains: oddsmith's fractions and bounds against Storm's exact mode.
+
+differential.py [COUNT]
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from fractions import Fraction
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import stormpy
+
+ODDSMITH = Path(__file__).resolve().parent.parent / "target" / "release" / "oddsmith"
+sys.set_int_max_str_digits(0)
+
+
+def oddsmith(*words: object) -> str:
+    return subprocess.run([ODDSMITH, *map(str, words)], check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def random_race(rng: Random) -> str:
+    finish = rng.randint(8, 60)
+    roll = rng.choice(['"d6"', '"2d4"', '[1, 2, 2, -1, "to 0"]', "{ 1 = 0.37, 2 = 0.5, 5 = 0.001 }"])
+    actions = ["miss", "miss 2", "hold", "draw luck", "roll again", "end turn", *(f"to {rng.randint(0, finish)}" for _ in range(6))]
+    squares = "".join(f'{at} = "{rng.choice(actions)}"\n' for at in rng.sample(range(1, finish), finish // 5))
+    overshoot = rng.choice(["stay", "finish", "bounce"])
+    deck = '[decks]\nluck = ["+2", "-3, act", "miss", "nothing"]\n[again]\nlimit = 3'
+    return f'finish = {finish}\nroll = {roll}\novershoot = "{overshoot}"\n{deck}\n[squares]\n{squares}'
+
+
+def random_chain(rng: Random) -> str:
+    """A DRN file with loops and traps, and chances of very different sizes."""
+    size, digits = rng.randint(2, 60), rng.choice([1, 2, 6, 18])
+    lines = [f"@type: DTMC\n@parameters\n\n@reward_models\n\n@nr_states\n{size}\n@nr_choices\n{size}\n@model"]
+    for state in range(size):
+        near = (min(size - 1, state + rng.randint(0, 3)) for _ in range(rng.randint(1, 3)))
+        targets = sorted({*near, *rng.sample(range(size), rng.randint(0, 2))})
+        weights = [rng.randint(1, 10 ** rng.randint(1, digits)) for _ in targets]
+        lines.append(f"state {state}{' init' * (state == 0)}{' finish' * (state == size - 1)}\n\taction 0")
+        lines.extend(f"\t\t{to} : {Fraction(weight, sum(weights))}" for to, weight in zip(targets, weights, strict=True))
+    return "\n".join(lines) + "\n"
+
+
+def holds(number: dict[str, Any], truth: Fraction | None) -> bool:
+    if truth is None or "exact" in number:
+        return bool(number.get("exact") == str("inf" if truth is None else truth))
+    low, high = Fraction(number["low"]), Fraction(number["high"])
+    return low <= truth <= high and high - low <= max(truth / 10**9, Fraction(1, 10**300))
+
+
+def check(seed: int, folder: Path) -> None:
+    rng, game, chain = Random(seed), folder / "game.toml", folder / "chain.drn"
+    if seed % 2:
+        chain.write_text(random_chain(rng))
+        command = ["chain", chain, "--target", "finish"]
+    else:
+        game.write_text(random_race(rng))
+        oddsmith("export", game, "--output", chain)
+        command = ["race", game]
+    model, turns = stormpy.build_model_from_drn[stormpy.Rational](str(chain)), rng.randint(1, 40)
+
+    def storm(question: str) -> Fraction:
+        return Fraction(str(stormpy.model_checking(model, stormpy.parse_properties(question)[0])[0]).split()[0])
+
+    is_labelled = "finish" in model.labeling.get_labels()
+    reach = storm('P=? [F "finish"]') if is_labelled else Fraction(0)
+    within = storm(f'P=? [F<={turns} "finish"]') if is_labelled else Fraction(0)
+    truths = {"reach": reach, "within": within, "mean": storm('T=? [F "finish"]') if reach == 1 else None}
+    for precision in ["--exact", "--approx"]:
+        answers = json.loads(oddsmith(*command, "--reach", "--mean", "--within", turns, precision, "--json"))
+        for key, truth in truths.items():
+            if not holds(answers[key], truth):
+                sys.exit(f"seed {seed}: {key} {precision} is {answers[key]}, but Storm says {truth}")
+
+
+if __name__ == "__main__":
+    count = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
+    with tempfile.TemporaryDirectory() as scratch:
+        for seed in range(count):
+            check(seed, Path(scratch))
+    print(f"{count} passed, 0 failed")
