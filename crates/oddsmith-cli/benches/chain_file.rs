@@ -8,7 +8,8 @@ use oddsmith::{Precision, Result};
 fn answer(path: &str, question: &[String]) -> Result<String> {
     let model = oddsmith_cli::read_chain(path, &Default::default())?;
     let [target, kind] = question else { return Ok(format!("{} states", model.chain.states())) };
-    let odds = model.chain.odds().start(model.starts()[0]).target(model.states_named(target)?).options(Precision::Exact);
+    let odds =
+        model.chain.odds().start(model.starts()[0]).target(model.states_named(target)?).options(Precision::Exact);
     if kind == "reward" { odds.reward(&model.rewards[0].1) } else { odds.reach() }.map(|number| number.to_string())
 }
 
