@@ -102,8 +102,13 @@ impl Series {
 
     /// The places of the numbers that people see, in the order they see them.
     pub fn shown(&self) -> Vec<usize> {
+        self.shown_as(self.look)
+    }
+
+    /// The same, for another look than its own.
+    pub(crate) fn shown_as(&self, look: Look) -> Vec<usize> {
         let mut places = Vec::from_iter(0..self.numbers.len());
-        if let Look::Largest(count) = self.look {
+        if let Look::Largest(count) = look {
             let sizes: Vec<f64> = self.numbers.iter().map(Number::to_f64).collect();
             places.retain(|&place| self.numbers[place] != Number::ZERO);
             places.sort_by(|&a, &b| sizes[b].total_cmp(&sizes[a]));
@@ -117,6 +122,22 @@ impl Value {
     /// Whether it fits in one cell of a table.
     pub fn is_scalar(&self) -> bool {
         !matches!(self, Self::Series(_) | Self::Records(_))
+    }
+
+    /// How people read it, unless it holds numbers that are exact or bounded.
+    pub(crate) fn words(&self) -> Option<String> {
+        Some(match self {
+            Self::Count(count) => count.map_or("none".into(), |count| count.to_string()),
+            Self::Estimate(value) => format!("{value:.5}"),
+            Self::Text(text) => text.clone(),
+            Self::List(names, between) if names.len() > 20 => {
+                let (first, last) = (names[..12].join(between), names[names.len() - 2..].join(between));
+                format!("{first}{between}… {} more …{between}{last}", names.len() - 14)
+            }
+            Self::List(names, _) if names.is_empty() => "none".into(),
+            Self::List(names, between) => names.join(between),
+            Self::Number(_) | Self::Series(_) | Self::Records(_) => return None,
+        })
     }
 
     /// Its size, if it is a number or a count.
@@ -150,6 +171,17 @@ impl Entry {
     /// An answer with its two names.
     pub fn new(key: &'static str, label: impl Into<String>, value: impl Into<Value>) -> Self {
         Self { key, label: label.into(), value: value.into() }
+    }
+
+    /// The first entry with each key in `records`: the columns of their table.
+    pub(crate) fn columns(records: &[Vec<Self>]) -> Vec<&Self> {
+        let mut columns = Vec::<&Self>::new();
+        for entry in records.iter().flatten() {
+            if columns.iter().all(|column| column.key != entry.key) {
+                columns.push(entry);
+            }
+        }
+        columns
     }
 }
 

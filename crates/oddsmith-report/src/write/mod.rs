@@ -8,6 +8,7 @@ use oddsmith::{Number, Rounding, parallel};
 
 pub use self::csv::csv;
 pub use self::json::json;
+pub(crate) use self::text::figure;
 pub use self::text::{Fractions, text};
 
 /// Bounds as decimals, rounded outward.

@@ -48,7 +48,7 @@ struct Page {
 }
 
 /// A number's decimal, and its fraction if that is wanted and says more.
-fn figure(number: &Number, digits: u32, fractions: Option<Fractions>) -> [String; 2] {
+pub(crate) fn figure(number: &Number, digits: u32, fractions: Option<Fractions>) -> [String; 2] {
     let decimal = number.to_decimal(digits);
     let Some(value) = number.exact() else {
         return [if *number == Number::Infinite { decimal } else { format!("≈{decimal}") }, String::new()];
@@ -77,20 +77,11 @@ impl Page {
                 let [decimal, fraction] = figure(number, digits, fractions);
                 if fraction.is_empty() { decimal } else { format!("{decimal}  ({fraction})") }
             }
-            Value::Count(count) => count.map_or("none".into(), |count| count.to_string()),
-            Value::Estimate(value) => format!("{value:.5}"),
-            Value::Text(text) => printable(text),
-            Value::List(names, between) if names.len() > 20 => {
-                let (first, last) = (names[..12].join(between), names[names.len() - 2..].join(between));
-                printable(&format!("{first}{between}… {} more …{between}{last}", names.len() - 14))
-            }
-            Value::List(names, _) if names.is_empty() => "none".into(),
-            Value::List(names, between) => printable(&names.join(between)),
             Value::Series(series) => {
                 Vec::from_iter(series.numbers.iter().map(|n| self.scalar(&n.clone().into(), digits, fractions)))
                     .join(" ")
             }
-            Value::Records(_) => String::new(),
+            _ => printable(&value.words().unwrap_or_default()),
         }
     }
 
@@ -139,12 +130,7 @@ impl Page {
         if records.iter().flatten().any(|entry| is_wide(entry) || matches!(entry.value, Value::Records(_))) {
             return records.iter().try_for_each(|record| self.entries(record, out));
         }
-        let mut columns = Vec::<&Entry>::new();
-        for entry in records.iter().flatten() {
-            if columns.iter().all(|column| column.key != entry.key) {
-                columns.push(entry);
-            }
-        }
+        let columns = Entry::columns(records);
         let fractions = (self.fractions == Fractions::All).then_some(Fractions::All);
         let row = |record: &Vec<Entry>| {
             let cell = |column: &&Entry| record.iter().find(|entry| entry.key == column.key);

@@ -1,0 +1,54 @@
+//! Numbers and names, cut to the room that they have.
+
+use oddsmith::{Fraction, Number};
+use textwrap::core::display_width;
+
+/// The mean width of a letter of DejaVu Sans or Verdana, as a share of its size.
+const LETTER: f64 = 0.58;
+
+pub fn text_width(text: &str, size: f64) -> f64 {
+    display_width(text) as f64 * LETTER * size
+}
+
+/// At most `letters` characters, the last an ellipsis if any are cut.
+pub fn clip(text: &str, letters: usize) -> String {
+    match text.chars().nth(letters) {
+        Some(_) => text.chars().take(letters.saturating_sub(1)).chain(['…']).collect(),
+        None => text.into(),
+    }
+}
+
+/// At most `most` lines that fit in `room`.
+pub fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
+    let letters = ((room / (LETTER * size)) as usize).max(1);
+    let text = clip(text, letters * (most + 1)).replace(char::is_control, " ");
+    let mut lines = Vec::from_iter(textwrap::wrap(&text, letters).into_iter().map(String::from));
+    if lines.len() > most {
+        let rest = lines.split_off(most - 1).join(" ");
+        lines.push(clip(&rest, letters));
+    }
+    lines.retain(|line| !line.is_empty());
+    lines
+}
+
+/// A figure for a label: `digits` digits, or all before the point, as far as its bounds support them.
+pub fn short(number: &Number, digits: u32) -> String {
+    let whole = (number.to_f64().abs() + 0.5).log10() + 1.0;
+    let digits = if whole < 8.0 { digits.max(whole as u32) } else { digits };
+    if *number == Number::Infinite { "∞".into() } else { number.to_decimal(digits).replacen('-', minus(number), 1) }
+}
+
+/// The sign for the first hyphen in a decimal, which is in the exponent unless the number is negative.
+fn minus(number: &Number) -> &'static str {
+    if number.to_f64() < 0.0 { "−" } else { "-" }
+}
+
+pub fn percent(chance: &Number, digits: u32) -> String {
+    short(&(chance * &Fraction::from(100).into()), digits) + "%"
+}
+
+/// A figure to be read rather than glanced at, with `≈` before it if it is known only by its bounds.
+pub fn precise(number: &Number, digits: u32) -> String {
+    let [decimal, _] = crate::write::figure(number, digits, None);
+    if *number == Number::Infinite { "∞".into() } else { decimal }
+}

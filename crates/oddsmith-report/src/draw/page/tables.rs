@@ -1,0 +1,145 @@
+//! Answers as HTML, within a budget that keeps the page small however large the game is.
+
+use std::cell::Cell;
+
+use maud::{Markup, html};
+use oddsmith::{Fraction, Number};
+
+use crate::draw::kit::{clip, precise};
+use crate::write::outward;
+use crate::{Entry, Look, Series, Value};
+
+/// The most rows of one table.
+const ROWS: usize = 256;
+/// A table with more rows than this starts folded.
+const OPEN_ROWS: usize = 24;
+/// The bytes that all cells may take, and those that the digits of all fractions may.
+const CELL_BYTES: usize = 700_000;
+const FRACTION_BYTES: usize = 400_000;
+
+#[derive(Default)]
+pub struct Tables {
+    cell_bytes: Cell<usize>,
+    fraction_bytes: Cell<usize>,
+}
+
+impl Tables {
+    /// Single figures as cards. One whose label is indented belongs to the card before.
+    pub fn headlines(&self, entries: &[&Entry]) -> Markup {
+        html! {
+            div.cards {
+                @for card in entries.chunk_by(|_, next| next.label.starts_with(' ')) {
+                    dl {
+                        @for entry in card {
+                            dt { (entry.label.trim()) }
+                            dd.words[entry.value.number().is_none()] data-key=(entry.key) { (self.cell(&entry.value, 9)) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// A series or a list of records, under a heading that folds it.
+    pub fn section(&self, entry: &Entry) -> Markup {
+        let (rows, table) = match &entry.value {
+            Value::Series(series) => self.series(series),
+            Value::Records(records) => self.records(records),
+            _ => return html! {},
+        };
+        html! {
+            details.table data-key=(entry.key) open[rows <= OPEN_ROWS] {
+                summary { (clip(&entry.label, 200)) }
+                div.scroll { (table) }
+            }
+        }
+    }
+
+    /// As many of `rows` as the budget allows.
+    fn rows(&self, rows: impl Iterator<Item = Markup>) -> Vec<Markup> {
+        rows.take(ROWS).take_while(|_| self.cell_bytes.get() < CELL_BYTES).collect()
+    }
+
+    fn series(&self, series: &Series) -> (usize, Markup) {
+        let is_long = series.numbers.len() > ROWS;
+        let look = if is_long && series.look == Look::Full { Look::Largest(ROWS) } else { series.look };
+        let mut places = series.shown_as(look);
+        if look != series.look {
+            places.sort_unstable();
+        }
+        let row = |&place: &usize| {
+            let name = self.spend(html! { (clip(&series.caption(place), 80)) });
+            html! { tr { th scope="row" { (name) } td { (self.spend(self.number(&series.numbers[place], 9))) } } }
+        };
+        let rows = self.rows(places.iter().map(row));
+        (rows.len(), table(&[series.index, "value"], &rows, series.numbers.len(), "the largest"))
+    }
+
+    fn records(&self, records: &[Vec<Entry>]) -> (usize, Markup) {
+        let columns = Entry::columns(records);
+        let row = |record: &Vec<Entry>| {
+            let cell = |key| record.iter().find(|entry| entry.key == key).map(|entry| self.cell(&entry.value, 7));
+            html! { tr { @for column in &columns { td { @if let Some(cell) = cell(column.key) { (cell) } } } } }
+        };
+        let rows = self.rows(records.iter().map(row));
+        let headings = Vec::from_iter(columns.iter().map(|column| column.label.as_str()));
+        (rows.len(), table(&headings, &rows, records.len(), "the first"))
+    }
+
+    fn cell(&self, value: &Value, digits: u32) -> Markup {
+        let words = match value {
+            Value::Number(number) => return self.spend(self.number(number, digits)),
+            Value::Series(series) if !series.is_keyed && series.numbers.len() <= 6 => {
+                return html! { @for number in &series.numbers { div { (self.spend(self.number(number, digits))) } } };
+            }
+            Value::Series(series) => return html! { details { summary { "table" } (self.series(series).1) } },
+            Value::Records(records) => return html! { details { summary { "table" } (self.records(records).1) } },
+            _ => value.words().unwrap_or_default(),
+        };
+        self.spend(html! { (clip(&words, 400)) })
+    }
+
+    fn spend(&self, cell: Markup) -> Markup {
+        const TAGS: usize = 24;
+        self.cell_bytes.update(|bytes| bytes + cell.0.len() + TAGS);
+        cell
+    }
+
+    /// A decimal that unfolds into its fraction or its bounds.
+    fn number(&self, number: &Number, digits: u32) -> Markup {
+        let decimal = precise(number, digits);
+        let whole = match (number.exact(), outward(number)) {
+            (Some(value), _) => self.fraction(value),
+            (_, Some([low, high])) => Some(format!("[{low}, {high}]")),
+            _ => Some(decimal.clone()),
+        };
+        match whole {
+            Some(whole) if whole == decimal => html! { span.plain { (decimal) } },
+            Some(whole) => html! { details.figure { summary { (decimal) } code { (whole) } } },
+            None => html! { span.plain title="The fraction is too long for this page; --json gives it." { (decimal) } },
+        }
+    }
+
+    /// The fraction, unless it would take more than a quarter of what is left for all.
+    fn fraction(&self, value: &Fraction) -> Option<String> {
+        let words = value.numerator().as_sign_words().1.len() + value.denominator().as_words().len();
+        let (digits, left) =
+            (words * usize::BITS as usize * 3 / 10, FRACTION_BYTES.saturating_sub(self.fraction_bytes.get()));
+        let fraction = (words <= 2 || digits < left / 4).then(|| value.to_string())?;
+        self.fraction_bytes.update(|bytes| bytes + fraction.len());
+        Some(fraction)
+    }
+}
+
+/// A table of `rows`, which says `which` of the `total` they are if some are missing.
+fn table(headings: &[&str], rows: &[Markup], total: usize, which: &str) -> Markup {
+    html! {
+        table {
+            thead { tr { @for heading in headings { th scope="col" { (clip(heading.trim(), 80)) } } } }
+            tbody { @for row in rows { (row) } }
+        }
+        @if rows.len() < total {
+            p.remark { (rows.len()) " of " (total) " rows, from among " (which) ". --json and --csv give all." }
+        }
+    }
+}
