@@ -6,6 +6,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use oddsmith::Precision;
 use oddsmith_report::ask::{Inquiry, PegQuestions, Questions, RaceQuestions, Setup, Sweep, Trial};
 
+use crate::pictures::Pictures;
+
 /// Exact odds for games of chance: a fraction or proven bounds, never a silently wrong number
 #[derive(Parser)]
 #[command(name = "oddsmith", bin_name = "oddsmith", version, after_help = "Try: oddsmith race chutes-and-ladders")]
@@ -18,6 +20,8 @@ pub enum Command {
         questions: RaceQuestions,
         #[command(flatten)]
         output: Output,
+        #[command(flatten)]
+        pictures: Pictures,
     },
     /// A peg board: the chance of each slot, and what it pays
     Pegs {
@@ -27,6 +31,8 @@ pub enum Command {
         questions: PegQuestions,
         #[command(flatten)]
         output: Output,
+        #[command(flatten)]
+        pictures: Pictures,
     },
     /// A Markov chain from a spreadsheet, PRISM, Storm, PyDTMC or Matrix Market file
     Chain {
@@ -43,6 +49,8 @@ pub enum Command {
         reading: Reading,
         #[command(flatten)]
         output: Output,
+        #[command(flatten)]
+        pictures: Pictures,
     },
     /// Two versions of a game side by side
     Compare {
@@ -58,6 +66,8 @@ pub enum Command {
         inquiry: Inquiry,
         #[command(flatten)]
         output: Output,
+        #[command(flatten)]
+        pictures: Pictures,
     },
     /// The answers as one setting runs over a range
     Sweep {
@@ -70,6 +80,8 @@ pub enum Command {
         inquiry: Inquiry,
         #[command(flatten)]
         output: Output,
+        #[command(flatten)]
+        pictures: Pictures,
     },
     /// What each square's action or each peg is worth: the change in the mean without it
     Worth {

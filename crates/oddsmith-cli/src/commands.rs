@@ -7,6 +7,7 @@ use oddsmith::games::pegs::Board;
 use oddsmith::games::race::Race;
 use oddsmith::games::{self, AnyGame, judge};
 use oddsmith::{Precision, Result};
+use oddsmith_report::draw::Scene;
 use oddsmith_report::write::{self, Fractions};
 use oddsmith_report::{Report, ask};
 
@@ -26,15 +27,18 @@ impl Game {
 pub fn execute(command: Command, progress: &Progress, out: &mut dyn Write) -> std::result::Result<(), Failure> {
     let options = |output: &Output| progress.options(output.precision());
     let (report, output) = match command {
-        Command::Race { game, questions, output } => {
+        Command::Race { game, questions, output, pictures } => {
             let (race, name) = game.read(Race::parse_with)?;
-            (ask::race(&race, &name, &questions, &options(&output))?, output)
+            let scene = Scene::Race(&race, &questions.setup);
+            (pictures.of(scene, &options(&output), |options| ask::race(&race, &name, &questions, options))?, output)
         }
-        Command::Pegs { game, questions, output } => {
+        Command::Pegs { game, questions, output, pictures } => {
             let (board, name) = game.read(Board::parse_with)?;
-            (ask::pegs(&board, &name, &questions, &options(&output))?, output)
+            let board = questions.drop.into_iter().try_fold(board, Board::dropped_at)?;
+            let ask = |options: &_| ask::pegs(&board, &name, &questions, options);
+            (pictures.of(Scene::Pegs(&board), &options(&output), ask)?, output)
         }
-        Command::Chain { file, questions, reward, focus, reading, output } => {
+        Command::Chain { file, questions, reward, focus, reading, output, pictures } => {
             let model = read_chain(&file, &reading.into())?;
             let starts = focus.start.map_or_else(|| Ok(model.starts()), |start| model.states_listed(&start))?;
             let target = focus.target.map(|target| model.states_listed(&target)).transpose()?;
@@ -42,23 +46,28 @@ pub fn execute(command: Command, progress: &Progress, out: &mut dyn Write) -> st
             let rewards = is_rewarded.then(|| read_rewards(&model, focus.rewards.as_deref())).transpose()?;
             let query =
                 ask::Query { model: &model, starts: &starts, target: target.as_deref(), rewards: rewards.as_deref() };
-            (ask::chain(query, &file, &questions, &options(&output))?, output)
+            let ask = |options: &_| ask::chain(query, &file, &questions, options);
+            (pictures.of(Scene::Chain(query), &options(&output), ask)?, output)
         }
-        Command::Compare { a, b, set, inquiry, output } => {
+        Command::Compare { a, b, set, inquiry, output, pictures } => {
             let first = Source::game(&a)?;
             let second = b.map_or_else(|| Ok(first.clone()), |b| Source::game(&b))?;
-            let versions = [(&first, &[][..]), (&second, &set[..])].map(|(source, set)| {
-                let game = source.parse(|text| AnyGame::parse_with(text, set))?;
-                let mut report = ask::game(&game, &source.name, &inquiry, &options(&output))?;
-                report.title = set.iter().fold(report.title, |title, setting| format!("{title} with {setting}"));
-                Result::Ok(report)
-            });
-            let [a, b] = versions;
-            (ask::compare(&a?, &b?), output)
+            let a = first.parse(|text| AnyGame::parse_with(text, &[]))?;
+            let b = second.parse(|text| AnyGame::parse_with(text, &set))?;
+            let ask = |options: &_| {
+                let before = ask::game(&a, &first.name, &inquiry, options)?;
+                let mut after = ask::game(&b, &second.name, &inquiry, options)?;
+                after.title = set.iter().fold(after.title, |title, setting| format!("{title} with {setting}"));
+                Ok(ask::compare(&before, &after))
+            };
+            (pictures.of(Scene::Compare([&a, &b], &inquiry), &options(&output), ask)?, output)
         }
-        Command::Sweep { game, sweep, inquiry, output } => {
-            let (source, options) = (Source::game(&game.name)?, options(&output));
-            (source.parse(|text| ask::sweep(text, &source.name, &game.set, &sweep, &inquiry, &options))?, output)
+        Command::Sweep { game, sweep, inquiry, output, pictures } => {
+            let source = Source::game(&game.name)?;
+            let scene = Scene::Sweep { text: &source.text, settings: &game.set, sweep: &sweep, inquiry: &inquiry };
+            let ask =
+                |options: &_| source.parse(|text| ask::sweep(text, &source.name, &game.set, &sweep, &inquiry, options));
+            (pictures.of(scene, &options(&output), ask)?, output)
         }
         Command::Worth { game, position, output } => {
             let (game, name) = game.read(AnyGame::parse_with)?;

@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod export;
 mod files;
+mod pictures;
 mod progress;
 
 use std::ffi::OsString;
