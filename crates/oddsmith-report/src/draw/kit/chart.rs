@@ -61,15 +61,12 @@ impl Chart {
     pub fn column(&mut self, [from, to]: [f64; 2], height: Option<f64>, tip: &str) {
         let (top, foot) = (self.at(from, height.unwrap_or(0.0)), self.at(to, 0.0));
         let width = foot.x - top.x;
+        // Gaps of less than a pixel would shimmer.
+        let gap = if width < 3.5 { -0.2 } else { 0.08 * width };
         self.canvas.spot(tip, |canvas| {
             canvas.rectangle("sensor", Point::new(top.x, TOP), Point::new(width, BOTTOM - TOP), 0.0);
             if height.is_some() {
-                canvas.rectangle(
-                    "bar ink0",
-                    top.shifted(0.08 * width, 0.0),
-                    Point::new(0.84 * width, foot.y - top.y),
-                    0.0,
-                );
+                canvas.rectangle("bar ink0", top.shifted(gap, 0.0), Point::new(width - 2.0 * gap, foot.y - top.y), 0.0);
             }
         });
     }

@@ -1,7 +1,7 @@
 //! A small directed graph. Nodes go in columns or on a circle; then each arrow, loop and label in
 //! turn takes whichever of a few positions keeps it clearest of what is already there.
 
-use super::{Canvas, Curve, Point, text_width, wrap};
+use super::{Canvas, Curve, Point, best, clearance, text_width, wrap};
 
 const RADIUS: f64 = 25.0;
 
@@ -23,11 +23,11 @@ pub struct Edge {
 
 /// The drawing and its size.
 pub fn diagram(nodes: &[Node], edges: &[Edge]) -> (Canvas, Point) {
-    let mut centres = in_columns(nodes, edges).unwrap_or_else(|| on_circle(nodes.len()));
+    let mut centres = in_columns(nodes, edges).unwrap_or_else(|| on_circle(nodes.len(), edges.len()));
     let mut curves = route(edges, &centres);
     let mut labels = place_labels(edges, &curves, &centres);
     let rims = centres.iter().flat_map(|centre| [-1.0, 1.0].map(|side| centre.shifted(side * RADIUS, side * RADIUS)));
-    let inked = Vec::from_iter(rims.chain(curves.iter().flat_map(|&curve| samples(curve))).chain(labels.clone()));
+    let inked = Vec::from_iter(rims.chain(curves.iter().flat_map(|&curve| curve.samples())).chain(labels.clone()));
     let extreme = |pick: fn(f64, f64) -> f64| {
         inked.iter().copied().reduce(|a, b| Point::new(pick(a.x, b.x), pick(a.y, b.y))).unwrap_or_default()
     };
@@ -39,7 +39,11 @@ pub fn diagram(nodes: &[Node], edges: &[Edge]) -> (Canvas, Point) {
 
     let mut canvas = Canvas::default();
     edges.iter().zip(curves).for_each(|(edge, curve)| canvas.arrow("edge", 0.9 + 1.4 * edge.weight, curve));
-    edges.iter().zip(labels).for_each(|(edge, at)| canvas.text("halo middle", 12.0, at, &edge.label));
+    for (edge, at) in edges.iter().zip(labels) {
+        let patch = Point::new(text_width(&edge.label, 12.0) + 5.0, 14.0);
+        canvas.rectangle("paper", at - patch * 0.5, patch, 5.0);
+        canvas.text("middle", 12.0, at, &edge.label);
+    }
     nodes.iter().zip(centres).for_each(|(node, centre)| draw_node(&mut canvas, node, centre));
     (canvas, size)
 }
@@ -92,24 +96,9 @@ fn in_columns(nodes: &[Node], edges: &[Edge]) -> Option<Vec<Point>> {
     Some(centres)
 }
 
-fn on_circle(count: usize) -> Vec<Point> {
-    let radius = (count as f64 * 19.0).max(110.0);
+fn on_circle(count: usize, arrows: usize) -> Vec<Point> {
+    let radius = (count as f64 * 19.0).max((arrows as f64 * 9.0).clamp(110.0, 380.0));
     (0..count).map(|node| Point::heading(0.5 + node as f64 / count as f64) * radius).collect()
-}
-
-fn samples(curve: Curve) -> impl Iterator<Item = Point> + Clone {
-    (0..=24).map(move |step| curve.at(f64::from(step) / 24.0))
-}
-
-/// The distance from `point` to the nearest of `others`, up to what is `enough`.
-fn clearance(point: Point, others: impl IntoIterator<Item = Point>, enough: f64) -> f64 {
-    others.into_iter().map(|other| (point - other).length()).fold(enough, f64::min)
-}
-
-/// The first of the choices with the highest score.
-fn best<T: Copy, const N: usize>(choices: [T; N], score: impl Fn(T) -> f64) -> T {
-    let scored = choices.map(|choice| (score(choice), choice));
-    scored.into_iter().fold(scored[0], |best, next| if next.0 > best.0 + 1e-6 { next } else { best }).1
 }
 
 fn route(edges: &[Edge], centres: &[Point]) -> Vec<Curve> {
@@ -118,10 +107,10 @@ fn route(edges: &[Edge], centres: &[Point]) -> Vec<Curve> {
         let bends = if has_twin { [13.0, 26.0, 42.0, 60.0, 80.0] } else { [0.0, 26.0, -26.0, 55.0, -55.0] };
         let others = (0..centres.len()).filter(|node| ![edge.from, edge.to].contains(node)).map(|node| centres[node]);
         let arcs = bends.map(|bend| Curve::arc(centres[edge.from], centres[edge.to], bend, [RADIUS, RADIUS + 2.0]));
-        best(arcs, |arc| samples(arc).fold(RADIUS + 12.0, |least, point| clearance(point, others.clone(), least)))
+        best(arcs, |arc| arc.samples().fold(RADIUS + 12.0, |least, point| clearance(point, others.clone(), least)))
     };
     let links = Vec::from_iter(edges.iter().map(|edge| (edge.from != edge.to).then(|| link(edge))));
-    let taken = links.iter().flatten().flat_map(|&curve| samples(curve)).chain(centres.iter().copied());
+    let taken = links.iter().flatten().flat_map(|&curve| curve.samples()).chain(centres.iter().copied());
     let circuit = |centre: Point| {
         // No loop points left, where the arrow into a start is.
         let headings = [0.75, 0.25, 0.0, 0.875, 0.125, 0.375];
@@ -135,14 +124,14 @@ fn route(edges: &[Edge], centres: &[Point]) -> Vec<Curve> {
 fn place_labels(edges: &[Edge], curves: &[Curve], centres: &[Point]) -> Vec<Point> {
     let mut labels = Vec::new();
     for (index, (edge, curve)) in edges.iter().zip(curves).enumerate() {
-        let others = (0..curves.len()).filter(|&other| other != index).flat_map(|other| samples(curves[other]));
+        let others = (0..curves.len()).filter(|&other| other != index).flat_map(|other| curves[other].samples());
         let room = |point: Point| {
             2.0 * clearance(point, labels.iter().copied(), 34.0)
                 + clearance(point, centres.iter().copied(), RADIUS + 18.0)
                 + clearance(point, others.clone(), 18.0)
         };
         labels.push(match edge.from == edge.to {
-            true => curve.at(0.5) + (curve.at(0.5) - centres[edge.from]).direction() * 6.0,
+            true => curve.at(0.5),
             false => best([0.45, 0.35, 0.55, 0.25, 0.65, 0.15].map(|share| curve.at(share)), room),
         });
     }

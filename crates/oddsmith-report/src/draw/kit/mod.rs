@@ -4,13 +4,15 @@ mod bars;
 mod canvas;
 mod chart;
 mod diagram;
+mod geometry;
 mod scale;
 mod words;
 
 pub use self::bars::{Bar, bars};
-pub use self::canvas::{Canvas, Curve, Point};
+pub use self::canvas::Canvas;
 pub use self::chart::{Chart, Line, overlay};
 pub use self::diagram::{Edge, Node, diagram};
+pub use self::geometry::{Curve, Point, best, clearance};
 pub use self::scale::{Axis, Shades, round_up};
 pub use self::words::{clip, percent, precise, short, text_width, wrap};
 

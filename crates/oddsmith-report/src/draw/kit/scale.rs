@@ -77,10 +77,11 @@ impl Shades {
         values.sort_by(f64::total_cmp);
         let outliers = values.len() / 25;
         let usual = &values[outliers..values.len() - outliers];
-        let fits = |axis: &Axis| axis.ticks().count() < Self::CLASSES.len();
-        let axes = [9.0, 7.0].map(|steps| Axis::over(usual.iter().copied(), steps));
-        let axis = axes.into_iter().find(fits).unwrap_or_else(|| Axis::over(usual.iter().copied(), 5.0));
-        Self { axis, thresholds: axis.ticks().filter(|&tick| tick > 0.0).collect() }
+        let axis = Axis::over(usual.iter().copied(), 16.0);
+        let spacing = axis.step * axis.ticks().count().div_ceil(Self::CLASSES.len() - 1) as f64;
+        let thresholds =
+            Axis { step: spacing, ..axis }.ticks().filter(|&tick| tick > 0.0).take(Self::CLASSES.len() - 1);
+        Self { axis, thresholds: thresholds.collect() }
     }
 
     /// The class of `value`. Zero has one of its own.

@@ -61,10 +61,9 @@ impl Tables {
     }
 
     fn series(&self, series: &Series) -> (usize, Markup) {
-        let is_long = series.numbers.len() > ROWS;
-        let look = if is_long && series.look == Look::Full { Look::Largest(ROWS) } else { series.look };
-        let mut places = series.shown_as(look);
-        if look != series.look {
+        let is_cut = series.look == Look::Full && series.numbers.len() > ROWS;
+        let mut places = series.shown_as(if is_cut { Look::Largest(ROWS) } else { series.look });
+        if is_cut {
             places.sort_unstable();
         }
         let row = |&place: &usize| {
@@ -72,7 +71,7 @@ impl Tables {
             html! { tr { th scope="row" { (name) } td { (self.spend(self.number(&series.numbers[place], 9))) } } }
         };
         let rows = self.rows(places.iter().map(row));
-        (rows.len(), table(&[series.index, "value"], &rows, series.numbers.len(), "the largest"))
+        (rows.len(), table(&[series.index, "value"], &rows, series.numbers.len(), "largest"))
     }
 
     fn records(&self, records: &[Vec<Entry>]) -> (usize, Markup) {
@@ -83,7 +82,7 @@ impl Tables {
         };
         let rows = self.rows(records.iter().map(row));
         let headings = Vec::from_iter(columns.iter().map(|column| column.label.as_str()));
-        (rows.len(), table(&headings, &rows, records.len(), "the first"))
+        (rows.len(), table(&headings, &rows, records.len(), "first"))
     }
 
     fn cell(&self, value: &Value, digits: u32) -> Markup {
@@ -139,7 +138,7 @@ fn table(headings: &[&str], rows: &[Markup], total: usize, which: &str) -> Marku
             tbody { @for row in rows { (row) } }
         }
         @if rows.len() < total {
-            p.remark { (rows.len()) " of " (total) " rows, from among " (which) ". --json and --csv give all." }
+            p.remark { "These are the " (rows.len()) " " (which) " of " (total) " rows. --json and --csv give all." }
         }
     }
 }

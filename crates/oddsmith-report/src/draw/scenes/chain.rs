@@ -111,29 +111,32 @@ fn chance_label(chance: Fraction) -> String {
     if fraction.len() <= decimal.len() { fraction } else { decimal }
 }
 
-/// The sizes of the largest communicating classes, and of the rest together.
+/// The states in each kind and size of communicating class.
 fn classes(query: Query) -> Picture {
     let mut classes = query.model.chain.classes();
-    classes.sort_by_key(|class| (Reverse(class.states.len()), !class.closed));
-    let (largest, rest) = classes.split_at(classes.len().min(MOST_CLASSES));
-    let bar = |name: String, states: usize, is_closed: bool| Bar {
-        is_marked: is_closed,
-        ..Bar::new(name, Fraction::from(states as u64).into())
+    let kind =
+        |class: &Class| (!class.closed, Reverse(class.states.len()), if class.closed { class.period } else { 0 });
+    classes.sort_by_key(kind);
+    let mut groups = Vec::from_iter(classes.chunk_by(|a, b| kind(a) == kind(b)));
+    let states = |group: &[Class]| group.len() * group[0].states.len();
+    groups.sort_by_key(|group| Reverse(states(group)));
+    let (largest, rest) = groups.split_at(groups.len().min(MOST_CLASSES));
+    let count = |states: usize| Number::Exact((states as u64).into());
+    let bar = |group: &&[Class]| {
+        let name = match (group.len(), &group[0]) {
+            (count, Class { states, closed: true, .. }) if states.len() == 1 => format!("{count} absorbing"),
+            (count, Class { states, closed: true, period: period @ 2.. }) => {
+                format!("{count} of {}, period {period}", states.len())
+            }
+            (count, Class { states, closed, .. }) => {
+                format!("{count} {} of {}", if *closed { "closed" } else { "transient" }, states.len())
+            }
+        };
+        Bar { is_marked: group[0].closed, ..Bar::new(name, count(states(group))) }
     };
-    let kind = |is_closed: bool| if is_closed { "closed" } else { "transient" };
-    let own = |class: &Class| {
-        let period =
-            if class.closed && class.period > 1 { format!(", period {}", class.period) } else { String::new() };
-        let name = format!("{}{period}, with {}", kind(class.closed), clip(&query.model.name(class.states[0]), 80));
-        bar(name, class.states.len(), class.closed)
-    };
-    let others = [true, false].into_iter().filter_map(|is_closed| {
-        let sizes =
-            Vec::from_iter(rest.iter().filter(|class| class.closed == is_closed).map(|class| class.states.len()));
-        (!sizes.is_empty())
-            .then(|| bar(format!("{} more {}", sizes.len(), kind(is_closed)), sizes.iter().sum(), is_closed))
-    });
-    let rows = Vec::from_iter(largest.iter().map(own).chain(others));
-    bars("States in each communicating class", &rows, |size| size.to_string())
-        .captioned("The states of a class all lead to each other. A closed class is never left.")
+    let others = (!rest.is_empty()).then(|| Bar::new("all others", count(rest.iter().copied().map(states).sum())));
+    bars("States by kind of class", &Vec::from_iter(largest.iter().map(bar).chain(others)), Number::to_string)
+        .captioned(
+            "“2 closed of 5” are two classes of five states that all lead to each other. A closed class is never left.",
+        )
 }

@@ -123,8 +123,8 @@ impl<'a> View<'a> {
     /// Evenly spaced rows, each shaded against its own likeliest place.
     fn heat(&self, options: &Options) -> Result<Canvas> {
         let (board, mut canvas) = (self.board, Canvas::default());
-        let (stride, shades) = (board.rows().div_ceil(130), Shades::of([0.01, 0.68]));
-        let group = self.slots.len().div_ceil(320);
+        let (stride, shades) = (board.rows().div_ceil(100), Shades::of([0.01, 0.68]));
+        let group = self.slots.len().div_ceil(150);
         board.flow(options, |row, chance| {
             let peg_at = |slot: usize| {
                 (slot as f64 - position(board, row, 0)).ceil().clamp(0.0, board.pegs(row) as f64) as usize
@@ -152,6 +152,7 @@ impl<'a> View<'a> {
         Ok(canvas)
     }
 
+    /// Those of its walls that are in view.
     fn walls(&self, canvas: &mut Canvas) {
         let (board, last) = (self.board, self.board.slot_count());
         let sides = [

@@ -20,20 +20,17 @@ pub fn draw(race: &Race, setup: &Setup, gallery: &mut Gallery) -> Result<()> {
     let (unit, is_ring) = (setup.unit(), race.track().finish().is_none());
     let (is_vast, is_whole) = (race.track().squares() > VAST, gallery.extent == Extent::All && !is_ring);
 
-    let stand_in = if is_ring {
-        ("long_run", format!("Long-run share of {unit}s"))
-    } else {
-        ("visits", format!("Expected {unit}s begun there"))
+    // A vast board makes do with what its summary knows, which is also quicker to find.
+    let counts_landings = !is_vast || gallery.known("landings").is_some();
+    let (key, busy_label) = match (counts_landings, is_ring) {
+        (true, true) => ("landings", "Long-run share of landings".into()),
+        (true, false) => ("landings", "Expected landings in a game".into()),
+        (false, true) => ("long_run", format!("Long-run share of {unit}s")),
+        (false, false) => ("visits", format!("Expected {unit}s begun there")),
     };
-    let (busy_label, busy) = match gallery.known(stand_in.0) {
-        Some(series) if is_vast && gallery.known("landings").is_none() => {
-            (stand_in.1, Some(std::borrow::Cow::Borrowed(series)))
-        }
-        _ => {
-            let label = if is_ring { "Long-run share of landings" } else { "Expected landings" };
-            (label.into(), gallery.series("landings", label, |options| landings(race, setup, options))?)
-        }
-    };
+    let busy = gallery.series(key, &busy_label, |options| {
+        if counts_landings { landings(race, setup, options) } else { stays(race, setup, options) }
+    })?;
     let left_label = format!("Expected {unit}s left from there");
     let left = match (is_whole && !is_vast) || gallery.known("turns_left").is_some() {
         true => gallery
@@ -76,6 +73,13 @@ fn first_square(race: &Race, setup: &Setup) -> Result<usize> {
 
 pub fn landings(race: &Race, setup: &Setup, options: &Options) -> Result<Series> {
     Ok(by_square(race, race.landings(first_square(race, setup)?, options)?.expected()?))
+}
+
+/// The expected turns begun on each square, or on a ring their long-run shares.
+fn stays(race: &Race, setup: &Setup, options: &Options) -> Result<Series> {
+    let course = race.course(&[first_square(race, setup)?], setup.per, options)?;
+    let by_state = if race.track().finish().is_some() { course.odds().visits() } else { course.odds().long_run() };
+    Ok(by_square(race, course.by_square(&by_state?)))
 }
 
 /// The length of the first player's race alone.

@@ -8,7 +8,7 @@ use oddsmith::games::race::{Race, Special};
 
 use super::{peak, sizes};
 use crate::draw::kit::{
-    Canvas, Curve, Picture, Point, Shades, clip, percent, precise, round_up, short, text_width, wrap,
+    Canvas, Curve, Picture, Point, Shades, best, clearance, clip, percent, precise, round_up, short, text_width, wrap,
 };
 
 /// Past this many squares, a tile stands for several.
@@ -117,7 +117,7 @@ impl<'a> Track<'a> {
                 canvas.rectangle("outline", centre - side * 0.5, side, 6.0);
             }
         }
-        jumps.iter().for_each(|&(from, to)| self.arrow(&mut canvas, self.centres[from], self.centres[to], to > from));
+        jumps.iter().for_each(|&jump| self.arrow(&mut canvas, jump, &jumps));
         for (tile, &mean) in means.iter().enumerate() {
             self.letter(&mut canvas, tile, shades.class(mean), heat, !jumps.is_empty());
         }
@@ -143,12 +143,49 @@ impl<'a> Track<'a> {
         }
     }
 
-    fn arrow(&self, canvas: &mut Canvas, from: Point, to: Point, is_ahead: bool) {
-        let (class, width) = (if is_ahead { "ahead" } else { "back" }, self.pitch / 22.0);
-        let curve = Curve::arc(from, to, ((to - from).length() * 0.07).min(22.0), [0.0, self.pitch / 12.0]);
-        canvas.arrow("casing", width + 2.0, curve);
+    /// What the file calls a square, or else its part in the game.
+    fn name(&self, square: usize) -> Option<&str> {
+        let end = (self.race.track().finish() == Some(square)).then_some("finish");
+        self.race.square_name(square).or(end).or((square == self.start).then_some("start"))
+    }
+
+    /// Draws a jump, bent so as to cross as little lettering as it can.
+    fn arrow(&self, canvas: &mut Canvas, (from, to): (usize, usize), jumps: &[(usize, usize)]) {
+        let has_words = |square: usize| {
+            self.name(square).is_some() || self.specials.get(&square).is_some_and(|special| special.leads_to.is_none())
+        };
+        let within = |square: usize, x: f64, y: f64| self.centres[square] + Point::new(x, y) * self.pitch;
+        // On a square with words, an arrow ends in the free corner that is nearer its other end.
+        let [tail, tip] = [(from, to), (to, from)].map(|(end, other)| match has_words(end) {
+            true if self.centres[other].y > self.centres[end].y => within(end, -0.22, 0.27),
+            true => within(end, 0.22, -0.27),
+            false => self.centres[end],
+        });
+        let mut obstacles = Vec::from_iter((0..self.centres.len()).flat_map(|square| {
+            let words = [-0.2, 0.0, 0.2].into_iter().filter(move |_| has_words(square)).map(|x| (x, 0.0));
+            [(-0.3, -0.3), (0.16, 0.33), (0.32, 0.33)].into_iter().chain(words).map(move |(x, y)| within(square, x, y))
+        }));
+        let ends = jumps.iter().flat_map(|&(from, to)| [from, to]).filter(|&end| end != from && end != to);
+        // Hiding another arrow's end is worse than crossing a word.
+        obstacles.extend(ends.flat_map(|end| [self.centres[end]; 3]));
+        let reach = ((tip - tail).length() * 0.04).min(9.0);
+        let arcs = [1.0, -1.0, 0.0, 2.0, -2.0, 3.0, -3.0, 4.0, -4.0]
+            .map(|bend| Curve::arc(tail, tip, bend * reach, [0.0, 3.0]));
+        let curve = best(arcs, |arc| {
+            let points = Vec::from_iter(arc.samples());
+            let is_inside = points
+                .iter()
+                .all(|point| (0.0..self.size.x).contains(&point.x) && (0.0..self.size.y).contains(&point.y));
+            if is_inside {
+                obstacles.iter().map(|&obstacle| clearance(obstacle, points.iter().copied(), 11.0)).sum()
+            } else {
+                0.0
+            }
+        });
+        let (class, width) = (if to > from { "ahead" } else { "back" }, self.pitch / 24.0);
+        canvas.arrow("casing", width + 2.5, curve);
         canvas.arrow(class, width, curve);
-        canvas.circle(class, from, 1.4 * width);
+        canvas.circle(class, tail, 1.4 * width);
     }
 
     /// Writes a tile's number, and as room allows its figure, its name and what it does.
@@ -176,29 +213,19 @@ impl<'a> Track<'a> {
         let size = (2.0 * inset / text_width(&figure, 1.1)).min(11.0);
         write("end", size, inset, inset - 5.0, &figure);
 
-        let end = (self.race.track().finish() == Some(square)).then_some("finish");
-        let name = self.race.square_name(square).or(end).or((square == self.start).then_some("start"));
         let special = self.specials.get(&square).filter(|special| !has_arrows || special.leads_to.is_none());
-        let room = 2.0 * inset + 6.0;
-        let mut lines = wrap(name.unwrap_or_default(), 9.0, room, if special.is_some() { 1 } else { 3 });
-        lines.extend(special.into_iter().flat_map(|special| wrap(&special.action, 9.0, room, 2)));
-        let size = lines
-            .iter()
-            .map(|line| room / text_width(line, 1.08))
-            .fold(if lines.len() > 2 { 9.5 } else { 12.0 }, f64::min);
-        // An arrow's end has the middle of its tile, so a name there moves up beside the number.
-        let is_crowded = has_arrows
-            && lines.len() == 1
-            && self.specials.values().any(|s| s.leads_to.is_some_and(|to| to == square || s.square == square));
+        let phrases =
+            Vec::from_iter(self.name(square).into_iter().chain(special.map(|special| special.action.as_str())));
+        let room = 2.0 * inset + 2.0;
+        // Small letters are better than a broken word or a cut phrase.
+        let is_long = |phrase: &&str| {
+            wrap(phrase, 11.0, room, 3).len() * phrases.len() > 2
+                || phrase.split(' ').any(|word| text_width(word, 11.0) > room)
+        };
+        let (size, most) = if phrases.iter().any(is_long) { (8.5, 3) } else { (11.0, 2) };
+        let lines = Vec::from_iter(phrases.iter().flat_map(|phrase| wrap(phrase, size, room, most / phrases.len())));
         for (row, line) in lines.iter().enumerate() {
-            let y = (row as f64 - (lines.len() - 1) as f64 / 2.0) * 1.12 * size + 1.5;
-            write(
-                "middle",
-                if is_crowded { size.min(10.5) } else { size },
-                0.0,
-                if is_crowded { 12.0 } else { y },
-                line,
-            );
+            write("middle", size, 0.0, (row as f64 - (lines.len() - 1) as f64 / 2.0) * 1.12 * size + 1.5, line);
         }
     }
 
