@@ -6,7 +6,7 @@ use clap::CommandFactory;
 use oddsmith::games::pegs::Board;
 use oddsmith::games::race::Race;
 use oddsmith::games::{self, AnyGame, judge};
-use oddsmith::{Precision, Result};
+use oddsmith::{Error, Precision, Result};
 use oddsmith_report::draw::Scene;
 use oddsmith_report::write::{self, Fractions};
 use oddsmith_report::{Report, ask};
@@ -54,6 +54,9 @@ pub fn execute(command: Command, progress: &Progress, out: &mut dyn Write) -> st
             let second = b.map_or_else(|| Ok(first.clone()), |b| Source::game(&b))?;
             let a = first.parse(|text| AnyGame::parse_with(text, &[]))?;
             let b = second.parse(|text| AnyGame::parse_with(text, &set))?;
+            if std::mem::discriminant(&a) != std::mem::discriminant(&b) {
+                return Err(Error::input("a race and a peg board have no figures in common").into());
+            }
             let ask = |options: &_| {
                 let before = ask::game(&a, &first.name, &inquiry, options)?;
                 let mut after = ask::game(&b, &second.name, &inquiry, options)?;
@@ -130,11 +133,8 @@ fn judge(problem: Problem, progress: &Progress) -> Result<String> {
 fn examples() -> Result<String> {
     let line = |&(name, text): &(&str, &str)| {
         let game = AnyGame::parse_with(text, &[])?;
-        let (command, title) = match &game {
-            AnyGame::Race(race) => ("race", race.name()),
-            AnyGame::Pegs(board) => ("pegs", board.name()),
-        };
-        Ok(format!("oddsmith {command} {name:20} {}\n", title.unwrap_or_default()))
+        let command = if matches!(game, AnyGame::Race(_)) { "race" } else { "pegs" };
+        Ok(format!("oddsmith {command} {name:20} {}\n", game.name().unwrap_or_default()))
     };
     games::BUNDLED.iter().map(line).collect()
 }

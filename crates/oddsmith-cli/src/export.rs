@@ -7,15 +7,12 @@ use clap::ValueEnum;
 use oddsmith::formats::{self, Export, Model, Reading};
 use oddsmith::games::AnyGame;
 use oddsmith::{Error, Options, Result};
-use oddsmith_report::ask::Inquiry;
+use oddsmith_report::ask::{Inquiry, Setup};
 
 use crate::arguments::{Format, Game};
-use crate::files::{Source, read_chain, replace};
+use crate::files::{Source, extension, read_chain};
+use crate::save::save;
 use crate::{Failure, tell};
-
-fn extension(path: &Path) -> Option<String> {
-    path.extension().map(|extension| extension.to_string_lossy().to_lowercase())
-}
 
 /// The chain of a game, or of a chain file.
 pub fn model(game: &Game, inquiry: &Inquiry, reading: &Reading, options: &Options) -> Result<Model> {
@@ -24,17 +21,28 @@ pub fn model(game: &Game, inquiry: &Inquiry, reading: &Reading, options: &Option
         Some("txt") => {
             Source::file(&game.name)?.text.trim_start_matches('\u{feff}').trim_start().starts_with(['*', '.'])
         }
-        Some(_) => !game.set.is_empty(),
+        Some(_) => false,
     };
+    let setup = &inquiry.race.setup;
     if !is_game {
-        return read_chain(&game.name, reading);
+        let others = Setup { start: Vec::new(), ..setup.clone() };
+        if !game.set.is_empty() || inquiry.pegs.drop.is_some() || others != Setup::default() {
+            return Err(Error::input("a flag for games was given, but this is a chain"));
+        }
+        let mut model = read_chain(&game.name, reading)?;
+        if !setup.start.is_empty() {
+            let starts = model.states_listed(&setup.start.join(","))?;
+            model.labels.retain(|(label, _)| label != "init");
+            model.labels.insert(0, ("init".into(), starts));
+        }
+        return Ok(model);
     }
-    match game.read(AnyGame::parse_with)?.0 {
+    let (game, _) = game.read(AnyGame::parse_with)?;
+    inquiry.check(&game)?;
+    match game {
         AnyGame::Pegs(board) => inquiry.pegs.dropped(&board)?.model(options),
-        AnyGame::Race(race) => match inquiry.race.setup.starts(&race, 1)?[..] {
-            [start] => Ok(race.course(&[start], inquiry.race.setup.per, options)?.model()),
-            _ => Err(Error::input("only the chain of one player can be exported")),
-        },
+        AnyGame::Race(race) if setup.starts(&race, 1)?.len() > 1 => race.joint_model(&setup.starts(&race, 1)?, options),
+        AnyGame::Race(race) => Ok(race.course(&[setup.alone(&race)?], setup.per, options)?.model()),
     }
 }
 
@@ -68,7 +76,7 @@ pub fn write(
         return Ok(out.write_all(files[0].1.as_bytes())?);
     };
     for (index, (extension, text)) in files.iter().enumerate() {
-        replace(&if index == 0 { path.into() } else { path.with_extension(extension) }, text.as_bytes())?;
+        save(&if index == 0 { path.into() } else { path.with_extension(extension) }, text.as_bytes())?;
     }
     Ok(())
 }

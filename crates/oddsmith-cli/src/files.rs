@@ -1,7 +1,7 @@
 //! Finds and reads what the user names.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 use oddsmith::formats::{self, Model, Reading};
@@ -28,13 +28,22 @@ impl Source {
         if name == "-" || name.contains(['/', '\\', '.']) || Path::new(name).is_file() {
             return Self::file(name);
         }
-        Ok(Self { name: name.into(), text: games::bundled(name)?.into() })
+        let beside = format!("{name}.toml");
+        let hint = |error: Error| {
+            if Path::new(&beside).is_file() { error.help(format!("did you mean {beside}?")) } else { error }
+        };
+        Ok(Self { name: name.into(), text: games::bundled(name).map_err(hint)?.into() })
     }
 
     /// Reads the text with `parse`, whose errors are about this file.
     pub fn parse<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
         parse(&self.text).map_err(|error| error.in_file(&self.name))
     }
+}
+
+/// A path's extension, in lower case.
+pub fn extension(path: &Path) -> Option<String> {
+    path.extension().map(|extension| extension.to_string_lossy().to_lowercase())
 }
 
 fn bytes(path: &str) -> Result<Vec<u8>> {
@@ -56,6 +65,20 @@ fn bytes(path: &str) -> Result<Vec<u8>> {
 
 /// Reads a chain file, with the labels, names and rewards beside it.
 pub fn read_chain(path: &str, reading: &Reading) -> Result<Model> {
+    let other = match extension(Path::new(path)).as_deref() {
+        Some("pm" | "prism" | "nm" | "sm" | "jani") => Some((
+            "a model's source",
+            "export its states first: prism MODEL -exportmodel chain.all, and give chain.tra",
+        )),
+        Some("lab" | "sta" | "srew" | "trew" | "rew") => {
+            Some(("only a part of a model", "give the .tra file; the others are read with it"))
+        }
+        Some("toml") => Some(("a game", "ask about it with `race` or `pegs`")),
+        _ => None,
+    };
+    if let Some((what, help)) = other {
+        return Err(Error::input(format!("{path} is {what}, not a chain")).help(help));
+    }
     formats::read(path, &bytes(path)?, reading, &|beside| {
         Path::new(beside).is_file().then(|| bytes(beside)).transpose()
     })
@@ -76,15 +99,4 @@ pub fn read_rewards(model: &Model, wanted: Option<&str>) -> Result<Vec<Fraction>
             Err(Error::input("the chain has several rewards").help(format!("choose one with --rewards: {}", names())))
         }
     }
-}
-
-/// Writes a file, which takes the place of any old one only when it is complete.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-        draft.write_all(bytes)?;
-        draft.persist(path).map(drop).map_err(io::Error::from)
-    };
-    write().map_err(|error| Error::input(format!("cannot write {}: {error}", path.display())))
 }

@@ -6,6 +6,7 @@ mod export;
 mod files;
 mod pictures;
 mod progress;
+mod save;
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};

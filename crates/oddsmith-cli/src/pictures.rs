@@ -1,14 +1,15 @@
-//! `--plot` and `--report`: files that appear whole or not at all.
+//! `--plot` and `--report`.
 
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use oddsmith::{Error, Options, Result};
+use oddsmith::{Options, Result};
 use oddsmith_report::Report;
 use oddsmith_report::draw::{self, Scene};
+
+use crate::files::extension;
+use crate::save::{check_folder, save};
 
 #[derive(Args)]
 #[command(next_help_heading = "Pictures")]
@@ -22,7 +23,7 @@ pub struct Pictures {
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+    extension(path).is_some_and(|extension| extension == wanted)
 }
 
 fn ending_in(extensions: &'static [&str]) -> impl TypedValueParser<Value = PathBuf> {
@@ -37,7 +38,7 @@ impl Pictures {
     pub fn of(&self, scene: Scene, options: &Options, ask: impl FnOnce(&Options) -> Result<Report>) -> Result<Report> {
         // A mistyped folder should not cost a long computation.
         for path in self.plot.iter().chain(&self.report) {
-            fs::metadata(folder(path)).map_err(|error| unwritable(path, &error))?;
+            check_folder(path)?;
         }
         let report = ask(options)?;
         let plot = self.plot.iter().map(|path| match has_extension(path, "png") {
@@ -47,34 +48,8 @@ impl Pictures {
         let page = self.report.iter().map(|path| Ok((path, draw::html(scene, &report, options)?.into_bytes())));
         // No file is opened until all the work is done, so an interruption leaves nothing behind.
         for (path, bytes) in plot.chain(page).collect::<Result<Vec<_>>>()? {
-            replace(path, &bytes).map_err(|error| unwritable(path, &error))?;
+            save(path, &bytes)?;
         }
         Ok(report)
     }
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> Error {
-    Error::input(format!("cannot write {}: {error}", path.display()))
-}
-
-fn folder(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Writes a draft beside the file, and renames it once it is complete.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A link stays a link, and a pipe or a device is not replaced by a file.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let old = fs::metadata(&path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, bytes);
-    }
-    // Opened like any new file, since a temporary one would be readable by its owner alone.
-    let mut draft =
-        tempfile::Builder::new().prefix(".oddsmith").make_in(folder(&path), |draft| fs::File::create_new(draft))?;
-    let file = draft.as_file_mut();
-    old.into_iter().try_for_each(|old| file.set_permissions(old.permissions()))?;
-    file.write_all(bytes)?;
-    file.sync_all()?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
 }

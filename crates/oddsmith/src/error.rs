@@ -74,10 +74,12 @@ impl Error {
     pub fn suggest<S: AsRef<str>>(self, given: &str, known: impl IntoIterator<Item = S>) -> Self {
         let given = excerpt(given).to_lowercase();
         let mut listed = Vec::new();
-        let mut nearest = (given.chars().count() / 3 + 2, None);
+        let mut nearest = (given.chars().count() / 4 + 2, None);
         for name in known {
             let name = excerpt(name.as_ref());
-            let distance = strsim::osa_distance(&given, &name.to_lowercase());
+            let is_start = given.len() > 3 && name.to_lowercase().starts_with(&given);
+            let distance =
+                strsim::osa_distance(&given, &name.to_lowercase()).min(if is_start { 2 } else { usize::MAX });
             if listed.len() < 16 {
                 listed.push(format!("`{name}`"));
             }
@@ -90,6 +92,13 @@ impl Error {
             None if listed.is_empty() => self,
             None => self.help(format!("choices include {}", listed.join(", "))),
         }
+    }
+
+    /// Says under what circumstances it happened.
+    #[must_use]
+    pub fn context(mut self, context: impl fmt::Display) -> Self {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
     }
 
     /// Points at the bytes `span` of `text`, unless the error has a place already.

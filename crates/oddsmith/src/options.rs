@@ -1,6 +1,7 @@
 //! What a caller decides: exact or approximate, how much work, and who watches it.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
 
 use crate::{Error, Result, limits};
 
@@ -26,6 +27,8 @@ pub struct Options {
     work: f64,
     /// Estimated work up to which [`Precision::Auto`] answers exactly.
     quick: f64,
+    /// The work that is left to all answers under these options together, if that is limited.
+    budget: Option<Arc<AtomicI64>>,
     watcher: Option<Arc<Watcher>>,
 }
 
@@ -49,7 +52,7 @@ impl From<&Self> for Options {
 
 impl From<Precision> for Options {
     fn from(precision: Precision) -> Self {
-        Self { precision, work: limits::WORK, quick: 2.5e8, watcher: None }
+        Self { precision, work: limits::WORK, quick: 2.5e8, budget: None, watcher: None }
     }
 }
 
@@ -64,6 +67,12 @@ impl Options {
     #[must_use]
     pub fn work_limit(&self, work: f64) -> Self {
         Self { work: work.min(self.work), ..self.clone() }
+    }
+
+    /// Like [`Self::work_limit`], but for all answers under the returned options together.
+    #[must_use]
+    pub fn budget(&self, work: f64) -> Self {
+        Self { budget: Some(Arc::new(AtomicI64::new(work as i64))), ..self.work_limit(work) }
     }
 
     /// For one of `parts` questions that should together be as quick as one.
@@ -102,11 +111,11 @@ impl Options {
     }
 
     /// Refuses a job whose `work` or `bytes`, estimated or spent, are past the limits.
-    pub(crate) fn afford(&self, work: f64, bytes: f64) -> Result<()> {
+    pub fn afford(&self, work: f64, bytes: f64) -> Result<()> {
         let message = if bytes > limits::MEMORY {
             let (needed, limit) = (bytes / 1e9, limits::MEMORY / 1e9);
             format!("this answer needs about {needed:.0} GB of memory, past the limit of {limit} GB")
-        } else if work > self.work {
+        } else if work > self.work || self.budget.as_ref().is_some_and(|left| left.load(Ordering::Relaxed) < 0) {
             format!("this answer needs more work than the limit of about {:.0} s", self.work / 1e9)
         } else {
             return Ok(());
@@ -123,23 +132,25 @@ pub(crate) struct Meter<'a> {
     options: &'a Options,
     task: &'static str,
     pub spent: f64,
-    next_check: f64,
+    /// What was spent at the last check.
+    checked: f64,
 }
 
 impl<'a> Meter<'a> {
     const INTERVAL: f64 = 4e6;
 
     pub fn new(options: &'a Options, task: &'static str) -> Self {
-        Self { options, task, spent: 0.0, next_check: Self::INTERVAL }
+        Self { options, task, spent: 0.0, checked: 0.0 }
     }
 
     /// Adds `work`, after which the share `done` of the task is done.
     pub fn spend(&mut self, work: f64, done: f64) -> Result<()> {
         self.spent += work;
-        if self.spent < self.next_check {
+        if self.spent < self.checked + Self::INTERVAL {
             return Ok(());
         }
-        self.next_check = self.spent + Self::INTERVAL;
+        let fresh = self.spent - std::mem::replace(&mut self.checked, self.spent);
+        self.options.budget.iter().for_each(|left| _ = left.fetch_sub(fresh as i64, Ordering::Relaxed));
         self.options.afford(self.spent, 0.0)?;
         self.options.report(self.task, done)
     }

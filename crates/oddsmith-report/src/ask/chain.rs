@@ -1,7 +1,7 @@
 //! Questions about a chain from a file.
 
-use oddsmith::formats::Model;
-use oddsmith::{Error, Fraction, Number, Odds, Options, Result};
+use oddsmith::formats::{Model, Names};
+use oddsmith::{Error, Fraction, Number, Odds, Options, Result, excerpt};
 
 use super::questions::{Questions, Subject};
 use super::summary::Summary;
@@ -78,6 +78,7 @@ pub fn chain(query: Query, name: &str, questions: &Questions, options: &Options)
     ));
     let kind = if query.target.is_some() { "" } else { ", where the chain is absorbed" };
     report.rules.extend((!target.is_empty()).then(|| format!("Target: {}{kind}.", query.some_names(&target))));
+    report.notes.extend(likely_slip(query));
     let is_summary = *questions == Questions::default() && query.rewards.is_none();
     if target.is_empty()
         && !is_summary
@@ -127,6 +128,24 @@ pub fn chain(query: Query, name: &str, questions: &Questions, options: &Options)
     Ok(report)
 }
 
+/// A misspelt name in a table makes a state that is never left, and may cut off the one that was meant.
+fn likely_slip(Query { model, starts, .. }: Query) -> Option<String> {
+    let Names::Listed(names) = &model.names else { return None };
+    let rowless = Vec::from_iter((0..names.len()).filter(|&state| model.chain.successors(state).is_empty()));
+    let letters = |state: usize| excerpt(&names[state]).replace(|c: char| !c.is_alphabetic(), "");
+    let is_near =
+        |&(a, b): &(usize, usize)| letters(a).len() > 3 && strsim::osa_distance(&letters(a), &letters(b)) == 1;
+    let others =
+        (0..names.len()).filter(|&state| names.len() <= 1000 && rowless.len() <= 20 && !model.chain.absorbs(state));
+    let (slip, meant) = others.flat_map(|meant| rowless.iter().map(move |&slip| (slip, meant))).find(is_near)?;
+    let cut_off = if model.chain.unreachable_from(starts).contains(&meant) { ", which is never reached" } else { "" };
+    Some(format!(
+        "`{}` has no row, so it absorbs; is it a slip for `{}`{cut_off}?",
+        excerpt(&names[slip]),
+        excerpt(&names[meant])
+    ))
+}
+
 /// What the graph alone tells.
 fn structure(query: Query, report: &mut Report) {
     const SHOWN: usize = 12;
@@ -164,12 +183,14 @@ fn summarise(query: Query, odds: &mut Odds, targets: usize, mut summary: Summary
     if targets > 0 && (query.target.is_some() || odds.is_possible()?) {
         summary.length(&query, odds)?;
         for (name, rewards) in query.model.rewards.iter().take(1) {
-            summary.part("--reward", |report, _| {
+            summary.part("--reward", |report, options| {
+                odds.set_options(options);
                 odds.reward(rewards).map(|total| report.add("reward", format!("Expected reward ({name})"), total))
             })?;
         }
         if targets > 1 {
-            summary.part("--target NAME --reach", |report, _| {
+            summary.part("--target NAME --reach", |report, options| {
+                odds.set_options(options);
                 let endings = odds.endings()?.into_iter().map(|(state, chance)| (query.name(state), chance));
                 report.add("endings", "Chance of arriving there first", Series::keyed("state", endings));
                 Ok(())
@@ -177,7 +198,7 @@ fn summarise(query: Query, odds: &mut Odds, targets: usize, mut summary: Summary
             summary.shorten("endings", "Likeliest ends", 12);
         }
     } else {
-        Questions { long_run: true, ..Questions::default() }.answer(&query, odds, &summary.headline, summary.report)?;
+        Questions { long_run: true, ..Questions::default() }.answer(&query, odds, &summary.options, summary.report)?;
         summary.shorten("long_run", "Busiest states", 20);
     }
     summary.finish();

@@ -6,6 +6,7 @@ mod questions;
 mod race;
 mod simulate;
 mod summary;
+mod sweep;
 mod what_if;
 
 use oddsmith::games::AnyGame;
@@ -17,11 +18,12 @@ pub use self::pegs::{PegQuestions, pegs};
 pub use self::questions::Questions;
 pub use self::race::{RaceQuestions, race};
 pub use self::simulate::{Trial, simulate, story};
-pub use self::what_if::{Sweep, compare, sweep, worth};
+pub use self::sweep::{Sweep, sweep};
+pub use self::what_if::{compare, worth};
 use crate::Report;
 
 /// Who plays a race, from where, and in what unit it is counted.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "clap", derive(clap::Args), command(next_help_heading = "Races"))]
 pub struct Setup {
     /// The number of players
@@ -58,6 +60,14 @@ impl Setup {
         }
     }
 
+    /// The square of the only player.
+    pub fn alone(&self, race: &Race) -> Result<usize> {
+        match self.starts(race, 1)?[..] {
+            [start] => Ok(start),
+            _ => Err(Error::input("this is for one player alone")),
+        }
+    }
+
     /// `turn` or `roll`.
     pub fn unit(&self) -> &'static str {
         if self.per == Per::Turn { "turn" } else { "roll" }
@@ -76,13 +86,25 @@ pub struct Inquiry {
     pub pegs: PegQuestions,
 }
 
+impl Inquiry {
+    /// Refuses whatever is meant for the other kind of game.
+    pub fn check(&self, game: &AnyGame) -> Result<()> {
+        match game {
+            AnyGame::Race(_) if self.pegs != PegQuestions::default() => {
+                Err(Error::input("a flag for peg boards was given, but this is a race"))
+            }
+            AnyGame::Pegs(_) if !self.race.is_empty() || self.race.setup != Setup::default() => {
+                Err(Error::input("a flag for races was given, but this is a peg board"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
 /// Answers `inquiry` about a game of either kind, whose title is `name` unless it has its own.
 pub fn game(game: &AnyGame, name: &str, inquiry: &Inquiry, options: &Options) -> Result<Report> {
+    inquiry.check(game)?;
     match game {
-        AnyGame::Race(_) if inquiry.pegs != PegQuestions::default() => {
-            Err(Error::input("that question is for peg boards"))
-        }
-        AnyGame::Pegs(_) if !inquiry.race.is_empty() => Err(Error::input("that question is for races")),
         AnyGame::Race(rules) => race(rules, name, &inquiry.race, options),
         AnyGame::Pegs(board) => pegs(board, name, &inquiry.pegs, options),
     }

@@ -5,7 +5,7 @@ use oddsmith::{Number, Odds, Options, Precision, Result, Seats};
 
 use super::Setup;
 use super::questions::{Questions, Subject};
-use super::summary::Summary;
+use super::summary::{BRIEF, Summary};
 use crate::{Entry, Report, Series};
 
 /// All that can be asked of a race.
@@ -119,6 +119,7 @@ fn name_squares(race: &Race, entry: &mut Entry) {
 fn terms(race: &Race, starts: &[usize], questions: &RaceQuestions) -> String {
     let mut terms = String::from(match questions.setup.per {
         Per::Turn => "Counted in turns, missed ones included",
+        Per::Roll if questions.wins => "Counted in rolls, but for the rounds",
         Per::Roll => "Counted in rolls",
     });
     if starts.iter().any(|&start| start != race.start()) {
@@ -126,10 +127,10 @@ fn terms(race: &Race, starts: &[usize], questions: &RaceQuestions) -> String {
     }
     let is_alone = questions.is_empty() || questions.common != Questions::default() || questions.landings;
     terms
-        + if is_alone && (starts.len() > 1 || race.players_meet()) {
-            ". All but the wins are for the first player alone."
-        } else {
-            "."
+        + match is_alone && (starts.len() > 1 || race.players_meet()) {
+            true if questions.wins || questions.is_empty() => ". All but the wins are for the first player alone.",
+            true => ". The answers are for one player alone.",
+            false => ".",
         }
 }
 
@@ -146,7 +147,7 @@ fn seat_entries(Seats { wins, draw, rounds }: Seats, always_draw: bool) -> Vec<E
 fn summarise(racer: &Racer, odds: &mut Odds, starts: &[usize], mut summary: Summary) -> Result<()> {
     let (race, none) = (racer.race, Questions::default);
     if race.track().finish().is_none() {
-        Questions { long_run: true, ..none() }.answer(racer, odds, &summary.headline, summary.report)?;
+        Questions { long_run: true, ..none() }.answer(racer, odds, &summary.options, summary.report)?;
         summary.shorten("long_run", "Busiest squares", 12);
         summary.finish();
         return Ok(());
@@ -157,19 +158,22 @@ fn summarise(racer: &Racer, odds: &mut Odds, starts: &[usize], mut summary: Summ
         if is_seated { vec![starts.to_vec()] } else { (2..=4).map(|players| vec![starts[0]; players]).collect() };
     if is_quick && race.track().finish() != Some(starts[0]) {
         let mut records = Vec::new();
-        summary.part("--wins", |_, options| {
-            for starts in &tables {
+        for starts in &tables {
+            let is_added = summary.part(&format!("--wins --players {}", starts.len()), |_, options| {
                 // Fractions for seats run to thousands of digits, so they wait to be asked for.
                 let is_exact = options.precision == Precision::Exact && starts.len() == 2 && !race.players_meet();
-                let options = if is_exact { options.clone() } else { options.with(Precision::Approximate) };
+                let options =
+                    if is_exact { options.clone() } else { options.with(Precision::Approximate).budget(BRIEF / 4.0) };
                 let mut record = vec![Entry::new("players", "Players", starts.len())];
-                record
-                    .extend(seat_entries(race.seats(starts, &options.work_limit(super::summary::BRIEF / 4.0))?, false));
+                record.extend(seat_entries(race.seats(starts, &options)?, false));
                 record[1..].rotate_left(1);
                 records.push(record);
+                Ok(())
+            });
+            if !is_added? {
+                break;
             }
-            Ok(())
-        })?;
+        }
         if !records.is_empty() {
             summary.report.add("seats", "Does going first help?", records);
         }

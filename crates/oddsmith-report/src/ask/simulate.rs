@@ -1,24 +1,28 @@
 //! Played games beside the computed answers.
 
+use oddsmith::games::pegs::Board;
+use oddsmith::games::race::{Per, Race};
 use oddsmith::games::{AnyGame, Estimate};
-use oddsmith::{Fraction, Number, Options, Precision, Result, limits, unless_too_large};
+use oddsmith::{Error, Fraction, Number, Options, Precision, Result, limits, unless_too_large};
 
 use super::summary::BRIEF;
 use super::{Inquiry, pegs::rules};
 use crate::{Entry, Report, Value};
 
+const GAMES: u64 = 10_000;
+
 /// How much to play.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 pub struct Trial {
-    /// The number of games to play
-    #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..)))]
-    pub games: u64,
+    /// The number of games to play [default: 10000, or 100 on a ring]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N",  value_parser = clap::value_parser!(u64).range(1..)))]
+    pub games: Option<u64>,
     /// The same seed plays the same games
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = 1))]
     pub seed: u64,
-    /// Give a game up after this many rounds [default: 100000; with --show 1000, or 40 on a ring]
-    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    /// Give a game up after this many rounds [default: far more than a game that ends needs]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..)))]
     pub rounds: Option<u64>,
 }
 
@@ -34,61 +38,83 @@ fn record(figure: String, estimate: Estimate, computed: Option<Number>) -> Vec<E
 
 /// Plays seeded games, and sets their estimates beside the computed answers.
 pub fn simulate(game: &AnyGame, name: &str, inquiry: &Inquiry, trial: Trial, options: &Options) -> Result<Report> {
-    let (mut report, mut records) = (Report::default(), Vec::new());
-    let brief =
-        options.with(if options.precision == Precision::Exact { Precision::Exact } else { Precision::Approximate });
-    let brief = brief.work_limit(8.0 * BRIEF);
-    match game {
-        AnyGame::Pegs(board) => {
-            let board = inquiry.pegs.dropped(board)?;
-            let slots = board.slots(options)?;
-            let (figure, computed) = match board.prizes() {
-                Some(_) => ("Mean prize", board.payout(&slots, options)?.mean),
-                None => ("Mean slot", slots.iter().enumerate().map(|(slot, p)| p * &Fraction::from(slot).into()).sum()),
-            };
-            records.push(record(figure.into(), board.simulate(trial.games, trial.seed, options)?, Some(computed)));
-            (report.title, report.rules) = (board.name().unwrap_or(name).into(), rules(&board));
-        }
-        AnyGame::Race(race) if race.track().finish().is_none() => {
-            let (setup, turns) = (&inquiry.race.setup, trial.rounds.unwrap_or(100_000));
-            let course = race.course(&setup.starts(race, 1)?[..1], oddsmith::games::race::Per::Turn, options)?;
-            let computed = course.by_square(&course.odds().long_run()?);
-            let played = race.simulate_ring(course.square(0), turns, trial.seed, options)?;
-            let each = played.into_iter().zip(computed).enumerate();
-            records.extend(
-                each.map(|(square, (played, share))| record(format!("Turns ending on {square}"), played, Some(share))),
-            );
-            (report.title, report.rules) = (race.name().unwrap_or(name).into(), race.describe());
-            report.rules.push(format!("Played in 30 games of {turns} turns each, with seed {}.", trial.seed));
-        }
-        AnyGame::Race(race) => {
-            let (starts, rounds) = (inquiry.race.setup.starts(race, 1)?, trial.rounds.unwrap_or(100_000));
-            let computed = unless_too_large(race.seats(&starts, &brief))?;
-            let played = race.simulate(&starts, (trial.games, rounds), trial.seed, options)?;
-            let unit = if starts.len() == 1 { "turns" } else { "rounds" };
-            let mean = computed.as_ref().and_then(|seats| seats.rounds.clone());
-            records.push(record(format!("Mean {unit} of finished games"), played.rounds, mean));
-            for (seat, &wins) in played.wins.iter().enumerate().filter(|_| starts.len() > 1) {
-                records.push(record(
-                    format!("Seat {} wins", seat + 1),
-                    wins,
-                    computed.as_ref().map(|seats| seats.wins[seat].clone()),
-                ));
-            }
-            records.push(record("Nobody finishes".into(), played.unfinished, computed.map(|seats| seats.draw)));
-            (report.title, report.rules) = (race.name().unwrap_or(name).into(), race.describe());
-            report.rules.push(format!("A game is given up after {rounds} {unit}."));
-        }
+    inquiry.check(game)?;
+    let setup = &inquiry.race.setup;
+    if setup.per == Per::Roll {
+        return Err(Error::input("played games are counted in turns only"));
     }
-    if !matches!(game, AnyGame::Race(race) if race.track().finish().is_none()) {
-        report.rules.push(format!("Played {} times, with seed {}.", trial.games, trial.seed));
+    let mut report = match game {
+        AnyGame::Pegs(board) => balls(&inquiry.pegs.dropped(board)?, trial, options)?,
+        AnyGame::Race(race) if race.track().finish().is_none() => laps(race, setup.alone(race)?, trial, options)?,
+        AnyGame::Race(race) => races(race, &setup.starts(race, 1)?, trial, options)?,
+    };
+    report.title = game.name().unwrap_or(name).into();
+    Ok(report)
+}
+
+fn played(mut rules: Vec<String>, how: String, Trial { seed, .. }: Trial, records: Vec<Vec<Entry>>) -> Report {
+    rules.push(format!("{how}. Seed: {seed}."));
+    Report { rules, entries: vec![Entry::new("simulation", "Played beside computed", records)], ..Report::default() }
+}
+
+fn balls(board: &Board, trial: Trial, options: &Options) -> Result<Report> {
+    let (balls, slots) = (trial.games.unwrap_or(GAMES), board.slots(options)?);
+    let estimate = board.simulate(balls, trial.seed, options)?;
+    let record = if board.prizes().is_some() {
+        let payout = board.payout(&slots, options)?;
+        record("Mean prize".into(), estimate.with_deviation(payout.deviation.to_f64()), Some(payout.mean))
+    } else {
+        let mean = slots.iter().enumerate().map(|(slot, chance)| chance * &Fraction::from(slot).into()).sum();
+        record("Mean slot".into(), estimate, Some(mean))
+    };
+    Ok(played(rules(board), format!("Balls dropped: {balls}"), trial, vec![record]))
+}
+
+fn laps(race: &Race, start: usize, trial: Trial, options: &Options) -> Result<Report> {
+    let (games, turns) = (trial.games.unwrap_or(100), trial.rounds.unwrap_or(30_000));
+    let course = race.course(&[start], Per::Turn, options)?;
+    let computed = course.by_square(&course.odds().long_run()?);
+    let each = race.simulate_ring(start, (games, turns), trial.seed, options)?.into_iter().zip(computed).enumerate();
+    let figure =
+        |square| format!("Turns ending on {square} {}", race.square_name(square).unwrap_or("")).trim_end().into();
+    let records = each.map(|(square, (estimate, share))| record(figure(square), estimate, Some(share))).collect();
+    Ok(played(race.describe(), format!("Games played: {games}, of {turns} turns each"), trial, records))
+}
+
+fn races(race: &Race, starts: &[usize], trial: Trial, options: &Options) -> Result<Report> {
+    let precision = if options.precision == Precision::Exact { Precision::Exact } else { Precision::Approximate };
+    let computed = unless_too_large(race.seats(starts, &options.with(precision).budget(4.0 * BRIEF)))?;
+    let mean = computed.as_ref().and_then(|seats| seats.rounds.clone());
+    // A game that lasts a hundred times the mean is all but surely stuck.
+    let patience = computed
+        .as_ref()
+        .map_or(100_000, |_| 1000 + (100.0 * mean.as_ref().map_or(0.0, Number::to_f64)).min(1e18) as u64);
+    let (games, rounds) = (trial.games.unwrap_or(GAMES), trial.rounds.unwrap_or(patience));
+    options.afford(20.0 * games as f64 * mean.as_ref().map_or(0.0, Number::to_f64).min(rounds as f64), 0.0)?;
+    let tally = race.simulate(starts, (games, rounds), trial.seed, options)?;
+    let chance = |figure: String, estimate: Estimate, computed: Option<&Number>| {
+        let deviation = computed.map(Number::to_f64).map(|chance| (chance * (1.0 - chance)).max(0.0).sqrt());
+        record(figure, deviation.into_iter().fold(estimate, Estimate::with_deviation), computed.cloned())
+    };
+    let unit = if starts.len() == 1 { "turns" } else { "rounds" };
+    let mut records = vec![record(format!("Mean {unit} of finished games"), tally.rounds, mean)];
+    for (seat, &wins) in tally.wins.iter().enumerate().filter(|_| starts.len() > 1) {
+        records.push(chance(format!("Seat {} wins", seat + 1), wins, computed.as_ref().map(|seats| &seats.wins[seat])));
     }
-    report.add("simulation", "Played beside computed", records);
+    records.push(chance("Nobody finishes".into(), tally.unfinished, computed.as_ref().map(|seats| &seats.draw)));
+    let mut report =
+        played(race.describe(), format!("Games played: {games}, for at most {rounds} {unit}"), trial, records);
+    if rounds < patience {
+        report
+            .notes
+            .push(format!("games were given up after {rounds} {unit}, but the computed answers let them run on"));
+    }
     Ok(report)
 }
 
 /// One seeded game, move by move.
 pub fn story(game: &AnyGame, inquiry: &Inquiry, trial: Trial, options: &Options) -> Result<Vec<String>> {
+    inquiry.check(game)?;
     match game {
         AnyGame::Race(race) => {
             let rounds = trial.rounds.unwrap_or(if race.track().finish().is_some() { 1000 } else { 40 });

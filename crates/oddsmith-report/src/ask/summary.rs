@@ -6,29 +6,27 @@ use super::questions::{Questions, Subject};
 use crate::{Look, Report, Series, Value};
 
 /// The work that an answer nobody asked for may take: about a second.
-pub(super) const BRIEF: f64 = 1.2e9;
+pub(super) const BRIEF: f64 = 8e8;
 
 /// A report in the making.
 pub(super) struct Summary<'a> {
     pub report: &'a mut Report,
-    /// For the headline figures, which are always worked out.
-    pub headline: Options,
-    /// For the rest.
+
     pub options: Options,
-    left_out: Vec<&'static str>,
+    left_out: Vec<String>,
 }
 
 impl<'a> Summary<'a> {
     pub fn new(report: &'a mut Report, options: &Options) -> Self {
-        let headline = options.split(8);
-        let options = if options.precision == Precision::Exact { options.clone() } else { headline.work_limit(BRIEF) };
-        Self { report, headline, options, left_out: Vec::new() }
+        Self { report, options: options.split(8), left_out: Vec::new() }
     }
 
     /// Adds a part that `flags` would ask for, and tells whether it was quick enough.
-    pub fn part(&mut self, flags: &'static str, add: impl FnOnce(&mut Report, &Options) -> Result<()>) -> Result<bool> {
-        let is_added = unless_too_large(add(self.report, &self.options))?.is_some();
-        self.left_out.extend((!is_added).then_some(flags));
+    pub fn part(&mut self, flags: &str, add: impl FnOnce(&mut Report, &Options) -> Result<()>) -> Result<bool> {
+        let is_patient = self.options.precision == Precision::Exact;
+        let options = if is_patient { self.options.clone() } else { self.options.budget(BRIEF) };
+        let is_added = unless_too_large(add(self.report, &options))?.is_some();
+        self.left_out.extend((!is_added).then(|| flags.into()));
         Ok(is_added)
     }
 
@@ -36,7 +34,7 @@ impl<'a> Summary<'a> {
     /// whole game proved quick.
     pub fn length(&mut self, subject: &dyn Subject, odds: &mut Odds) -> Result<bool> {
         let (is_sure, none) = (odds.is_sure()?, Questions::default);
-        Questions { reach: !is_sure, mean: true, ..none() }.answer(subject, odds, &self.headline, self.report)?;
+        Questions { reach: !is_sure, mean: true, ..none() }.answer(subject, odds, &self.options, self.report)?;
         if !is_sure {
             let trapped = odds.traps()?.concat().into_iter().map(|state| subject.name(state));
             let mut names = Vec::from_iter(trapped);

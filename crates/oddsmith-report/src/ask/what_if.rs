@@ -1,10 +1,8 @@
 //! What a change to a game would do.
 
-use std::str::FromStr;
-
 use oddsmith::games::AnyGame;
 use oddsmith::games::race::Race;
-use oddsmith::{Error, Fraction, Number, Options, Result, Rounding, excerpt, limits, parallel};
+use oddsmith::{Fraction, Number, Options, Result, limits, parallel};
 
 use super::{Inquiry, Questions, Setup};
 use crate::{Entry, Report, Value};
@@ -66,105 +64,9 @@ fn figures(entries: &[Entry], context: &str) -> Vec<(String, Value)> {
     entries.iter().flat_map(each).collect()
 }
 
-/// The values that one setting takes, as in `roll=d2..20`, `right=0.4..0.6:0.05` or `overshoot=stay|bounce`.
-#[derive(Clone, Debug)]
-pub struct Sweep {
-    /// The setting's key.
-    pub key: String,
-    /// Each value, as it would be written.
-    pub values: Vec<String>,
-}
-
-impl FromStr for Sweep {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let malformed = || {
-            Error::input(format!("`{}` is not a sweep", excerpt(text)))
-                .help("write it like roll=d2..20, right=0.4..0.6:0.05 or \"overshoot=stay|bounce\"")
-        };
-        let (key, values) = text.split_once('=').ok_or_else(malformed)?;
-        let key = key.trim().to_owned();
-        if values.contains('|') {
-            return Ok(Self { key, values: values.split('|').map(|value| value.trim().to_owned()).collect() });
-        }
-        let (head, tail) = values.split_once("..").ok_or_else(malformed)?;
-        let is_numeric = |c: char| c.is_ascii_digit() || c == '.' || c == '/';
-        let (prefix, first) = head.split_at(head.trim_end_matches(is_numeric).len());
-        let (last, suffix) = split_number(tail.strip_prefix(prefix).unwrap_or(tail), is_numeric);
-        let (step, suffix) = suffix.strip_prefix(':').map_or(("1", suffix), |rest| split_number(rest, is_numeric));
-        let [Ok(first), Ok(last), Ok(step)] = [first, last, step].map(str::parse::<Fraction>) else {
-            return Err(malformed());
-        };
-        if step.is_zero() || last < first {
-            return Err(Error::input("a sweep must go upward, by a step above 0"));
-        }
-        limits::check((&(&last - &first) / &step).to_f64() as u64, limits::COUNTER, "values in a sweep")?;
-        let written = |value: Fraction| {
-            let decimal = value.to_digits(15, Rounding::Nearest).to_string();
-            let is_same = decimal.parse::<Fraction>().is_ok_and(|parsed| parsed == value);
-            format!("{prefix}{}{suffix}", if is_same { decimal } else { value.to_string() })
-        };
-        let values = std::iter::successors(Some(first), |value| Some(value + &step)).take_while(|value| *value <= last);
-        Ok(Self { key, values: values.map(written).collect() })
-    }
-}
-
-fn split_number(text: &str, is_numeric: impl Fn(char) -> bool) -> (&str, &str) {
-    text.split_at(text.len() - text.trim_start_matches(is_numeric).len())
-}
-
-impl Sweep {
-    /// The game in the file `text` for each value, after `settings`.
-    pub fn games<'a>(&'a self, text: &'a str, settings: &'a [String]) -> impl Iterator<Item = Result<AnyGame>> + 'a {
-        (self.values.iter())
-            .map(move |value| AnyGame::parse_with(text, &[settings, &[format!("{}={value}", self.key)]].concat()))
-    }
-}
-
-/// Answers `inquiry`, or else finds the mean, for each game of a sweep.
-pub fn sweep(
-    text: &str,
-    name: &str,
-    settings: &[String],
-    sweep: &Sweep,
-    inquiry: &Inquiry,
-    options: &Options,
-) -> Result<Report> {
-    let (mut report, mut records, options) = (Report::default(), Vec::new(), options.split(sweep.values.len().min(8)));
-    for (value, game) in sweep.values.iter().zip(sweep.games(text, settings)) {
-        options.report("sweeping", records.len() as f64 / sweep.values.len() as f64)?;
-        let (game, mut inquiry) = (game?, inquiry.clone());
-        inquiry.race.common.mean |= matches!(game, AnyGame::Race(_)) && inquiry.race.is_empty();
-        let Report { title, rules, mut entries, .. } = super::game(&game, name, &inquiry, &options)?;
-        if entries.iter().any(|entry| entry.key == "prize_mean") {
-            entries.retain(|entry| entry.value.is_scalar());
-        }
-        if records.is_empty() {
-            (report.title, report.rules) = (title, rules);
-        } else {
-            report.rules.retain(|rule| rules.contains(rule));
-        }
-        records.push([vec![Entry::new("setting", sweep.key.clone(), value.clone())], entries].concat());
-    }
-    let ranked = records
-        .first()
-        .and_then(|record: &Vec<Entry>| record[1..].iter().find(|entry| entry.value.number().is_some()))
-        .cloned();
-    let column = |key| records.iter().map(move |record| record.iter().find(|entry| entry.key == key)?.value.number());
-    let numbers = ranked.as_ref().and_then(|entry| column(entry.key).collect::<Option<Vec<Number>>>());
-    report.add("sweep", format!("By {}", sweep.key), records);
-    if let Some((Entry { label, .. }, numbers)) = ranked.zip(numbers) {
-        for (key, places) in ["lowest", "highest"].into_iter().zip(extremes(&numbers)) {
-            let values = places.into_iter().map(|place| sweep.values[place].clone()).collect();
-            report.add(key, format!("{label}: {key} at"), Value::List(values, ", "));
-        }
-    }
-    Ok(report)
-}
-
 /// Ranks each square's action, or each peg, by how much the mean changes without it.
 pub fn worth(game: &AnyGame, name: &str, inquiry: &Inquiry, options: &Options) -> Result<Report> {
+    inquiry.check(game)?;
     let (mut report, mut records) = match game {
         AnyGame::Race(race) => square_worths(race, name, &inquiry.race.setup, options)?,
         AnyGame::Pegs(board) => {
@@ -186,11 +88,13 @@ pub fn worth(game: &AnyGame, name: &str, inquiry: &Inquiry, options: &Options) -
         std::cmp::Reverse(change.map_or(f64::INFINITY, |change| change.to_f64().abs()).to_bits())
     };
     records.sort_by_cached_key(size);
+    report.notes.extend(records.is_empty().then(|| "there is nothing to take away".into()));
     report.add("worth", "The change in the mean without each, largest first", records);
     Ok(report)
 }
 
 fn square_worths(race: &Race, name: &str, setup: &Setup, options: &Options) -> Result<(Report, Vec<Vec<Entry>>)> {
+    setup.alone(race)?;
     let specials = race.specials();
     limits::check(specials.len() as u64, limits::RANKED, "squares to rank")?;
     let common = Questions { mean: true, ..Questions::default() };

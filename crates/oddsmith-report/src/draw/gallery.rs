@@ -33,7 +33,7 @@ impl<'a> Gallery<'a> {
     pub fn of(scene: Scene<'a>, report: &'a Report, extent: Extent, options: &Options) -> Result<Self> {
         // A picture that was asked for by itself is worth a longer wait than one of a page's many.
         let work = if extent == Extent::Main { 6.0 * ALLOWANCE } else { ALLOWANCE };
-        let options = options.with(Precision::Auto).split(8).work_limit(work);
+        let options = options.with(Precision::Auto).split(8).budget(work);
         let own_name = match scene {
             Scene::Race(race, _) => race.name(),
             Scene::Pegs(board) => board.name(),

@@ -24,7 +24,7 @@ pub(crate) struct Passage {
 }
 
 impl Passage {
-    /// States that lie on no path of at most `turns` steps from a start to the target count as lost.
+    /// States and transitions that lie on no path of at most `turns` steps from a start to the target count as lost.
     pub fn new(chain: &Chain, starts: &[usize], target: &[bool], turns: u64) -> Self {
         let next = |state: usize| if target[state] { &[] } else { chain.successors(state) };
         let forward = search(chain.states(), starts.iter().copied(), next);
@@ -40,8 +40,14 @@ impl Passage {
         let goal = states.len() as u32;
         let mut index: Vec<u32> = target.iter().map(|&is_target| goal + u32::from(!is_target)).collect();
         states.iter().zip(0..).for_each(|(&state, number)| index[state as usize] = number);
-        let left = states.iter().map(|&state| left[state as usize]).collect();
-        Self { chain: chain.renumbered(&states, &index, 2).into(), states, index, left }
+        let left: Vec<u32> = states.iter().map(|&state| left[state as usize]).collect();
+        let mut chain = chain.renumbered(&states, &index, 2);
+        for (from, &state) in states.iter().enumerate().filter(|_| turns != u64::MAX) {
+            let (span, spare) = (chain.span(from), turns - u64::from(forward.distance[state as usize]));
+            let is_late = |to: &&mut u32| left.get(**to as usize).is_some_and(|&ahead| u64::from(ahead) >= spare);
+            chain.targets[span].iter_mut().filter(is_late).for_each(|to| *to = goal + 1);
+        }
+        Self { chain: chain.into(), states, index, left }
     }
 
     /// The number of live states.

@@ -57,14 +57,40 @@ pub(super) fn parse<'a>(text: &'a str, settings: &'a [String]) -> Result<Node<'a
     limits::check(text.len() as u64, limits::GAME_FILE_BYTES, "bytes in a game file")?;
     let text = text.trim_start_matches('\u{feff}');
     let table = DeTable::parse(text).map_err(|error| {
-        Error::input(error.message().to_owned())
-            .help("a game file is TOML: one `key = value` a line, with text in \"straight quotes\"")
-            .at(text, error.span().unwrap_or_default())
+        let span = error.span().unwrap_or_default();
+        Error::input(error.message().to_owned()).help(mend(text, span.start)).at(text, span)
     })?;
     let whole = Place { source: text, written: text, is_setting: false };
     let mut root = convert(Spanned::new(0..0, DeValue::Table(table.into_inner())), whole);
     settings.iter().try_for_each(|setting| root.set(setting))?;
     Ok(root)
+}
+
+/// What would most likely make TOML of the line that holds `position`.
+fn mend(text: &str, position: usize) -> String {
+    let start = text[..text.floor_char_boundary(position)].rfind('\n').map_or(0, |end| end + 1);
+    let line = text[start..].lines().next().unwrap_or_default();
+    let quoted = |part: &str, is_plain: bool| {
+        if is_plain {
+            excerpt(part)
+        } else {
+            format!("\"{}\"", excerpt(part.trim_matches(['“', '”', '"', '‘', '’'])))
+        }
+    };
+    let mended = line
+        .split_once('=')
+        .map(|(key, value)| (key.trim(), value.split('#').next().unwrap_or(value).trim()))
+        .and_then(|(key, value)| {
+            let (is_key, is_value) = (
+                DeTable::parse(&format!("{key} = 0")).is_ok(),
+                value.starts_with(['[', '{']) || DeValue::parse(value).is_ok(),
+            );
+            (!is_key || !is_value).then(|| format!("write {} = {}", quoted(key, is_key), quoted(value, is_value)))
+        });
+    match line.chars().find(|&c| c.is_whitespace() && !matches!(c, ' ' | '\t')) {
+        Some(space) => format!("the line holds the invisible character {}; type it again", space.escape_unicode()),
+        None => mended.unwrap_or_else(|| "a game file is TOML: one `key = value` a line, and each key once".into()),
+    }
 }
 
 /// `parsed` is where the text that gave `value` stands.
@@ -157,7 +183,13 @@ impl<'a> Node<'a> {
     pub fn fields<const N: usize>(&self, keys: [&str; N]) -> Result<[Option<&Self>; N]> {
         let mut fields = [None; N];
         for Entry { key, place, node } in self.entries()? {
-            let unknown = || place.error(format!("unknown key `{}`", excerpt(key))).suggest(key, keys);
+            let unknown = || match place.error(format!("unknown key `{}`", excerpt(key))) {
+                error if key.parse::<u32>().is_ok() && keys.contains(&"squares") => {
+                    error.help(format!("put it under [squares], or set squares.{key}"))
+                }
+                error if key == "players" => error.help("give the players with the question: --players N"),
+                error => error.suggest(key, keys),
+            };
             let index = keys.iter().position(|known| same_key(key, known)).ok_or_else(unknown)?;
             if fields[index].replace(node).is_some() {
                 return Err(place.error(format!("`{key}` is given twice")));

@@ -46,6 +46,14 @@ pub enum AnyGame {
 }
 
 impl AnyGame {
+    /// The name that its file gives it.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Race(race) => race.name(),
+            Self::Pegs(board) => board.name(),
+        }
+    }
+
     /// Reads a race or a peg board, whichever `text` is, with `settings` as for [`Race::parse_with`].
     pub fn parse_with(text: &str, settings: &[String]) -> Result<Self> {
         if pegs::is_drawing(text) || pegs::is_board(&document::parse(text, settings)?) {

@@ -29,6 +29,13 @@ impl Estimate {
         self.mean
     }
 
+    /// The same with the true standard deviation in place of the samples'. That is far more reliable
+    /// when rare outcomes weigh much, as the samples may hold none of them.
+    #[must_use]
+    pub fn with_deviation(self, deviation: f64) -> Self {
+        Self { squares: deviation * deviation * (self.samples as f64 - 1.0), ..self }
+    }
+
     /// Half the width of the interval; infinite with fewer than two samples.
     pub fn margin(&self) -> f64 {
         let samples = self.samples as f64;

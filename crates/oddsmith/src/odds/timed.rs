@@ -31,7 +31,7 @@ impl Odds<'_> {
         let turns = passage.longest_path().map_or(turns, |longest| turns.min(longest));
         let exactly = |options: &Options| Ok(vec![counter.within(start, turns, options)?]);
         // A game that cannot be over in a small part of the time will neither settle nor die out early.
-        let is_long = turns / 8 < passage.shortest_path(start).len() as u64;
+        let is_long = (turns / 8..turns).contains(&(passage.shortest_path(start).len() as u64));
         let roughly = |effort| match effort {
             Effort::Deep if is_long => Ok(vec![meeting_halfway(&passage, start, turns, options)?]),
             _ => Ok(vec![Timeline::new(&passage, start, effort, options).finished_by(turns)?]),

@@ -127,7 +127,7 @@ fn worth(race: &Race, setup: &Setup, gallery: &mut Gallery) -> Result<()> {
     }
     let inquiry = Inquiry { race: RaceQuestions { setup: setup.clone(), ..Default::default() }, ..Default::default() };
     let rank = |options: &Options| {
-        let options = options.with(Precision::Approximate).work_limit(2.0 * ALLOWANCE / count as f64);
+        let options = options.with(Precision::Approximate).budget(2.0 * ALLOWANCE / count as f64);
         ask::worth(&AnyGame::Race(race.clone()), "", &inquiry, &options)
     };
     let Some(ranking) = gallery.attempt(what, rank)? else { return Ok(()) };

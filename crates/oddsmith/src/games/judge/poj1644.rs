@@ -158,7 +158,7 @@ impl<'a> Reader<'a> {
 fn jump(token: &str, square: u32, end: u32) -> Result<u32> {
     let steps = token.parse::<i64>().ok().filter(|_| token.starts_with(['+', '-'])).ok_or_else(|| {
         Error::input(format!("`{}` is not a square", excerpt(token)))
-            .help("a square is 0, L, or a jump such as +2 or -3")
+            .help("a square is 0, L, or a jump such as +2 or -3; check too that the case lists all its squares")
     })?;
     u32::try_from(steps.saturating_add(square.into())).ok().filter(|&to| to <= end).ok_or_else(|| {
         Error::input(format!("the jump {token} on square {square} leaves the board"))

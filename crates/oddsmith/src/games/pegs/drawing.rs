@@ -14,7 +14,9 @@ pub(in crate::games) fn is_drawing(text: &str) -> bool {
 
 /// The lines that are neither blank nor comments.
 fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
+    text.split(if text.contains('\n') { '\n' } else { '\r' })
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 /// The gaps of each row. There must be `count` rows, if that is given.

@@ -28,7 +28,13 @@ impl Rules {
         self.names.get(&square).map_or_else(|| square.to_string(), |name| format!("{square} ({name})"))
     }
 
+    /// A script's name, if it has one, or else its actions.
     pub fn words(&self, script: &[Action]) -> String {
+        let named = self.actions.iter().find(|(_, named)| named == script && !script.is_empty());
+        named.map_or_else(|| self.spelt_out(script), |(name, _)| name.clone())
+    }
+
+    fn spelt_out(&self, script: &[Action]) -> String {
         let action = |action: &Action| match action {
             Action::To(square) => format!("to {}", self.square_name(*square)),
             Action::Step(steps) => format!("{steps:+}"),
@@ -131,6 +137,8 @@ impl Rules {
                 if self.chain { "acts too" } else { "does not act" }
             ));
         }
+        let named = self.actions.iter().map(|(name, script)| format!("{name} is \"{}\"", self.spelt_out(script)));
+        lines.extend((named.len() > 0).then(|| format!("Here {}.", some_of(named, "; "))));
         for deck in &self.decks {
             let cards = deck.cards.iter().map(|(script, weight)| weighted(self.words(script), weight));
             lines.push(format!("Deck {}, drawn with replacement: {}.", deck.name, some_of(cards, "; ")));

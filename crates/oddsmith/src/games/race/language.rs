@@ -29,6 +29,12 @@ fn skip<'a, 'w>(mut words: &'a [&'w str], fillers: &[&str]) -> &'a [&'w str] {
     words
 }
 
+/// A small number that is written as a word, in digits.
+fn digits(word: &str) -> &str {
+    let numbers = [("one", "1"), ("two", "2"), ("three", "3"), ("four", "4"), ("five", "5"), ("six", "6")];
+    numbers.iter().find(|number| number.0 == word).map_or(word, |number| number.1)
+}
+
 /// The names that a file defines, each under its [`key`] and with its spelling.
 pub(super) struct Vocabulary {
     pub track: Track,
@@ -38,7 +44,7 @@ pub(super) struct Vocabulary {
     pub waits: IndexSet<Wait>,
 }
 
-const FORMS: [(&str, &str); 15] = [
+const FORMS: [(&str, &str); 14] = [
     ("to", "to 22"),
     ("forward", "forward 4"),
     ("back", "back 5"),
@@ -53,7 +59,6 @@ const FORMS: [(&str, &str); 15] = [
     ("act", "act"),
     ("undo", "undo"),
     ("nothing", "nothing"),
-    ("lose", "miss"),
 ];
 
 impl Vocabulary {
@@ -113,7 +118,7 @@ impl Vocabulary {
         if let Some((_, script)) = self.actions.get(&key(text)) {
             return Ok(script.clone());
         }
-        let (words, mut script) = (words(text), Script::new());
+        let (words, mut script) = (words(text.trim_end_matches(['.', '!'])), Script::new());
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         for clause in
             words.split(|word| matches!(*word, "," | ";" | "then" | "and")).filter(|clause| !clause.is_empty())
@@ -136,44 +141,63 @@ impl Vocabulary {
     }
 
     fn action(&mut self, clause: &[&str]) -> Result<Option<Action>> {
-        let counted = ["square", "squares", "space", "spaces", "step", "steps", "turn", "turns", "try", "tries"];
-        let words = skip(clause, &["go", "move", "jump"]);
-        let short = words.split_last().filter(|(last, _)| counted.contains(last)).map_or(words, |(_, rest)| rest);
-        let steps = |count: &str| whole(count, "a step", 0..=limits::SQUARES).map(|count| count as i32);
-        Ok(Some(match (words, short) {
-            (["to", "the", "next", rest @ ..] | ["to", "next", rest @ ..] | ["next", rest @ ..], _)
+        let words = skip(clause, &["go", "move", "jump", "climb", "slide", "ladder", "snake", "chute", "up", "down"]);
+        // Each verb takes only its own unit, so that "lose 3 spaces" cannot mean three turns.
+        let without = |units: &[&str]| {
+            words.split_last().filter(|(last, _)| units.contains(last)).map_or(words, |(_, rest)| rest)
+        };
+        let (moving, timed) =
+            (without(&["square", "squares", "space", "spaces", "step", "steps"]), without(&["turn", "turns"]));
+        let steps = |count: &str| whole(digits(count), "a step", 0..=limits::SQUARES).map(|count| count as i32);
+        Ok(Some(match (words, moving, timed) {
+            (["to", "the", "next", rest @ ..] | ["to", "next", rest @ ..] | ["next", rest @ ..], ..)
                 if !rest.is_empty() =>
             {
                 let mut squares = self.squares_in(skip(rest, &["of"]))?;
                 squares.sort_unstable();
                 Action::Next(squares)
             }
-            (["to" | "goto", rest @ ..] | ["back" | "forward" | "advance", "to", rest @ ..], _) if !rest.is_empty() => {
+            (["to" | "goto", rest @ ..] | ["back" | "forward" | "advance" | "return", "to", rest @ ..], ..)
+                if !rest.is_empty() =>
+            {
                 Action::To(self.square_in(rest)?)
             }
-            (_, ["+" | "forward" | "ahead" | "advance", count]) => Action::Step(steps(count)?),
-            (_, ["-" | "back" | "backward", count]) => Action::Step(-steps(count)?),
-            (_, ["miss" | "lose" | "skip"] | ["miss" | "lose" | "skip", "a" | "one"]) => Action::Miss(1),
-            (_, ["miss" | "lose" | "skip", count]) => {
-                Action::Miss(whole(count, "the turns missed", 1..=limits::COUNTER)? as u16)
+            (["start", "over" | "again"], ..) => Action::To(self.square("start")?),
+            (["win"], ..) => Action::To(self.square("finish")?),
+            (_, ["+" | "forward" | "ahead" | "advance", count], _) => Action::Step(steps(count)?),
+            (_, ["-" | "back" | "backward", count], _) => Action::Step(-steps(count)?),
+            (.., ["miss" | "lose" | "skip", rest @ ..])
+                if matches!(rest, [] | ["a" | "next"] | ["your" | "the", "next"]) =>
+            {
+                Action::Miss(1)
             }
-            (_, ["roll" | "spin" | "throw", "again"] | ["again" | "rollagain"]) => Action::Again,
-            (_, ["repeat"] | ["repeat", "move"] | ["repeat", "the", "move"]) => Action::Repeat,
-            (_, ["act"]) => Action::Act,
-            (_, ["hold" | "held"]) => Action::Hold,
-            (_, ["end" | "endturn"] | ["end", "the"]) => Action::EndTurn,
-            (_, ["undo"] | ["undo", "the"]) => Action::Undo,
-            (_, ["nothing" | "none"]) => return Ok(None),
-            (_, ["wait", "for", wanted @ ..] | ["waitfor", wanted @ ..]) => self.wait(wanted)?,
-            (["draw", deck @ ..], _) if !deck.is_empty() => {
+            (.., ["miss" | "lose" | "skip", count]) => {
+                Action::Miss(whole(digits(count), "the turns missed", 1..=limits::COUNTER)? as u16)
+            }
+            (["roll" | "spin" | "throw", "again"] | ["again" | "rollagain"] | ["extra", "roll" | "turn"], ..) => {
+                Action::Again
+            }
+            (["take", "another", "turn"], ..) => Action::Again,
+            (["repeat"] | ["repeat", "move"] | ["repeat", "the", "move"], ..) => Action::Repeat,
+            (["act"], ..) => Action::Act,
+            (["hold" | "held"], ..) => Action::Hold,
+            (.., ["end" | "endturn"] | ["end", "the"]) => Action::EndTurn,
+            (.., ["undo"] | ["undo", "the"]) => Action::Undo,
+            (["nothing" | "none"], ..) => return Ok(None),
+            (
+                ["wait", "until", "you", "roll", wanted @ ..] | ["wait", "for", wanted @ ..] | ["waitfor", wanted @ ..],
+                ..,
+            ) => self.wait(wanted)?,
+            (["draw", deck @ ..], ..) if !deck.is_empty() => {
                 let find = |deck: &[&str]| self.decks.get_index_of(&key(&deck.concat()));
-                let index = find(deck).or_else(|| find(skip(deck, &["from", "the", "a"]))).ok_or_else(|| {
-                    let name = deck.join(" ");
-                    let error = Error::input(format!("no deck is called `{}`", excerpt(&name)));
-                    error
-                        .help(format!("list its cards under [decks.{}]", excerpt(&key(&name))))
-                        .suggest(&name, self.decks.values())
-                })?;
+                let index =
+                    find(deck).or_else(|| find(skip(deck, &["a", "card", "from", "the"]))).ok_or_else(|| {
+                        let name = deck.join(" ");
+                        let error = Error::input(format!("no deck is called `{}`", excerpt(&name)));
+                        error
+                            .help("write `draw NAME`, and list the cards under [decks.NAME]")
+                            .suggest(&name, self.decks.values())
+                    })?;
                 Action::Draw(index as u16)
             }
             _ => return Err(self.unknown_action(clause)),
@@ -183,17 +207,22 @@ impl Vocabulary {
     fn unknown_action(&self, clause: &[&str]) -> Error {
         let text = excerpt(&clause.join(" "));
         let error = Error::input(format!("`{text}` is not an action"));
-        match FORMS.iter().find(|form| form.0 == clause[0]) {
+        let verb = skip(clause, &["go", "move"]).first().unwrap_or(&"to");
+        match FORMS.iter().find(|form| form.0 == *verb) {
+            Some(("wait", _)) => error.help("write it like `wait for 1 or 6`, or `miss 2` to lose turns"),
             Some((_, form)) => error.help(format!("write it like `{form}`")),
+            None if matches!(*verb, "+" | "-") => {
+                error.help("write it like `+4` or `-5`; to lose turns, write `miss 2`")
+            }
             None if self.square(&text).is_ok() => {
-                error.help(format!("write `to {text}` for a jump, or `+N` for a step"))
+                error.help(format!("write `to {text}` for a jump, `+N` for a step, or `or` between throws"))
             }
             None => {
                 let rest = clause[1..].iter().fold(String::new(), |rest, word| rest + " " + word);
                 let is_near = |verb: &str| strsim::osa_distance(verb, &excerpt(clause[0])) <= 1 + verb.len() / 4;
                 let verbs = FORMS.iter().filter(|form| is_near(form.0)).map(|form| format!("{}{rest}", form.0));
                 let near: Vec<String> = verbs.collect();
-                let forms = FORMS[..14].iter().map(|form| form.1.to_owned());
+                let forms = FORMS.iter().map(|form| form.1.to_owned());
                 error.suggest(
                     &text,
                     near.into_iter().chain(forms).chain(self.actions.values().map(|named| named.0.clone())),
@@ -204,8 +233,10 @@ impl Vocabulary {
 
     fn wait(&mut self, words: &[&str]) -> Result<Action> {
         let (wanted, tries) = match words {
-            [wanted @ .., "up", "to", tries] | [wanted @ .., "upto", tries] => {
-                (wanted, Some(whole(tries, "the tries", 0..=limits::COUNTER)? as u16))
+            [wanted @ .., "up", "to", tries, "try" | "tries" | "turn" | "turns"]
+            | [wanted @ .., "up", "to", tries]
+            | [wanted @ .., "upto", tries] => {
+                (wanted, Some(whole(digits(tries), "the tries", 0..=limits::COUNTER)? as u16))
             }
             _ => (words, None),
         };
@@ -218,7 +249,7 @@ impl Vocabulary {
 /// Kinds of throw, as in `6`, `1 or 6`, `double` or `4+5`.
 pub(super) fn pattern(text: &str) -> Result<Pattern> {
     let words = words(text);
-    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let words: Vec<&str> = words.iter().map(|word| digits(word)).collect();
     let wanted = |part: &[&str]| {
         let part = skip(part, &["a", "an"]);
         let numbers: Option<Vec<i32>> =

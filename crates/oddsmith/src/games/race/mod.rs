@@ -26,6 +26,7 @@ pub use rules::{Overshoot, Track};
 pub use simulate::Simulation;
 
 use self::rules::{Action, Meeting, Rules};
+use crate::formats::Model;
 use crate::unless_too_large;
 use crate::{Error, ErrorKind, Options, Precision, Result, Seats, excerpt, limits};
 
@@ -150,8 +151,15 @@ impl Race {
 
     /// Refuses a question about finishing if the board is a ring.
     pub fn require_finish(&self) -> Result<()> {
-        let error = || Error::input("a ring has no finish").help("ask about its long-run shares instead");
+        let error =
+            || Error::input("a ring has no finish").help("ask about its long-run shares instead, with --long-run");
         self.track().finish().map(drop).ok_or_else(error)
+    }
+
+    /// The chain of all the positions of players who start on the squares `starts`, for export.
+    /// A step is one player's roll or missed turn.
+    pub fn joint_model(&self, starts: &[usize], options: &Options) -> Result<Model> {
+        table::model(&self.rules, &self.seated(starts)?, options)
     }
 
     /// The outcome when players start on the squares `starts` and move in that order.

@@ -9,7 +9,7 @@ use super::language::{Vocabulary, key, pattern};
 use super::rules::{Action, Again, Deck, Meeting, Overshoot, Pattern, Rules, Script, Track};
 use crate::games::document::{self, Entry, Node, Place, Value};
 use crate::games::pegs;
-use crate::{Error, Fraction, Result, excerpt, limits};
+use crate::{Error, Fraction, Number, Result, excerpt, limits};
 
 const KEYS: [&str; 16] = [
     "name",
@@ -63,7 +63,10 @@ pub(super) fn read(text: &str, settings: &[String]) -> Result<Rules> {
     reader.words.squares.entry("start".into()).or_insert(("start".into(), start));
     reader.name_actions(decks, actions)?;
 
-    let roll = roll.ok_or_else(|| Error::input("the race has no `roll`").help("add a line such as roll = \"d6\""))?;
+    let roll = roll.ok_or_else(|| {
+        let error = Error::input("the race has no `roll`").help("write a line such as roll = \"d6\"");
+        dice.into_iter().fold(error, |error, node| node.place.mark(error))
+    })?;
     let (dice, roll) = reader.dice(roll, dice)?;
     let decks =
         entries(decks)?.iter().map(|entry| Ok(Deck { name: entry.name(), cards: reader.choices(&entry.node)? }));
@@ -93,6 +96,7 @@ pub(super) fn read(text: &str, settings: &[String]) -> Result<Rules> {
         meeting: meet.map_or(Ok(Meeting::Share), |node| node.choice("`meet`", &meetings))?,
         names: entries(names)?.iter().map(|entry| (reader.words.squares[&key(&entry.key)].1, entry.name())).collect(),
         waits: reader.words.waits.into_iter().collect(),
+        actions: reader.words.actions.into_values().collect(),
         start,
         roll,
         throws,
@@ -160,11 +164,14 @@ impl<'a> Reader<'a> {
 
     fn name_squares(&mut self, table: Option<&Node>) -> Result<()> {
         for entry in entries(table)? {
+            let name = Self::new_name(entry, &self.words.squares)?;
             let square = entry.node.read(|text| self.words.square(text))?;
-            self.words.squares.insert(Self::new_name(entry, &self.words.squares)?, (entry.name(), square));
+            self.words.squares.insert(name, (entry.name(), square));
         }
         if let Some(finish) = self.words.track.finish() {
-            self.words.squares.entry("finish".into()).or_insert(("finish".into(), finish as u32));
+            for name in ["finish", "end"] {
+                self.words.squares.entry(name.into()).or_insert((name.into(), finish as u32));
+            }
         }
         Ok(())
     }
@@ -174,8 +181,15 @@ impl<'a> Reader<'a> {
             self.words.decks.insert(Self::new_name(entry, &self.words.decks)?, entry.name());
         }
         for entry in entries(actions)? {
+            let name = Self::new_name(entry, &self.words.actions)?;
+            if self.words.script(&entry.key).is_ok() {
+                return Err(entry
+                    .place
+                    .error(format!("`{}` is an action already", excerpt(&entry.key)))
+                    .help("choose another name"));
+            }
             let script = self.script(entry.node.text()?, entry.node.place)?;
-            self.words.actions.insert(Self::new_name(entry, &self.words.actions)?, (entry.name(), script));
+            self.words.actions.insert(name, (entry.name(), script));
         }
         Ok(())
     }
@@ -219,7 +233,16 @@ impl<'a> Reader<'a> {
             }
             _ => node.list()?.iter().map(|item| choice(item.text()?, item.place, None)).collect(),
         }?;
-        if weights.iter().all(Fraction::is_zero) {
+        let is_percent = |entry: &Entry| entry.node.text().is_ok_and(|text| text.ends_with('%'));
+        let total: Fraction = weights.iter().sum();
+        if node.entries().is_ok_and(|entries| entries.iter().any(is_percent)) && (total.to_f64() - 1.0).abs() > 1e-3 {
+            let percent = Number::Exact(&total * &100.into()).to_decimal(6);
+            return Err(node
+                .place
+                .error(format!("the percentages sum to {percent}%"))
+                .help("give the rest to `nothing`, or use counts"));
+        }
+        if total.is_zero() {
             return Err(node.place.error("there is nothing to choose from here"));
         }
         let weights = Fraction::over_common_denominator(&weights).0.into_iter().map(UnsignedAbs::unsigned_abs);

@@ -159,6 +159,8 @@ pub(super) struct Rules {
     pub chain: bool,
     pub decks: Vec<Deck>,
     pub waits: Vec<Wait>,
+    /// The scripts that have names.
+    pub actions: Vec<(String, Script)>,
     pub meeting: Meeting,
     pub names: BTreeMap<u32, String>,
 }

@@ -140,15 +140,20 @@ impl Race {
     }
 
     /// Estimates each square's share of one player's turns on a ring. Turns of one game depend on
-    /// each other, so the samples are 30 whole games of `turns` turns.
-    pub fn simulate_ring(&self, start: usize, turns: u64, seed: u64, options: &Options) -> Result<Vec<Estimate>> {
-        const GAMES: u8 = 30;
+    /// each other, so the samples are whole games of `turns` turns.
+    pub fn simulate_ring(
+        &self,
+        start: usize,
+        (games, turns): (u64, u64),
+        seed: u64,
+        options: &Options,
+    ) -> Result<Vec<Estimate>> {
         let (starts, mut dealer) = (self.seated(&[start])?, Dealer::new(self, seed, options));
-        options.afford(50.0 * f64::from(GAMES) * turns as f64, 0.0)?;
+        options.afford(50.0 * games as f64 * turns as f64, 0.0)?;
         let mut shares = vec![Estimate::default(); self.track().squares()];
-        for game in 0..GAMES {
+        for game in 0..games {
             let (mut counts, mut last) = (vec![0; shares.len()], (0, start));
-            dealer.done = f64::from(game) / f64::from(GAMES);
+            dealer.done = game as f64 / games as f64;
             dealer.game(&starts, turns, |turn, Event { after, .. }, _| {
                 counts[after.square()] += u64::from(after.phase == Phase::Rest);
                 last = (turn, after.square());

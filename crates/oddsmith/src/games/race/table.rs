@@ -5,6 +5,7 @@ use super::rules::{Meeting, Rules};
 use super::turns::{Stride, Strides};
 use crate::chain::explore_from;
 use crate::chain::graph::search;
+use crate::formats::{Model, Names};
 use crate::{Error, Explored, Game, Number, Options, Outcomes, Result, Seats, explore_within, limits};
 
 /// Settles what the last move of `players[mover]`, from `before`, means for all of them.
@@ -80,8 +81,8 @@ impl Game for Table<'_> {
     }
 }
 
-/// The outcome of a race among players who start on the squares `starts`, by their joint chain.
-pub(super) fn seats(rules: &Rules, starts: &[u32], options: &Options) -> Result<Seats> {
+/// The joint chain of players who start on the squares `starts`. A step is one player's roll or missed turn.
+fn explore<'a>(rules: &'a Rules, starts: &[u32], options: &Options) -> Result<(Table<'a>, Explored<Position>)> {
     let (moments, count) = (Moments::new(rules), starts.len());
     let starts: Vec<Moment> = starts.iter().map(|&square| moments.standing_on(square)).collect();
     let too_many = |states: f64| {
@@ -105,8 +106,29 @@ pub(super) fn seats(rules: &Rules, starts: &[u32], options: &Options) -> Result<
     }
 
     let table = Table { moments, moves, starts };
-    let explored = explore_within(&table, u64::MAX, options)?;
-    let (odds, mut wins) = (explored.odds().options(options), vec![Number::ZERO; count]);
+    explore_within(&table, u64::MAX, options).map(|explored| (table, explored))
+}
+
+/// The joint chain with its states named, for export.
+pub(super) fn model(rules: &Rules, starts: &[u32], options: &Options) -> Result<Model> {
+    let (table, explored) = explore(rules, starts, options)?;
+    let name = |position: &Position| match position {
+        Position::Won(seat) => format!("player {} won", seat + 1),
+        Position::Playing(seat, states) => {
+            let places =
+                states[..starts.len()].iter().map(|&state| rules.moment_words(table.moves.state(state.into())));
+            format!("player {} moves: {}", seat + 1, Vec::from_iter(places).join(" / "))
+        }
+    };
+    let won = explored.states().enumerate().filter(|(_, position)| matches!(position, Position::Won(_)));
+    let labels = vec![("init".into(), vec![0]), ("finish".into(), won.map(|(state, _)| state).collect())];
+    Ok(Model { labels, ..Model::new(explored.chain().clone(), Names::Listed(explored.states().map(name).collect())) })
+}
+
+/// The outcome of a race, by the joint chain.
+pub(super) fn seats(rules: &Rules, starts: &[u32], options: &Options) -> Result<Seats> {
+    let (table, explored) = explore(rules, starts, options)?;
+    let (odds, mut wins) = (explored.odds().options(options), vec![Number::ZERO; starts.len()]);
     for (state, chance) in odds.endings()? {
         if let Position::Won(seat) = explored.state(state) {
             wins[usize::from(*seat)] = chance;

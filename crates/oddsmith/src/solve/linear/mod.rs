@@ -200,7 +200,7 @@ impl System {
             let (back, on) = steps.fold((0, 0), |(back, on), step| (step.min(back), step.max(on)));
             ((1 - back) * (1 + on)) as f64
         };
-        (0..self.size).map(work).sum::<f64>() < 1e6 + 100.0 * self.chain.edges() as f64
+        (0..self.size).map(work).sum::<f64>() < 1e6 + 30.0 * self.chain.edges().min(50 * self.size) as f64
     }
 
     /// Whether the two states lead to each other.
