@@ -10,6 +10,8 @@ pub const GAME_FILE_BYTES: u64 = 1 << 24;
 pub const STATES: u64 = 5_000_000;
 /// Transitions of a chain.
 pub const EDGES: u64 = 60_000_000;
+/// Bytes of those weights of a chain that do not fit a word.
+pub const WEIGHT_BYTES: u64 = 1 << 29;
 /// Squares of a race board.
 pub const SQUARES: u64 = 2_000_000;
 /// Rows of a peg board, and slots of a walled one.

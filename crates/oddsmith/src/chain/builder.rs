@@ -1,9 +1,10 @@
 //! Builds a chain row by row.
 
 use dashu_int::UBig;
-use dashu_int::ops::{Gcd, UnsignedAbs};
+use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
 
 use super::{Chain, Naturals};
+use crate::number::lcm;
 use crate::{Error, Fraction, Result, limits};
 
 /// Builds a [`Chain`], one state's row after another, from state 0 on.
@@ -26,6 +27,8 @@ pub struct ChainBuilder {
     total: u64,
     /// The open row's weights that are no small whole numbers, by transition.
     shares: Vec<(usize, Fraction)>,
+    /// The size of the rows that needed big numbers.
+    large_bytes: u64,
 }
 
 impl ChainBuilder {
@@ -40,7 +43,7 @@ impl ChainBuilder {
             weights: Naturals::with_capacity(2 * states),
             totals: Naturals::with_capacity(states),
         };
-        Self { chain, total: 0, shares: Vec::new() }
+        Self { chain, total: 0, shares: Vec::new(), large_bytes: 0 }
     }
 
     /// Adds a transition to the open row.
@@ -93,7 +96,18 @@ impl ChainBuilder {
         if let Some(weight) = row.iter().find(|weight| weight.is_negative()) {
             return Err(Error::input(format!("a transition has the negative weight {weight}")));
         }
-        let (weights, _) = Fraction::over_common_denominator(&row);
+        // Every weight gets as long as the common denominator, so that is checked as it grows.
+        let (mut denominator, before) = (UBig::ONE, self.large_bytes);
+        for weight in &row {
+            denominator = lcm(denominator, weight.denominator());
+            self.large_bytes =
+                before + (row.len() * (denominator.bit_len().max(weight.numerator().bit_len()) / 8)) as u64;
+            limits::check(self.large_bytes, limits::WEIGHT_BYTES, "bytes of exact chances").map_err(|error| {
+                error.help("use fewer different denominators in a row, or give extra rolls a `limit`")
+            })?;
+        }
+        let weights =
+            Vec::from_iter(row.iter().map(|weight| weight.numerator() * (&denominator / weight.denominator())));
         let common = weights.iter().fold(UBig::ZERO, |common, weight| weight.gcd(&common));
         let mut total = UBig::ZERO;
         for weight in weights {

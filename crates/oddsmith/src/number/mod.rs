@@ -27,7 +27,8 @@ pub(crate) use wide::Wide;
 /// An answer, which knows whether it is exact.
 ///
 /// Arithmetic on references keeps that knowledge: bounds in, bounds out. A result that has no
-/// finite bounds, such as a quotient by bounds that hold zero, is [`Number::Infinite`].
+/// finite bounds, such as a quotient by bounds that hold zero, is [`Number::Infinite`],
+/// whatever its sign.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Number {
     /// The value itself.
@@ -199,7 +200,9 @@ impl Div for &Number {
     fn div(self, other: Self) -> Number {
         match other.compare(&Fraction::ZERO) {
             None | Some(Ordering::Equal) => Number::Infinite,
-            Some(_) if *self == Number::ZERO => Number::ZERO,
+            Some(_) if *self == Number::ZERO || (*other == Number::Infinite && *self != Number::Infinite) => {
+                Number::ZERO
+            }
             Some(_) => self.combine(other, |a, b| a / b),
         }
     }

@@ -13,6 +13,8 @@ pub(crate) trait Real:
     const ZERO: Self;
     /// The most that one operation changes its result by, relatively.
     const ROUNDOFF: f64;
+    /// Below this, a value may have lost digits to underflow.
+    const LEAST: Wide;
     /// The work of a product and a sum.
     const WORK: f64;
 
@@ -25,7 +27,8 @@ pub(crate) trait Real:
 impl Real for f64 {
     const ZERO: Self = 0.0;
     const ROUNDOFF: f64 = f64::EPSILON / 2.0;
-    const WORK: f64 = 0.7;
+    const LEAST: Wide = Wide::power_of_two(-1021);
+    const WORK: f64 = 1.0;
 
     #[inline]
     fn ratio(numerator: &UBig, denominator: &UBig) -> Self {
@@ -47,6 +50,7 @@ impl Real for f64 {
 impl Real for Wide {
     const ZERO: Self = Self::ZERO;
     const ROUNDOFF: f64 = 1.0 / (1u128 << 125) as f64;
+    const LEAST: Self = Self::ZERO;
     const WORK: f64 = 8.0;
 
     fn ratio(numerator: &UBig, denominator: &UBig) -> Self {

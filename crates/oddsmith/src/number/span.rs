@@ -48,6 +48,14 @@ impl Span {
         Self { low: value.minus(margin), high: (value + margin).raised() }
     }
 
+    /// x + x² + x³ + ..., if that surely converges.
+    pub fn geometric_sum(self) -> Option<Self> {
+        // `minus` is within one unit in the last place of 1.
+        let (least, most) =
+            (Wide::ONE.minus(self.high), (Wide::ONE.minus(self.low) + Wide::power_of_two(-126)).raised());
+        (!least.is_zero()).then(|| Self { low: self.low / most, high: (self.high / least).raised() })
+    }
+
     /// The same, allowing for up to `more`.
     pub fn or_more(self, more: Wide) -> Self {
         self + Self { low: Wide::ZERO, high: more }

@@ -6,6 +6,7 @@ use dashu_int::{IBig, UBig};
 
 use super::{Odds, Way};
 use crate::number::{Span, Wide};
+use crate::options::Meter;
 use crate::solve::linear::{Demand, Side};
 use crate::solve::step::counts::Counter;
 use crate::solve::step::recurrence::Recurrence;
@@ -54,15 +55,16 @@ impl Odds<'_> {
 impl Field<'_> {
     fn seats(&self) -> Result<Seats> {
         let (options, counter) = (&self.odds.options, Counter::new(&self.way.passage));
+        let summing_work =
+            |starts: &[usize], last| counter.distribution_work(last) * 5.0 * (starts.len() as f64).powi(3);
         match (&self.starts[..], self.way.passage.longest_path()) {
             ([], _) => return Ok(Seats { wins: Vec::new(), draw: Number::ONE, rounds: None }),
             (&[start], _) => {
                 let alone = self.alone(start);
                 return Ok(Seats { wins: vec![alone.reach()?], draw: alone.miss()?, rounds: alone.mean_if_reached()? });
             }
-            (starts, Some(last))
-                if options.prefers_exact(counter.distribution_work(last) * (10 * starts.len().pow(2)) as f64) =>
-            {
+            (starts, Some(last)) if options.prefers_exact(summing_work(starts, last)) => {
+                options.afford(summing_work(starts, last), 0.0)?;
                 return self.by_distributions(&counter, last);
             }
             ([_, _], None) if options.prefers_exact(counter.recurrence_work()) => {
@@ -177,33 +179,49 @@ impl Field<'_> {
         let (mut wins, mut rounds) = (vec![Span::ZERO; of_seat.len()], Span::ZERO);
         let (mut playing, stay) = (vec![Span::ONE; of_seat.len()], self.longest_stay()?);
         let is_small = |rest: Wide, sum: &Span| rest <= sum.high.minus(sum.low).max(sum.low * Wide::power_of_two(-44));
-        loop {
+        let (mut meter, leaks) = (Meter::new(options, "playing rounds"), passage.leaks());
+        let (rest, rest_of_rounds) = loop {
+            let decay =
+                of_seat.iter().map(|&line| lines[line].decay()).try_fold(Span::ONE, |all, one| Some(all * one?));
             lines.iter_mut().try_for_each(Timeline::step)?;
             let parts = |line: &Timeline| [Part::Arrived, Part::Alive, Part::Lost].map(|part| line.bounds(part));
             let parts: Vec<[Span; 3]> = lines.iter().map(parts).collect();
             let turn = Span::point(Wide::scaled(&lines[0].turn().into(), 0));
-            let before =
-                std::mem::replace(&mut playing, of_seat.iter().map(|&line| parts[line][1] + parts[line][2]).collect());
+            let now = of_seat.iter().map(|&line| parts[line][1] + parts[line][2]).collect();
+            let before = std::mem::replace(&mut playing, now);
+            let others = others(&playing, &before, Span::ONE, |&a, &b| a * b);
+            let share = |part: usize| {
+                Vec::from_iter(of_seat.iter().zip(&others).map(|(&line, &others)| parts[line][part] * others))
+            };
+            let won = share(0);
+            wins.iter_mut().zip(&won).for_each(|(sum, &won)| *sum = *sum + won);
+            let ended: Span = won.iter().copied().sum();
+            rounds = rounds + ended * turn;
+
+            // Once every player has settled, and none can be lost, each round is the last times ρ.
+            // The rest is then geometric, but for what was dropped: Σρᵏ = s, and Σkρᵏ = s(1 + s).
+            if let Some(series) = decay.filter(|_| !leaks).and_then(Span::geometric_sum) {
+                wins.iter_mut().zip(won).for_each(|(sum, won)| *sum = *sum + won * series);
+                rounds = rounds + ended * series * (turn + Span::ONE + series);
+                let dropped: Span = of_seat.iter().map(|&line| Span::point(lines[line].dropped())).sum();
+                break (vec![dropped; wins.len()], dropped * (turn + stay));
+            }
             // A seat can still win only if it is alive and no other has finished.
-            let mut rest = Vec::with_capacity(wins.len());
-            for (seat, others) in others(&playing, &before, Span::ONE, |&a, &b| a * b).into_iter().enumerate() {
-                let [arrived, alive, _] = parts[of_seat[seat]];
-                (wins[seat], rounds) = (wins[seat] + arrived * others, rounds + arrived * others * turn);
-                rest.push(alive * others);
-            }
-            let rest_of_rounds = (rest.iter().copied().sum::<Span>() * (turn + stay)).high;
-            lines[0].done = rest[0].high.to_f64().log2() / -44.0;
+            let rest = share(1);
+            let rest_of_rounds = rest.iter().copied().sum::<Span>() * (turn + stay);
+            meter.spend(300.0 * wins.len() as f64, rest[0].high.to_f64().log2() / -44.0)?;
             let is_decided =
-                is_small(rest_of_rounds, &rounds) && rest.iter().zip(&wins).all(|(r, w)| is_small(r.high, w));
+                is_small(rest_of_rounds.high, &rounds) && rest.iter().zip(&wins).all(|(r, w)| is_small(r.high, w));
             if is_decided || lines.iter().all(Timeline::is_spent) {
-                wins.iter_mut().zip(rest).for_each(|(win, rest)| *win = win.or_more(rest.high));
-                let (never, _) = self.for_each_start(|start| self.way.chance_of(start, passage.lost(), options))?;
-                let draw = of_seat.iter().fold(Number::ONE, |draw, &start| &draw * &never[start]);
-                let ends = if draw == Number::ZERO { Number::ONE } else { wins.iter().copied().sum::<Span>().chance() };
-                let rounds = Some(&rounds.or_more(rest_of_rounds).into() / &ends);
-                return Ok(Seats { wins: wins.into_iter().map(Span::chance).collect(), draw, rounds });
+                break (rest, rest_of_rounds);
             }
-        }
+        };
+        wins.iter_mut().zip(rest).for_each(|(win, rest)| *win = win.or_more(rest.high));
+        let (never, _) = self.for_each_start(|start| self.way.chance_of(start, passage.lost(), options))?;
+        let draw = of_seat.iter().fold(Number::ONE, |draw, &start| &draw * &never[start]);
+        let ends = if draw == Number::ZERO { Number::ONE } else { wins.iter().copied().sum::<Span>().chance() };
+        let rounds = Some(&rounds.or_more(rest_of_rounds.high).into() / &ends);
+        Ok(Seats { wins: wins.into_iter().map(Span::chance).collect(), draw, rounds })
     }
 
     /// A bound on the expected turns until a player finishes or is lost, from any live state.

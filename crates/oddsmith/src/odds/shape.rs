@@ -41,8 +41,8 @@ impl Odds<'_> {
         let Some((way, start)) = self.underway()? else { return Ok(self.target[self.start].then_some(0)) };
         let mut rivals = None;
         for effort in Effort::ALL {
-            rivals = likeliest_turns(Timeline::new(&way.passage, start, effort, &self.options))?;
-            if let Some(&[turn]) = rivals.as_deref() {
+            rivals = likeliest_turns(Timeline::new(&way.passage, start, effort, &self.options), way.passage.len())?;
+if let Some(&[turn]) = rivals.as_deref() {
                 return Ok(Some(turn));
             }
         }
@@ -80,9 +80,11 @@ impl Odds<'_> {
     }
 }
 
-/// The turns that the bounds leave as candidates for the mode, if they rule out all later ones.
-fn likeliest_turns(mut timeline: Timeline) -> Result<Option<Vec<u64>>> {
-    let (mut best, mut rivals) = (Wide::ZERO, Vec::new());
+/// The turns that the bounds leave as candidates for the mode, if they are few and rule out all others.
+fn likeliest_turns(mut timeline: Timeline, states: usize) -> Result<Option<Vec<u64>>> {
+    const MOST_RIVALS: usize = 1 << 16;
+    // `unseen` bounds the turns whose computed chance is zero, which may be very many.
+    let (mut best, mut unseen, mut rivals) = (Wide::ZERO, Wide::ZERO, Vec::new());
     loop {
         timeline.step()?;
         let chance = timeline.bounds(Part::Arrived);
@@ -90,13 +92,21 @@ fn likeliest_turns(mut timeline: Timeline) -> Result<Option<Vec<u64>>> {
             best = chance.low;
             rivals.retain(|&(_, high)| high >= best);
         }
-        rivals.extend((chance.high >= best).then_some((timeline.turn(), chance.high)));
-        let is_last_chance = timeline.has_settled() || timeline.is_spent();
-        if is_last_chance || timeline.turn().is_multiple_of(8) {
-            if timeline.later_arrivals().is_some_and(|most| most < best) {
-                return Ok(Some(rivals.into_iter().map(|(turn, _)| turn).collect()));
+        if chance.low.is_zero() {
+            unseen = unseen.max(chance.high);
+        } else if chance.high >= best {
+            rivals.push((timeline.turn(), chance.high));
+        }
+        if timeline.has_settled() || timeline.is_spent() || timeline.turn().is_multiple_of(8) {
+            match timeline.later_arrivals() {
+                Some(later) if later.max(unseen) < best => {
+                    return Ok(Some(rivals.iter().map(|rival| rival.0).collect()));
+                }
+                Some(later) if later >= best && !timeline.is_spent() && rivals.len() < MOST_RIVALS => {}
+                _ => return Ok(None),
             }
-            if timeline.is_spent() || timeline.later_arrivals().is_none() {
+            // What has not shown by now is being dropped, and needs more effort.
+if unseen >= best && (timeline.has_settled() || timeline.turn() > 1000 * states as u64) {
                 return Ok(None);
             }
         }

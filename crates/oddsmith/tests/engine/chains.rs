@@ -236,3 +236,24 @@ fn a_watcher_can_cancel() {
     assert_eq!(long.odds().options(&options).within(20_000).unwrap_err().kind(), ErrorKind::Cancelled);
     assert_eq!(long.odds().options(&options).mean().unwrap_err().kind(), ErrorKind::Cancelled);
 }
+
+#[test]
+fn a_mode_is_found_among_chances_too_small_for_the_first_try() {
+    // A first streak ends on its own last turn more often than on any later one.
+    assert_eq!(streak(40, 6).odds().mode().unwrap(), Some(40));
+}
+
+#[test]
+fn weights_that_underflow_a_double_stay_inside_the_bounds() {
+    let (mut builder, tiny) = (ChainBuilder::new(0), number("2e-324"));
+    builder.weight(0, 1);
+    (1..=200).for_each(|state| builder.share(state, tiny.clone()));
+    for _ in 0..=200 {
+        builder.end_row().unwrap();
+        builder.weight(201, 1);
+    }
+    builder.end_row().unwrap();
+    // About 1e15 turns, each with 200 such chances.
+    let chance = builder.finish().unwrap().odds().within(10u64.pow(15)).unwrap();
+    assert!(chance.bounds().is_some_and(|(low, high)| *low < number("4e-307") && *high > number("3.99e-307")));
+}

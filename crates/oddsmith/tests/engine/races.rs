@@ -66,7 +66,8 @@ fn each_rule_gives_the_mean_that_it_should() {
     for (text, mean) in [
         // Three squares by ones take three turns, and each rule changes that in its own way.
         ("finish = 3; roll = 'd1'; [squares]; 1 = ' MISS  2 turns'", "5"),
-        ("finish = 3; roll = 'd1'; [squares]; 1 = 'Roll Again'", "2"),
+        ("finish = 3; roll = 'd1'; [squares]; 1 = 'Roll Again!'", "2"),
+        ("finish = 3; roll = 'd1'; [squares]; 1 = 'move forward one space and miss your next turn.'", "3"),
         ("finish = 3; roll = 'd1'; [squares]; 1 = 'to2'; 2 = 'miss'", "2"),
         ("finish = 3; roll = 'd1'; chain = true; [squares]; 1 = '+ 1'; 2 = 'miss'", "3"),
         ("finish = 3; roll = 'd1'; [squares]; 1 = 'forward 1, act'; 2 = 'miss'", "3"),
@@ -161,4 +162,30 @@ fn played_games_agree_with_computed_ones() {
                 && played.margin() < computed.to_f64() / 50.0
         );
     }
+}
+
+#[test]
+fn a_first_throw_waits_until_the_start_of_a_ring_is_left() {
+    let race = Race::parse("ring = 4\nroll = [0, 2, 'miss']\n[first]\n2 = 'to 1'").unwrap();
+    let course = race.course(&[0], Per::Turn, &exactly()).unwrap();
+    let shares = course.by_square(&course.odds().long_run().unwrap());
+    assert_all_hold(&shares, &["0", "1/2", "0", "1/2"].map(number), Precision::Exact);
+}
+
+#[test]
+fn seats_of_a_very_long_game_are_summed_in_closed_form() {
+    // With q the chance of failing a turn, the first of three wins with 1/(1 + q + q²).
+    let (race, q) = (Race::parse("finish = 1\nroll = { 0 = 999999999, 1 = 1 }").unwrap(), number("0.999999999"));
+    let seats = race.seats(&[0; 3], &Precision::Approximate.into()).unwrap();
+    let first = &Fraction::ONE / &[Fraction::ONE, q.clone(), &q * &q].iter().sum();
+    assert_holds(&seats.wins[0], Some(&first), Precision::Approximate);
+    assert_holds(&seats.rounds.unwrap(), Some(&(&first * &number("1e9"))), Precision::Approximate);
+}
+
+#[test]
+fn players_who_meet_mind_only_the_loops_that_they_can_reach() {
+    let seats =
+        |rules: &str| Race::parse(&format!("roll = [2]\nmeet = 'cancel'\n{rules}")).unwrap().seats(&[0, 0], &exactly());
+    assert!(seats("finish = 5\nagain = 2").unwrap_err().message().contains("for ever"));
+    assert_eq!(seats("finish = 8\nchain = true\n[squares]\n1 = 'to 3'\n3 = 'to 1'").unwrap().wins[0], Number::ONE);
 }

@@ -69,7 +69,7 @@ impl Rules {
     pub fn moment_words(&self, moment: &Moment) -> String {
         let status = match moment.status {
             Status::Free => String::new(),
-            Status::Fresh => " before entering".into(),
+
             Status::Missing(turns) => format!(" missing {turns}"),
             Status::Waiting { rule, failed } => {
                 let kind = if self.waits.len() > 1 { format!(" by rule {rule}") } else { String::new() };
@@ -78,10 +78,11 @@ impl Rules {
             Status::Held => " held".into(),
         };
         let origin = if moment.origin() == 0 { String::new() } else { format!(" from {}", moment.origin()) };
+        let square = format!("{}{}", moment.square, if moment.is_fresh { " before entering" } else { "" });
         match (moment.phase, moment.rolls()) {
-            (Phase::Roll, 0) => format!("{} rolling again{origin}", moment.square),
-            (Phase::Roll, rolls) => format!("{} before roll {}{origin}", moment.square, rolls + 1),
-            _ => format!("{}{status}", moment.square),
+            (Phase::Roll, 0) => format!("{square} rolling again{origin}"),
+            (Phase::Roll, rolls) => format!("{square} before roll {}{origin}", rolls + 1),
+            _ => format!("{square}{status}"),
         }
     }
 

@@ -9,8 +9,7 @@ use crate::{Game, Outcomes};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Status {
     Free,
-    /// Yet to leave the start of a ring. On a line, being on the start is enough.
-    Fresh,
+
     /// With this many turns to miss.
     Missing(u16),
     Waiting {
@@ -42,6 +41,8 @@ pub(super) struct Moment {
     pub(super) square: u32,
     pub(super) phase: Phase,
     pub(super) status: Status,
+    /// Whether the player is yet to leave the start of a ring. On a line, being on the start is enough.
+    pub(super) is_fresh: bool,
     /// Whether another roll is due.
     again: bool,
     rolls: u16,
@@ -53,7 +54,7 @@ pub(super) struct Moment {
 
 impl Moment {
     pub(super) const fn resting(square: u32, status: Status) -> Self {
-        Self { square, phase: Phase::Rest, status, again: false, rolls: 0, origin: 0, steps: 0 }
+        Self { square, phase: Phase::Rest, status, is_fresh: false, again: false, rolls: 0, origin: 0, steps: 0 }
     }
 
     /// The square that the player is on.
@@ -63,7 +64,11 @@ impl Moment {
 
     /// Whether the player is kept on the square: missing a turn, waiting for a roll, or held.
     pub fn is_kept(&self) -> bool {
-        !matches!(self.status, Status::Free | Status::Fresh)
+        self.status != Status::Free
+    }
+
+    pub(super) fn freed(self) -> Self {
+        Self { status: Status::Free, ..self }
     }
 
     pub(super) fn is_landing(&self) -> bool {
@@ -97,7 +102,7 @@ impl<'a> Moments<'a> {
         let rules = self.rules;
         let has_first_throw = !rules.enter.is_empty() || !rules.first.is_empty();
         let is_fresh = has_first_throw && square == rules.start && matches!(rules.track, Track::Ring(_));
-        Moment::resting(square, if is_fresh { Status::Fresh } else { Status::Free })
+        Moment { is_fresh, ..Moment::resting(square, Status::Free) }
     }
 
     #[inline]
@@ -154,7 +159,7 @@ impl<'a> Moments<'a> {
             }
             mover.again = false;
         }
-        let is_first = now.status == Status::Fresh || (now.square == rules.start && rules.track.finish().is_some());
+        let is_first = now.is_fresh || (now.square == rules.start && rules.track.finish().is_some());
         if is_first && !rules.enter.is_empty() && !throw.is(&rules.enter) {
             return self.standing_on(now.square);
         }
@@ -192,7 +197,9 @@ impl<'a> Moments<'a> {
                 Action::Wait(rule) => end_turn(Status::Waiting { rule, failed: 0 }),
                 Action::Hold => end_turn(Status::Held),
                 Action::EndTurn => end_turn(Status::Free),
-                Action::Undo => return Moment::resting(mover.origin, Status::Free),
+                Action::Undo => {
+                    return Moment { is_fresh: mover.is_fresh, ..Moment::resting(mover.origin, Status::Free) };
+                }
                 Action::To(square) => has_moved |= std::mem::replace(&mut mover.square, square) != square,
                 Action::Step(steps) => has_moved |= self.advance(&mut mover, steps),
                 Action::Repeat => {
@@ -206,6 +213,7 @@ impl<'a> Moments<'a> {
                     }
                 }
             }
+            mover.is_fresh &= !has_moved;
             if self.is_finish(mover.square) {
                 return Moment { phase: Phase::Stop, ..Moment::resting(mover.square, Status::Free) };
             }
@@ -242,7 +250,7 @@ impl<'a> Moments<'a> {
         if mover.again && self.rules.again.limit != Some(mover.rolls) {
             return Moment { phase: Phase::Roll, again: false, steps: 0, ..mover };
         }
-        Moment::resting(mover.square, mover.status)
+        Moment { is_fresh: mover.is_fresh, ..Moment::resting(mover.square, mover.status) }
     }
 }
 

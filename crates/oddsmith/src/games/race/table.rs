@@ -18,7 +18,7 @@ pub(super) fn meet(moments: &Moments, players: &mut [Moment], mover: usize, befo
     for other in (0..players.len()).filter(|&other| other != mover) {
         match meeting {
             _ if players[other].square != arrival.square => {}
-            _ if relieves && players[other].status == Status::Held => players[other].status = Status::Free,
+            _ if relieves && players[other].status == Status::Held => players[other] = players[other].freed(),
             _ if relieves => {}
             Meeting::Share => {}
             Meeting::Cancel => {
@@ -50,7 +50,7 @@ struct Table<'a> {
 
 impl Table<'_> {
     fn number(&self, moment: &Moment) -> u16 {
-        self.moves.number(moment).expect("moves were explored from every square") as u16
+        self.moves.number(moment).expect("moves were explored from wherever a meeting leads") as u16
     }
 }
 
@@ -81,6 +81,30 @@ impl Game for Table<'_> {
     }
 }
 
+/// The chain of one player's moves, from wherever a meeting may leave one.
+fn moves(moments: Moments, starts: &[Moment], options: &Options) -> Result<Explored<Moment>> {
+    let mut seeds = [starts, &[moments.start()]].concat();
+    loop {
+        let moves =
+            explore_from(&Strides { moments, stride: Stride::Move, options }, seeds.clone(), u64::MAX, options)?;
+        let known = seeds.len();
+        let freed = moves.states().flat_map(|&moment| {
+            let relieved = (moment.status == Status::Held).then(|| moment.freed());
+            relieved.into_iter().chain([Moment::resting(moment.square, Status::Free)])
+        });
+        seeds.extend(freed.filter(|moment| moves.number(moment).is_none()));
+        if seeds.len() == known {
+            // Whole turns are not needed here, but finding them refuses one that never ends.
+            let rolling =
+                moves.states().any(|moment| moment.phase == Phase::Roll) && moments.rules.again.limit.is_none();
+            if rolling {
+                explore_from(&Strides { moments, stride: Stride::Turn, options }, seeds, u64::MAX, options)?;
+            }
+            return Ok(moves);
+        }
+    }
+}
+
 /// The joint chain of players who start on the squares `starts`. A step is one player's roll or missed turn.
 fn explore<'a>(rules: &'a Rules, starts: &[u32], options: &Options) -> Result<(Table<'a>, Explored<Position>)> {
     let (moments, count) = (Moments::new(rules), starts.len());
@@ -95,8 +119,7 @@ fn explore<'a>(rules: &'a Rules, starts: &[u32], options: &Options) -> Result<(T
     if rules.squares.len() > u16::MAX.into() {
         return Err(too_many((rules.squares.len() as f64).powi(count as i32)));
     }
-    let everywhere = (0..rules.squares.len() as u32).map(|square| Moment::resting(square, Status::Free));
-    let moves = explore_from(&Strides { moments, stride: Stride::Move, options }, everywhere, u64::MAX, options)?;
+    let moves = moves(moments, &starts, options)?;
     let first = starts.iter().filter_map(|start| moves.number(start));
     let reached = search(moves.chain().states(), first, |state| moves.chain().successors(state)).order;
     let at_rest = reached.iter().filter(|&&state| moves.state(state as usize).phase == Phase::Rest).count();

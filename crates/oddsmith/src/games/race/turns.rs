@@ -98,7 +98,7 @@ impl Game for Strides<'_> {
 
     #[inline]
     fn key(&self, moment: &Moment) -> Option<usize> {
-        (moment.phase == Phase::Rest && moment.status == Status::Free).then_some(moment.square())
+        (moment.phase == Phase::Rest && moment.status == Status::Free && !moment.is_fresh).then_some(moment.square())
     }
 }
 

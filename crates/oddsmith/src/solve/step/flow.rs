@@ -39,6 +39,8 @@ pub(super) struct Flow<R> {
     /// The relative error that a turn adds.
     step_error: f64,
     dropped: Wide,
+    /// The allowance for underflow covers the turns that are stepped, not those leapt after settling.
+    may_settle: bool,
 }
 
 impl<R: Real + Cell<R>> Flow<R> {
@@ -51,7 +53,8 @@ impl<R: Real + Cell<R>> Flow<R> {
         });
         let terms =
             Self::chances(passage).filter(|&(_, to, _)| to < states).map(|(from, to, chance)| (to, from, chance));
-        Self { ends, ..Self::from_terms(passage, states, terms, start, floor) }
+        let may_settle = Self::chances(passage).all(|(.., chance)| chance.to_wide() >= R::LEAST);
+        Self { ends, may_settle, ..Self::from_terms(passage, states, terms, start, floor) }
     }
 
     /// Runs back from the goal: after k steps, each state holds its chance of finishing within k.
@@ -99,6 +102,7 @@ impl<R: Real + Cell<R>> Flow<R> {
             // Three roundings for a weight, one for its product, and the rest for the sum.
             step_error: f64::from(fan_in.into_iter().max().unwrap_or(0) + 3) * R::ROUNDOFF,
             dropped: Wide::ZERO,
+            may_settle: false,
         }
     }
 
@@ -196,7 +200,7 @@ impl<R: Real + Cell<R>> Flow<R> {
         let tolerance = Wide::from_f64(8.0 * self.step_error);
         let mut range: Option<(R, R)> = None;
         for state in self.live.clone().filter(|&s| self.now[s] > R::ZERO || self.before[s] > R::ZERO) {
-            if self.before[state] < self.floor || self.now[state] < self.floor {
+            if !self.may_settle || self.before[state] < self.floor || self.now[state] < self.floor {
                 return None;
             }
             let ratio = self.now[state] / self.before[state];

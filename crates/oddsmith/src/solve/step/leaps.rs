@@ -58,10 +58,10 @@ impl Leaps {
         100.0 + squarings as f64 * Self::squaring_work(self.position.chances.len() - 3)
     }
 
-    /// Whether it has one live state, whose chance shrinks each turn by more than its error grows.
-    pub fn surely_decays(&self) -> bool {
+    /// If it has one live state, the factor by which that shrinks on any turn.
+    pub fn decay(&self) -> Option<Span> {
         let matrix = &self.powers[0];
-        matrix.len() == 4 && Span::around(matrix[0][0], 4.0 * self.step_error).high < Wide::ONE
+        (matrix.len() == 4).then(|| Span::around(matrix[0][0], self.step_error))
     }
 
     /// The position `2^power` turns on.

@@ -110,13 +110,23 @@ impl<'a> Timeline<'a> {
         either!(&self.engine, flow => flow.doubt().bounds(flow.value(part)), leaps => bounds(&leaps.position, part))
     }
 
+    /// Once it has settled, the factor by which every live chance shrinks on each later turn.
+    pub fn decay(&self) -> Option<Span> {
+        either!(&self.engine, _flow => None, leaps => leaps.decay())
+    }
+
+    /// A bound on the chance of all the paths that are no longer followed.
+    pub fn dropped(&self) -> Wide {
+        either!(&self.engine, flow => flow.doubt(), leaps => leaps.position.doubt).bounds(Wide::ZERO).high
+    }
+
     /// A bound on the chance of arriving on any one later turn, or `None` if the errors of a
     /// settled flow outgrow its decay, so that going on would not lower the bound.
     pub fn later_arrivals(&mut self) -> Option<Wide> {
         let alive = self.bounds(Part::Alive).high;
         let Engine::Leaps(leaps) = &mut self.engine else { return Some(alive) };
         let next = leaps.ahead(0);
-        leaps.surely_decays().then(|| bounds(&next, Part::Arrived).high)
+        leaps.decay().is_some_and(|decay| decay.high < Wide::ONE).then(|| bounds(&next, Part::Arrived).high)
     }
 
     /// Moves on one turn.
