@@ -9,7 +9,15 @@ use crate::Result;
 #[cfg(feature = "threads")]
 fn is_shared(work: f64) -> bool {
     // Starting the pool costs far more than handing a task to a thread that is already in it.
-    work > if rayon::current_thread_index().is_some() { 4e4 } else { 5e5 }
+    work > if rayon::current_thread_index().is_some() { 4e4 } else { 5e5 } && owns_pool()
+}
+
+/// A forked process inherits the pool without its threads, and would wait on them for ever.
+#[cfg(feature = "threads")]
+fn owns_pool() -> bool {
+    static OWNER: std::sync::OnceLock<u32> = std::sync::OnceLock::new();
+    let process = std::process::id();
+    *OWNER.get_or_init(|| process) == process
 }
 
 /// Runs both tasks, which take `work` together. The first stays on the calling thread, where a
