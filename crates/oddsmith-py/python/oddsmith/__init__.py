@@ -1,0 +1,39 @@
+"""Exact odds for games of chance and Markov chains.
+
+`race`, `pegs`, `chain` and `explore` each make a game, whose methods are questions. An answer is a
+`fractions.Fraction` when it is exact, and an `Approximate` float with proven bounds when it is not.
+
+>>> race("hi-ho-cherry-o").mean()
+Fraction(494813746, 31313403)
+"""
+
+from ._answers import Approximate, Number, Series, Table
+from ._chain import Chain, chain
+from ._engine import VERSION as __version__  # noqa: F401
+from ._engine import Error, LimitError, Note
+from ._explore import Explored, explore
+from ._game import compare, examples
+from ._pegs import Pegs, pegs
+from ._race import Race, race
+from ._report import Report
+
+__all__ = [
+    "Approximate",
+    "Chain",
+    "Error",
+    "Explored",
+    "LimitError",
+    "Note",
+    "Number",
+    "Pegs",
+    "Race",
+    "Report",
+    "Series",
+    "Table",
+    "chain",
+    "compare",
+    "examples",
+    "explore",
+    "pegs",
+    "race",
+]

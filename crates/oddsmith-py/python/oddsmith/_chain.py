@@ -1,0 +1,141 @@
+"""Markov chains from files and from Python data."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from ._answers import Number
+from ._engine import Error, Model
+from ._matrices import Layout, transitions
+from ._questions import Terms, check_terms
+from ._report import Report
+from ._states import Rewards, StateQuestions, States, tell
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._engine import Focus
+
+
+def chain(
+    source: Any,
+    /,
+    *,
+    states: Iterable[Any] | None = None,
+    layout: Layout | None = None,
+    by_column: bool = False,
+    sum_repeats: bool = False,
+    sheet: str | None = None,
+) -> Chain:
+    """A Markov chain from a file or from data. A state with no row, or a row of zeros, absorbs.
+
+    `source` is a path; a square matrix as nested lists, a NumPy array, a scipy sparse matrix or a
+    pandas frame; a dict of dicts; or, with `layout="edges"`, rows of from, to and probability.
+    `states` renames the states of data, in order. The other arguments are the command's flags for
+    ambiguous files.
+
+    >>> chain([[0.9, 0.1], [0, 1]], states=["work", "broken"]).mean()
+    Fraction(10, 1)
+    """
+    if layout not in (None, "edges", "matrix"):
+        raise Error(f'the layout must be "edges" or "matrix", not {layout!r}')
+    if isinstance(source, str | os.PathLike):
+        if states is not None:
+            raise Error("a file names its own states")
+        name, listed = os.fsdecode(source), None
+        model = Model.read(name, (layout, by_column, sum_repeats, sheet))
+    else:
+        data = transitions(source, layout)
+        name, listed = "A chain", data.states if states is None else list(states)
+        if states is not None and not len(listed) == len(set(listed)) == len(data.states):
+            raise Error(f"`states` must list {len(data.states)} different states")
+        hints = (layout, by_column, sum_repeats or data.sums_repeats, sheet)
+        model = Model.of(States(listed).names(), data.edges, hints)
+    tell(model.notes())
+    return Chain(model, name, listed)
+
+
+class Chain(StateQuestions):
+    """A chain made by `chain`.
+
+    It starts in the state labelled `init`, or else the first, and its target is the absorbing
+    states. A question's `start=` and `target=` take states, or the labels that a file gives.
+    """
+
+    def __init__(self, model: Model, name: str, states: Sequence[Any] | None = None) -> None:
+        self._model, self._name, self._own_states = model, name, states
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Chain, (self._model, self._name, self._own_states)
+
+    def __repr__(self) -> str:
+        return f"<Chain {self._name!r} of {len(self._states.listed)} states>"
+
+    @cached_property
+    def _states(self) -> States:
+        return States(self._model.states() if self._own_states is None else self._own_states)
+
+    @property
+    def states(self) -> list[Any]:
+        """The states, in order."""
+        return list(self._states.listed)
+
+    def transitions(self) -> dict[Any, dict[Any, Fraction]]:
+        """Each state's next states and their chances, as they were understood."""
+        states = self._states.listed
+        return {states[at]: {states[to]: chance for to, chance in row} for at, row in enumerate(self._model.rows())}
+
+    def reward(
+        self, rewards: Rewards | Iterable[Number] | str | os.PathLike[str] | None = None, **terms: Unpack[Terms]
+    ) -> Number:
+        """The expected total before the target of what a turn begun on each state earns.
+
+        `rewards` is a dict, a function, a list in the order of `states`, a file, or the name of
+        rewards that came with the chain. Its only ones need no name.
+        """
+        if rewards is None or isinstance(rewards, str | os.PathLike):
+            wanted = None if rewards is None else os.fsdecode(rewards)
+            return self._model.reward(wanted, self._single_focus(terms), terms.get("exact"))
+        # A pandas series is no `Mapping`, but its labels matter just as a dict's do.
+        if callable(rewards) or isinstance(rewards, Mapping) or hasattr(rewards, "items"):
+            return self._number("reward", terms, self._states.rewards(rewards, self._find))  # type: ignore[arg-type]
+        return self._number("reward", terms, list(rewards))
+
+    def summary(self, **terms: Unpack[Terms]) -> Report:
+        """The chain's structure, and the answers that are most likely wanted."""
+        return self._summary(self._focus(terms), terms.get("exact"))
+
+    def _summary(self, focus: Focus, exact: bool | None) -> Report:
+        report = self._model.summary(self._name, focus, exact)
+        by_name = dict(zip(map(str, self._model.states()), self._states.listed, strict=True))
+        return Report.of(report, by_name.__getitem__)
+
+    def _find(self, state: Any) -> list[int]:
+        numbers = self._states.numbers
+        is_plain = len(numbers) == len(self._states.listed) and str(state) not in self._model.labels()
+        # The engine knows labels, and words the refusal of a name that is unknown or ambiguous.
+        return [numbers[state]] if is_plain and state in numbers else self._model.states_named(str(state))
+
+    def _focus(self, terms: Terms) -> Focus:
+        check_terms(terms, "start", "target")
+        start, target = terms.get("start"), terms.get("target")
+        return (
+            self._model.starts() if start is None else self._states.select(start, self._find),
+            None if target is None else self._states.select(target, self._find),
+        )
+
+    def _single_focus(self, terms: Terms) -> Focus:
+        starts, target = self._focus(terms)
+        if len(starts) > 1:
+            raise Error(f"there are {len(starts)} start states\nhelp: choose one with start=, or ask for a summary")
+        return starts, target
+
+    def _ask(self, question: str, argument: object, terms: Terms) -> Any:
+        if terms.get("target") is None and question != "long_run" and not self._model.absorbs_anywhere():
+            tell(["no state absorbs, so there is no target to reach; name one with target="])
+        answer = self._model.ask((question, argument), self._single_focus(terms), terms.get("exact"))
+        return self._states.restore(question, answer)

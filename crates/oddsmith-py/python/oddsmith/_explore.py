@@ -1,0 +1,116 @@
+"""Games that are a start and a step function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from ._answers import Number
+from ._chain import Chain
+from ._engine import Exploration
+from ._questions import Terms, check_terms
+from ._report import Report
+from ._states import Rewards, StateQuestions, States, tell
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Step: TypeAlias = Callable[[Any], Mapping[Any, Any] | Iterable[tuple[Any, Any]]]
+
+
+def explore(start: Hashable, step: Step) -> Explored:
+    """The game that begins in `start`, in which `step(state)` gives the next states.
+
+    States are any hashable values. `step` returns a dict of next states, or pairs in which a state
+    may repeat. Their values are chances that sum to 1, or else all integers, which are relative
+    weights. No next states means that the game has ended.
+
+    States are found when a question needs them, so `within` and `distribution` work on endless games.
+
+    >>> explore(0, lambda heads: {heads + 1: 1, 0: 1} if heads < 3 else {}).mean()
+    Fraction(14, 1)
+    """
+    return Explored(start, step)
+
+
+class _Found(NamedTuple):
+    engine: Exploration
+    states: States
+
+    def find(self, state: Hashable) -> list[int]:
+        number = self.states.numbers.get(state)
+        return [] if number is None else [number]
+
+    def target(self, terms: Terms) -> list[int] | None:
+        if (wanted := terms.get("target")) is None:
+            return None
+        target = self.states.select(wanted, self.find)
+        if not target and self.engine.horizon is None:
+            tell([f"the game never comes to the target {wanted!r}"])
+        return target
+
+
+class Explored(StateQuestions):
+    """A game made by `explore`. Its target is the end of the game, unless a question has a `target=`.
+
+    It pickles if its start and its step do.
+    """
+
+    def __init__(self, start: Hashable, step: Step) -> None:
+        self._start, self._step = start, step
+        self._found: _Found | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Explored, (self._start, self._step)
+
+    def __repr__(self) -> str:
+        return f"explore({self._start!r}, {self._name})"
+
+    @property
+    def _name(self) -> str:
+        return getattr(self._step, "__name__", "step")
+
+    @property
+    def states(self) -> list[Any]:
+        """Every state that the game can come to, the start first."""
+        return list(self._explore({}).states.listed)
+
+    def reward(self, rewards: Rewards, **terms: Unpack[Terms]) -> Number:
+        """The expected total before the target, given a dict or a function of what a turn begun on a state earns."""
+        return self._number("reward", terms, rewards)
+
+    def chain(self) -> Chain:
+        """The game as a chain of all its states."""
+        return self._chain(self._explore({}))[0]
+
+    def summary(self, **terms: Unpack[Terms]) -> Report:
+        """The answers that are most likely wanted."""
+        found = self._explore(terms)
+        (chain, ends), target = self._chain(found), found.target(terms)
+        return chain._summary(([0], ends if target is None else target), terms.get("exact"))
+
+    def _chain(self, found: _Found) -> tuple[Chain, list[int]]:
+        model, ends = found.engine.model(found.states.names())
+        return Chain(model, self._name, found.states.listed), ends
+
+    def _explore(self, terms: Terms, turns: Any = None) -> _Found:
+        """Explore at least `turns` turns, or all. What was found from the game's own start is kept."""
+        check_terms(terms, "start", "target")
+        start = terms.get("start")
+        if start is None and (found := self._found):
+            horizon = found.engine.horizon
+            if horizon is None or (isinstance(turns, int) and turns <= horizon):
+                return found
+        engine, states, notes = Exploration.of(self._start if start is None else start, self._step, turns)
+        tell(notes)
+        found = _Found(engine, States(states))
+        if start is None:
+            self._found = found
+        return found
+
+    def _ask(self, question: str, argument: Any, terms: Terms) -> Any:
+        found = self._explore(terms, argument if question in ("within", "distribution") else None)
+        if question == "reward":
+            argument = found.states.rewards(argument, found.find)
+        answer = found.engine.ask((question, argument), found.target(terms), terms.get("exact"))
+        return found.states.restore(question, answer)

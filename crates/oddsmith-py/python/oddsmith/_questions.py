@@ -1,0 +1,105 @@
+"""The questions that races, chains and explored games share."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast
+
+from ._answers import Number, Series, Table
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Terms(TypedDict, total=False):
+    """The keyword arguments of a question. Each kind of game takes those that suit it."""
+
+    exact: bool | None
+    start: Any
+    target: Any
+    per: Literal["turn", "roll"]
+    players: int | None
+    drop: int | None
+
+
+class Questions(ABC):
+    """Questions about the way to a target: the finish of a race, or where a chain or a game ends.
+
+    Each takes `exact=True` for fractions however long they take, or `exact=False` for proven
+    bounds. By default an answer is exact when that is quick. `start=` begins somewhere else.
+    """
+
+    @abstractmethod
+    def _ask(self, question: str, argument: object, terms: Terms) -> Any:
+        """The engine's answer, with states as the user knows them."""
+
+    def _number(self, question: str, terms: Terms, argument: object = None) -> Number:
+        return cast("Number", self._ask(question, argument, terms))
+
+    def within(self, turns: int, **terms: Unpack[Terms]) -> Number:
+        """The chance of reaching the target in at most `turns` turns."""
+        return self._number("within", terms, turns)
+
+    def reach(self, **terms: Unpack[Terms]) -> Number:
+        """The chance of ever reaching the target."""
+        return self._number("reach", terms)
+
+    def miss(self, **terms: Unpack[Terms]) -> Number:
+        """The chance of never reaching the target. Unlike `1 - reach`, its bounds stay tight when small."""
+        return self._number("miss", terms)
+
+    def mean(self, **terms: Unpack[Terms]) -> Number:
+        """The expected number of turns: `math.inf` if the target may be missed."""
+        return self._number("mean", terms)
+
+    def mean_if_reached(self, **terms: Unpack[Terms]) -> Number | None:
+        """The expected number of turns, given that the target is reached; `None` if it never is."""
+        return cast("Number | None", self._ask("mean_if_reached", None, terms))
+
+    def variance(self, **terms: Unpack[Terms]) -> Number:
+        """The variance of the number of turns: `math.inf` if the target may be missed."""
+        return self._number("variance", terms)
+
+    def deviation(self, **terms: Unpack[Terms]) -> Number:
+        """The standard deviation of the number of turns. It is exact only if it is rational."""
+        return self._number("deviation", terms)
+
+    def quantile(self, level: Number | str, **terms: Unpack[Terms]) -> int | None:
+        """The fewest turns that are enough with chance `level`, such as 0.9; `None` if no number is."""
+        return cast("int | None", self._ask("quantile", level, terms))
+
+    def distribution(self, turns: int, **terms: Unpack[Terms]) -> Series:
+        """The chances of taking exactly 0, 1, ... `turns` turns."""
+        return Series(self._ask("distribution", turns, terms))
+
+    def mode(self, **terms: Unpack[Terms]) -> int | None:
+        """The most likely number of turns, or the least of several; `None` if the target is never reached."""
+        return cast("int | None", self._ask("mode", None, terms))
+
+    def shortest(self, **terms: Unpack[Terms]) -> int | None:
+        """The fewest turns possible; `None` if the target is never reached."""
+        route = self.shortest_route(**terms)
+        return None if route is None else len(route) - 1
+
+    def shortest_route(self, **terms: Unpack[Terms]) -> list[Any] | None:
+        """The squares or states of one quickest way; `None` if the target is never reached."""
+        return cast("list[Any] | None", self._ask("shortest_route", None, terms))
+
+    def visits(self, **terms: Unpack[Terms]) -> Table:
+        """The expected turns begun on each square or state before the target. They sum to the mean."""
+        return Table(self._ask("visits", None, terms))
+
+    def turns_left(self, **terms: Unpack[Terms]) -> Table:
+        """The expected turns from each square or state to the target."""
+        return Table(self._ask("turns_left", None, terms))
+
+    def long_run(self, **terms: Unpack[Terms]) -> Table:
+        """The long-run share of time on each square or state."""
+        return Table(self._ask("long_run", None, terms))
+
+
+def check_terms(terms: Terms, *known: str) -> None:
+    """Refuse a keyword that this kind of game does not take, as any function would."""
+    for name in terms:
+        if name != "exact" and name not in known:
+            raise TypeError(f"unexpected keyword argument {name!r}; the choices are exact, {', '.join(known)}")

@@ -1,0 +1,48 @@
+"""Keyword arguments as the text of a game file, so that one reader checks every game."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+
+def document(rules: Mapping[str, Any]) -> str:
+    """A TOML file. An entry of a table has its own line, so that an error can show it."""
+    tables = {key: value for key, value in rules.items() if isinstance(value, Mapping)}
+    lines = _entries({key: value for key, value in rules.items() if key not in tables})
+    for key, table in tables.items():
+        lines += [f"[{_key(key)}]", *_entries(table)]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def settings(rules: Mapping[str, Any]) -> list[str]:
+    """Changes as for `--set`. A dict changes only the entries that it lists, and `None` removes one."""
+    changes = {}
+    for key, value in rules.items():
+        # The faces of a roll are one value, not rules to pick from.
+        if isinstance(value, Mapping) and key != "roll":
+            changes.update({f"{key}.{inner}": entry for inner, entry in value.items()})
+        else:
+            changes[key] = value
+    return [f"{key}={'' if value is None else _value(value)}" for key, value in changes.items()]
+
+
+def _entries(table: Mapping[Any, Any]) -> list[str]:
+    return [f"{_key(key)} = {_value(value)}" for key, value in table.items() if value is not None]
+
+
+def _key(key: object) -> str:
+    text = ", ".join(map(str, key)) if isinstance(key, tuple | range) else str(key)
+    return text if text.isascii() and text.isalnum() else _value(text)
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return f"{{{', '.join(_entries(value))}}}"
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return f"[{', '.join(map(_value, value))}]"
+    if isinstance(value, int):
+        return str(value).lower()
+    # The reader takes a number in quotes as it is written, be it 0.1 or 1/3.
+    return json.dumps(str(value), ensure_ascii=False)

@@ -1,0 +1,86 @@
+"""What chains and explored games share: states that are Python values."""
+
+from __future__ import annotations
+
+import sys
+import warnings
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
+
+from ._answers import Number, Table
+from ._engine import Note
+from ._questions import Questions, Terms
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Rewards: TypeAlias = Mapping[Any, Number | str] | Callable[[Any], Number | str]
+
+
+class StateQuestions(Questions):
+    """Questions about a game with states.
+
+    `target=` is a state, a list, set or range of them, or a function that says whether a state
+    belongs. A tuple is one state.
+    """
+
+    def endings(self, **terms: Unpack[Terms]) -> Table:
+        """Each state of the target, with the chance that it is the first of them to be reached."""
+        return Table(self._ask("endings", None, terms))
+
+    def traps(self, **terms: Unpack[Terms]) -> list[list[Any]]:
+        """The sets of states that can be entered before the target and never left."""
+        return cast("list[list[Any]]", self._ask("traps", None, terms))
+
+
+class States:
+    """Translates between the user's states and the engine's numbers."""
+
+    def __init__(self, listed: Sequence[Any]) -> None:
+        self.listed = listed
+
+    @cached_property
+    def numbers(self) -> dict[Any, int]:
+        return {state: number for number, state in enumerate(self.listed)}
+
+    def names(self) -> list[str]:
+        """What reports and messages call each state. The names all differ, even for `1` and `"1"`."""
+        names = [str(state) for state in self.listed]
+        if len(set(names)) == len(names):
+            return names
+        return [f"{state!r} #{number}" for number, state in enumerate(self.listed)]
+
+    def select(self, wanted: Any, find: Callable[[Any], Iterable[int]]) -> list[int]:
+        """The numbers that a `target` or `start` stands for. `find` looks up one state or label."""
+        if callable(wanted):
+            return [number for number, state in enumerate(self.listed) if wanted(state)]
+        is_several = isinstance(wanted, range | Iterator) or not isinstance(wanted, Hashable)
+        return sorted({number for state in (wanted if is_several else [wanted]) for number in find(state)})
+
+    def rewards(self, rewards: Rewards, find: Callable[[Any], Iterable[int]]) -> list[object]:
+        """The reward of each state, by number."""
+        if callable(rewards):
+            return [rewards(state) for state in self.listed]
+        given = {number: reward for state, reward in rewards.items() for number in find(state)}
+        return [given.get(number, 0) for number in range(len(self.listed))]
+
+    def restore(self, question: str, answer: Any) -> Any:
+        """The engine's `answer` with states in place of their numbers."""
+        match question:
+            case "visits" | "turns_left" | "long_run" | "endings":
+                return [(self.listed[number], value) for number, value in answer]
+            case "shortest_route" if answer is not None:
+                return [self.listed[number] for number in answer]
+            case "traps":
+                return [[self.listed[number] for number in trap] for trap in answer]
+        return answer
+
+
+def tell(notes: Iterable[str]) -> None:
+    """Issue each note as a warning about the user's own line."""
+    for note in notes:
+        frame, level = sys._getframe(), 1
+        while frame.f_back and frame.f_globals.get("__package__") == __package__:
+            frame, level = frame.f_back, level + 1
+        warnings.warn(note, Note, stacklevel=level)

@@ -1,0 +1,172 @@
+//! A chain from a file or from Python data.
+
+use oddsmith::formats::{self, Edges, Layout, Names, Reading};
+use oddsmith::{ChainBuilder, Fraction};
+use oddsmith_cli::{read_chain, read_rewards};
+use oddsmith_report::ask::{self, Query, Questions};
+use pyo3::prelude::*;
+use pyo3::types::PyRange;
+
+use crate::errors::{Error, located, refusal};
+use crate::numbers::{Exact, Figure};
+use crate::question::{Answer, Question, check_states};
+use crate::report::Report;
+use crate::solving::solve;
+
+/// A chain with names, labels and rewards.
+#[pyclass(frozen, module = "oddsmith._engine")]
+pub struct Model(pub formats::Model);
+
+/// A name for each state, or the number of the first.
+#[derive(FromPyObject, IntoPyObject)]
+enum Naming {
+    Numbered(u32),
+    Listed(Vec<String>),
+}
+
+/// All of a model that questions need, as plain data: rows, names, whether states also answer to
+/// numbers, labels and rewards. A pickle holds it, since another machine may lack the file.
+#[derive(FromPyObject, IntoPyObject)]
+struct Parts(Vec<Vec<(usize, Exact)>>, Naming, bool, Vec<(String, Vec<usize>)>, Vec<(String, Vec<Exact>)>);
+
+/// How to read an ambiguous chain: layout, by column, sum repeats, sheet.
+#[derive(FromPyObject)]
+struct Hints(Option<String>, bool, bool, Option<String>);
+
+/// The start states, and the target unless it is the absorbing states.
+#[derive(FromPyObject)]
+pub struct Focus(Vec<usize>, Option<Vec<usize>>);
+
+impl From<Hints> for Reading {
+    fn from(Hints(layout, by_column, sum_repeats, sheet): Hints) -> Self {
+        let layout = layout.map(|layout| if layout == "edges" { Layout::Edges } else { Layout::Matrix });
+        Self { layout, by_column, sum_repeats, sheet }
+    }
+}
+
+impl Model {
+    /// Refuses a model whose names, labels or rewards do not fit its chain.
+    pub fn checked(model: formats::Model) -> PyResult<Self> {
+        let states = model.chain.states();
+        check_states(model.labels.iter().flat_map(|(_, states)| states), states)?;
+        let names = if let Names::Listed(names) = &model.names { names.len() } else { states };
+        if names != states || model.rewards.iter().any(|(_, rewards)| rewards.len() != states) {
+            return Err(Error::new_err(format!("the names or rewards are not for {states} states")));
+        }
+        Ok(Self(model))
+    }
+
+    fn query<'a>(&'a self, Focus(starts, target): &'a Focus) -> PyResult<Query<'a>> {
+        check_states(starts.iter().chain(target.iter().flatten()), self.0.chain.states())?;
+        if starts.is_empty() {
+            return Err(Error::new_err("there is no start state"));
+        }
+        Ok(Query { model: &self.0, starts, target: target.as_deref(), rewards: None })
+    }
+}
+
+#[pymethods]
+impl Model {
+    #[new]
+    fn new(parts: Parts) -> PyResult<Self> {
+        let Parts(rows, naming, answers_to_numbers, labels, rewards) = parts;
+        let mut builder = ChainBuilder::new(rows.len());
+        for row in rows {
+            row.into_iter().for_each(|(to, chance)| builder.share(to, chance.0));
+            builder.end_row().map_err(refusal)?;
+        }
+        let names = match naming {
+            Naming::Numbered(first) => Names::Numbered(first as usize),
+            Naming::Listed(names) => Names::Listed(names),
+        };
+        let plain = |rewards: Vec<Exact>| rewards.into_iter().map(|reward| reward.0).collect();
+        let rewards = rewards.into_iter().map(|(name, rewards)| (name, plain(rewards))).collect();
+        let bare = formats::Model::new(builder.finish().map_err(refusal)?, names);
+        Self::checked(formats::Model { answers_to_numbers, labels, rewards, ..bare })
+    }
+
+    fn __getnewargs__(&self) -> (Parts,) {
+        let formats::Model { names, answers_to_numbers, labels, rewards, .. } = &self.0;
+        let naming = match names {
+            Names::Numbered(first) => Naming::Numbered(*first as u32),
+            Names::Listed(names) => Naming::Listed(names.clone()),
+        };
+        let exact = |rewards: &[Fraction]| rewards.iter().cloned().map(Exact).collect();
+        let rewards = rewards.iter().map(|(name, rewards)| (name.clone(), exact(rewards))).collect();
+        (Parts(self.rows(), naming, *answers_to_numbers, labels.clone(), rewards),)
+    }
+
+    #[staticmethod]
+    fn read(py: Python<'_>, path: &str, hints: Hints) -> PyResult<Self> {
+        solve(py, None, |_| read_chain(path, &hints.into()).map(Self))
+    }
+
+    /// From `(from, to, chance)` between the states called `names`, which must all differ.
+    #[staticmethod]
+    fn of(py: Python<'_>, names: Vec<String>, transitions: &Bound<'_, PyAny>, hints: Hints) -> PyResult<Self> {
+        let mut edges = Edges::new();
+        names.iter().for_each(|name| _ = edges.state(name));
+        for transition in transitions.try_iter()? {
+            py.check_signals()?;
+            let (from, to, chance): (usize, usize, Bound<'_, PyAny>) = transition?.extract()?;
+            check_states([&from, &to], names.len())?;
+            let place = || format!("from `{}` to `{}`", names[from], names[to]);
+            edges.add(from, to, chance.extract::<Exact>().map_err(|error| located(py, error, place))?.0);
+        }
+        solve(py, None, |_| edges.finish(&hints.into()).map(Self))
+    }
+
+    /// What the states are called: a list of names, or a range of numbers.
+    fn states<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        match &self.0.names {
+            Names::Listed(names) => names.into_pyobject(py),
+            Names::Numbered(first) => {
+                Ok(PyRange::new(py, *first as isize, (first + self.0.chain.states()) as isize)?.into_any())
+            }
+        }
+    }
+
+    fn rows(&self) -> Vec<Vec<(usize, Exact)>> {
+        let row = |state| self.0.chain.chances(state).into_iter().map(|(to, chance)| (to, Exact(chance))).collect();
+        (0..self.0.chain.states()).map(row).collect()
+    }
+
+    fn labels(&self) -> Vec<&str> {
+        self.0.labels.iter().map(|(label, _)| label.as_str()).collect()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.0.notes.clone()
+    }
+
+    fn absorbs_anywhere(&self) -> bool {
+        (0..self.0.chain.states()).any(|state| self.0.chain.absorbs(state))
+    }
+
+    fn starts(&self) -> Vec<usize> {
+        self.0.starts()
+    }
+
+    fn states_named(&self, name: &str) -> PyResult<Vec<usize>> {
+        self.0.states_named(name).map_err(refusal)
+    }
+
+    /// Answers for the first start.
+    fn ask(&self, py: Python<'_>, question: Question, focus: Focus, exact: Option<bool>) -> PyResult<Answer> {
+        let query = self.query(&focus)?;
+        solve(py, exact, |options| question.answer(&query.odds(query.starts[0], options)))
+    }
+
+    /// The expected total of the rewards in the file `wanted`, or of the chain's own.
+    fn reward(&self, py: Python<'_>, wanted: Option<&str>, focus: Focus, exact: Option<bool>) -> PyResult<Figure> {
+        let query = self.query(&focus)?;
+        solve(py, exact, |options| {
+            query.odds(query.starts[0], options).reward(&read_rewards(&self.0, wanted)?).map(Figure)
+        })
+    }
+
+    fn summary(&self, py: Python<'_>, name: &str, focus: Focus, exact: Option<bool>) -> PyResult<Report> {
+        let query = self.query(&focus)?;
+        solve(py, exact, |options| ask::chain(query, name, &Questions::default(), options).map(Report))
+    }
+}

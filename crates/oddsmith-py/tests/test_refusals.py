@@ -1,0 +1,81 @@
+"""Bad input raises a `ValueError` that says what is wrong."""
+
+import re
+import subprocess
+import sys
+
+import numpy
+import oddsmith
+import pandas
+import pytest
+import scipy.sparse
+from oddsmith import chain, explore, pegs, race
+
+
+def stepping(outcomes):
+    return explore(0, lambda n: {} if n else outcomes).mean()
+
+
+REFUSALS = {
+    "did you mean `goose`": lambda: race("gose"),
+    "cannot read missing.toml": lambda: race("missing.toml"),
+    "did you mean `finish`": lambda: race(finsh=3),
+    '3 = "to 99"': lambda: race(finish=9, roll="d6", squares={3: "to 99"}),
+    "this is a peg board": lambda: race("plinko-16"),
+    "`-1` is not a whole number": lambda: race("goose").within(-1),
+    "`2.5` is not a whole number": lambda: explore(0, lambda n: {n + 1: 1}).within(2.5),
+    "not between 0 and 1": lambda: race("goose").quantile(90),
+    "there is no square 64": lambda: race("goose").mean(start=64),
+    "at least one player": lambda: race("goose").wins(players=0),
+    "at least one game": lambda: race("goose").simulate(0),
+    "`turn` or `roll`": lambda: race("goose").mean(per="hour"),
+    "no prizes": lambda: pegs(rows=2).prize_mean(),
+    "no stake": lambda: pegs("price-is-right").house_edge(),
+    "there is no slot 9": lambda: pegs("price-is-right").slots(drop=9),
+    "the row of `0` sums to 1.2, not 1": lambda: chain([[0.6, 0.6], [0, 1]]),
+    "from `0` to `1`: `nan` is not a number": lambda: chain(numpy.array([[1, numpy.nan], [0, 1]])),
+    "from `0` to `1` is negative": lambda: chain([[1.5, -0.5], [0, 1]]),
+    "row 1 has 1 entries": lambda: chain([[0, 1], [1]]),
+    "its shape is (1, 2)": lambda: chain(scipy.sparse.csr_array([[0, 1]])),
+    "a row must be a list": lambda: chain([0.5, 0.5]),
+    "no states": lambda: chain([]),
+    "not NoneType": lambda: chain(None),
+    "names a row or a column twice": lambda: chain(pandas.DataFrame(numpy.eye(2), columns=["a", "a"])),
+    "must list 2 different states": lambda: chain(numpy.eye(2), states="aa"),
+    "did you mean `rain`": lambda: chain({"sun": {"rain": 1}}).mean(target="rian"),
+    "there is no start state": lambda: chain([[1]]).mean(start=[]),
+    "1 rewards for 2 states": lambda: chain([[0, 1], [0, 1]]).reward([1]),
+    "sums to 0.9, not 1": lambda: stepping({1: 0.5, 2: 0.4}),
+    "sums to 2, not 1": lambda: stepping({1: 1.0, 2: 1}),
+    "the weight of 2 is negative: -1": lambda: stepping({1: 2, 2: -1}),
+    "in the step from 0: `half` is not a number": lambda: stepping({1: "half"}),
+    "the step from 0 gave None": lambda: stepping(None),
+    "the step from 0 gave 1": lambda: stepping([1, 2]),
+}
+
+
+@pytest.mark.parametrize("message", REFUSALS)
+def test_refusal(message):
+    with pytest.raises(oddsmith.Error, match=re.escape(message)):
+        REFUSALS[message]()
+
+
+def test_limits_have_their_own_class():
+    with pytest.raises(oddsmith.LimitError, match="past the limit"):
+        race("goose").distribution(10**9)
+    assert oddsmith.LimitError.__mro__[1:3] == (oddsmith.Error, ValueError)
+
+
+def test_a_keyword_of_another_kind_of_game_is_not_ignored():
+    for ask in (race("goose").mean, chain([[1]]).mean, explore(0, lambda _: {}).mean):
+        with pytest.raises(TypeError, match="'drop'"):
+            ask(drop=1)
+
+
+def test_the_message_is_the_commands(tmp_path):
+    path = tmp_path / "bad.toml"
+    path.write_text('finish = 9\nroll = "d6"\n[squares]\n3 = "to 99"\n')
+    done = subprocess.run([sys.executable, "-m", "oddsmith", "race", path], capture_output=True, encoding="utf-8")
+    with pytest.raises(oddsmith.Error) as caught:
+        race(path)
+    assert (done.returncode, done.stderr) == (1, f"error: {caught.value}\n")
