@@ -6,13 +6,14 @@ use oddsmith::games::pegs::Board;
 use oddsmith::games::race::Race;
 use oddsmith_cli::Source;
 use oddsmith_report::ask::{self, Inquiry, PegQuestions, Questions, RaceQuestions, Setup, Trial};
+use oddsmith_report::draw::Scene;
 use pyo3::prelude::*;
 
 use crate::errors::{Error, refusal};
 use crate::model::Model;
 use crate::numbers::{Count, Figure, figures};
 use crate::question::{Answer, Question};
-use crate::report::Report;
+use crate::report::{Report, depict};
 use crate::solving::solve;
 
 /// The rules of a game, and what to call it.
@@ -168,6 +169,18 @@ impl Game {
 
     fn play(&self, py: Python<'_>, trial: Trying, position: Position) -> PyResult<Vec<String>> {
         solve(py, None, |options| ask::story(&self.rules, &position.0, trial.0, options))
+    }
+
+    fn draw(&self, py: Python<'_>, report: Option<&Report>, position: Position) -> PyResult<String> {
+        solve(py, None, |options| match &self.rules {
+            AnyGame::Race(race) => depict(Scene::Race(race, &position.0.race.setup), report, options),
+            AnyGame::Pegs(_) => depict(Scene::Pegs(&self.board(&position)?), report, options),
+        })
+    }
+
+    fn draw_beside(&self, py: Python<'_>, other: &Self, report: &Report, position: Position) -> PyResult<String> {
+        let scene = Scene::Compare([&self.rules, &other.rules], &position.0);
+        solve(py, None, |options| depict(scene, Some(report), options))
     }
 
     /// The chain of one player or one ball.

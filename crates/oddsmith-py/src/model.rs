@@ -4,13 +4,14 @@ use oddsmith::formats::{self, Edges, Layout, Names, Reading};
 use oddsmith::{ChainBuilder, Fraction};
 use oddsmith_cli::{read_chain, read_rewards};
 use oddsmith_report::ask::{self, Query, Questions};
+use oddsmith_report::draw::Scene;
 use pyo3::prelude::*;
 use pyo3::types::PyRange;
 
 use crate::errors::{Error, located, refusal};
 use crate::numbers::{Exact, Figure};
 use crate::question::{Answer, Question, check_states};
-use crate::report::Report;
+use crate::report::{Report, depict};
 use crate::solving::solve;
 
 /// A chain with names, labels and rewards.
@@ -163,6 +164,11 @@ impl Model {
         solve(py, exact, |options| {
             query.odds(query.starts[0], options).reward(&read_rewards(&self.0, wanted)?).map(Figure)
         })
+    }
+
+    fn draw(&self, py: Python<'_>, report: Option<&Report>, focus: Focus) -> PyResult<String> {
+        let scene = Scene::Chain(self.query(&focus)?);
+        solve(py, None, |options| depict(scene, report, options))
     }
 
     fn summary(&self, py: Python<'_>, name: &str, focus: Focus, exact: Option<bool>) -> PyResult<Report> {

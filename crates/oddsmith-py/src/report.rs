@@ -1,5 +1,7 @@
-//! A report as Python data and as text.
+//! A report as Python data, as text and as pictures.
 
+use oddsmith::{Options, Result};
+use oddsmith_report::draw::{self, Scene};
 use oddsmith_report::write::{self, Fractions};
 use oddsmith_report::{Entry, Value};
 use pyo3::IntoPyObjectExt;
@@ -33,6 +35,14 @@ impl Report {
         let mut text = Vec::new();
         py.detach(|| write::text(&self.0, Fractions::Short, &mut text))?;
         Ok(String::from_utf8_lossy(&text).into())
+    }
+}
+
+/// The HTML page of `report`, or without one the main picture as SVG.
+pub fn depict(scene: Scene, report: Option<&Report>, options: &Options) -> Result<String> {
+    match report {
+        Some(report) => draw::html(scene, &report.0, options),
+        None => draw::svg(scene, &oddsmith_report::Report::default(), options),
     }
 }
 

@@ -109,10 +109,17 @@ class Chain(StateQuestions):
         """The chain's structure, and the answers that are most likely wanted."""
         return self._summary(self._focus(terms), terms.get("exact"))
 
+    def svg(self, **terms: Unpack[Terms]) -> str:
+        """The picture that the command's `--plot` writes, and that a notebook shows."""
+        return self._model.draw(None, self._focus(terms))
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
     def _summary(self, focus: Focus, exact: bool | None) -> Report:
         report = self._model.summary(self._name, focus, exact)
         by_name = dict(zip(map(str, self._model.states()), self._states.listed, strict=True))
-        return Report.of(report, by_name.__getitem__)
+        return Report(report, by_name.__getitem__, lambda: self._model.draw(report, focus))
 
     def _find(self, state: Any) -> list[int]:
         numbers = self._states.numbers

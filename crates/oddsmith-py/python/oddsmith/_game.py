@@ -24,7 +24,8 @@ def examples() -> dict[str, str]:
 
 def compare(a: Game, b: Game, **terms: Unpack[Terms]) -> Report:
     """The summaries of two versions of a game side by side, with their differences."""
-    return Report.of(_engine.compare(a._report("summary", terms), b._report("summary", terms)), _square)
+    report, position = _engine.compare(a._report("summary", terms), b._report("summary", terms)), a._position(terms)
+    return Report(report, _square, lambda: a._engine.draw_beside(b._engine, report, position))
 
 
 def _square(name: str) -> int | str:
@@ -71,18 +72,26 @@ class Game:
 
     def summary(self, **terms: Unpack[Terms]) -> Report:
         """The answers that are most likely wanted."""
-        return Report.of(self._report("summary", terms), _square)
+        report, position = self._report("summary", terms), self._position(terms)
+        return Report(report, _square, lambda: self._engine.draw(report, position))
+
+    def svg(self, **terms: Unpack[Terms]) -> str:
+        """The picture of the board that the command's `--plot` writes, and that a notebook shows."""
+        return self._engine.draw(None, self._position(terms))
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
 
     def worth(self, **terms: Unpack[Terms]) -> Report:
         """What each square's action or each peg is worth: the change in the mean without it."""
-        return Report.of(self._engine.worth(self._position(terms), terms.get("exact")), _square)
+        return Report(self._engine.worth(self._position(terms), terms.get("exact")), _square)
 
     def simulate(
         self, games: int = 10_000, *, seed: int = 1, rounds: int | None = None, **terms: Unpack[Terms]
     ) -> Report:
         """Estimates from seeded games of at most `rounds` rounds, beside the computed answers."""
         report = self._engine.simulate((games, seed, rounds), self._position(terms), terms.get("exact"))
-        return Report.of(report, _square)
+        return Report(report, _square)
 
     def play(self, *, seed: int = 1, rounds: int | None = None, **terms: Unpack[Terms]) -> list[str]:
         """One seeded game, move by move."""
