@@ -12,6 +12,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and fo
 # Each takes far longer than the signal does to come.
 LONG_JOBS = [
     'oddsmith.race(finish=30_000, roll="d6", squares={29_000: "to 1"}).within(60_000, exact=True)',
+    'oddsmith.race(finish=100_000, roll="d6", squares={range(9, 99_999, 3): "-2"}).worth(exact=False)',
     "oddsmith.pegs(rows=15_000, right=0.3).slots(exact=True)",
     "oddsmith.explore(0, lambda n: {n + 1: 1, n + 2: 1}).within(10**6, target=10**6, exact=True)",
 ]

@@ -50,6 +50,33 @@ pub fn map<T: Send, U: Send>(
     items.into_iter().map(each).collect()
 }
 
+/// Like [`map`], for long tasks. While the calling thread waits it calls `attend` now and then, as
+/// a watcher may need to be called there.
+#[cfg_attr(not(feature = "threads"), expect(unused_variables))]
+pub fn map_attended<T: Send, U: Send>(
+    work: f64,
+    items: Vec<T>,
+    attend: impl Fn(),
+    each: impl Fn(T) -> U + Send + Sync,
+) -> Vec<U> {
+    #[cfg(feature = "threads")]
+    if is_shared(work) && rayon::current_thread_index().is_none() {
+        use std::sync::mpsc::{RecvTimeoutError, channel};
+        let (busy, idle) = channel::<()>();
+        let wait = || {
+            while idle.recv_timeout(std::time::Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
+                attend();
+            }
+        };
+        let task = move || {
+            let _until_done = busy;
+            map(work, items, each)
+        };
+        return join(work, wait, task).1;
+    }
+    map(work, items, each)
+}
+
 /// Maps `items` while they are still being made, keeping their order. Stops making them at the
 /// first that fails, and gives the earliest error.
 #[cfg_attr(not(feature = "threads"), expect(unused_variables))]

@@ -105,7 +105,9 @@ fn square_worths(race: &Race, name: &str, setup: &Setup, options: &Options) -> R
     let mut report = super::race(race, name, &questions, &options)?;
     let before = mean(&report);
     let work = 2e3 * (specials.len() * race.track().squares()) as f64;
-    let records = parallel::map(work, specials, |special| {
+    // A watcher that cancels here does so again in the next task, which passes the refusal on.
+    let attend = || _ = options.report("ranking", 0.0);
+    let records = parallel::map_attended(work, specials, attend, |special| {
         options.report("ranking", 0.0)?;
         let without = super::race(&race.without(special.square), name, &questions, &options)?;
         let (after, may_stick) =
