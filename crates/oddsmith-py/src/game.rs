@@ -48,9 +48,12 @@ impl<'py> FromPyObject<'_, 'py> for Trying {
     type Error = PyErr;
 
     fn extract(parts: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        match parts.extract::<(Count, Count, Option<Count>)>()? {
-            (Count(0), ..) => Err(Error::new_err("a simulation needs at least one game")),
-            (Count(games), Count(seed), rounds) => Ok(Self(Trial { games, seed, rounds: rounds.map(|count| count.0) })),
+        match parts.extract::<(Option<Count>, Count, Option<Count>)>()? {
+            (Some(Count(0)), ..) => Err(Error::new_err("a simulation needs at least one game")),
+            (games, Count(seed), rounds) => {
+                let [games, rounds] = [games, rounds].map(|count| count.map(|count| count.0));
+                Ok(Self(Trial { games, seed, rounds }))
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ from ._answers import Number
 
 Question: TypeAlias = tuple[str, object]  # a name and its argument
 Position: TypeAlias = tuple[int | None, list[str], str, int | None]  # players, their squares, unit, drop slot
-Trial: TypeAlias = tuple[int, int, int | None]  # games, seed, rounds
+Trial: TypeAlias = tuple[int | None, int, int | None]  # games, seed, rounds
 Focus: TypeAlias = tuple[list[int], list[int] | None]  # starts, target
 Hints: TypeAlias = tuple[str | None, bool, bool, str | None]  # layout, by column, sum repeats, sheet
 

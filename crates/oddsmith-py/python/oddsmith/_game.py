@@ -87,7 +87,7 @@ class Game:
         return Report(self._engine.worth(self._position(terms), terms.get("exact")), _square)
 
     def simulate(
-        self, games: int = 10_000, *, seed: int = 1, rounds: int | None = None, **terms: Unpack[Terms]
+        self, games: int | None = None, *, seed: int = 1, rounds: int | None = None, **terms: Unpack[Terms]
     ) -> Report:
         """Estimates from seeded games of at most `rounds` rounds, beside the computed answers."""
         report = self._engine.simulate((games, seed, rounds), self._position(terms), terms.get("exact"))
@@ -95,7 +95,7 @@ class Game:
 
     def play(self, *, seed: int = 1, rounds: int | None = None, **terms: Unpack[Terms]) -> list[str]:
         """One seeded game, move by move."""
-        return self._engine.play((1, seed, rounds), self._position(terms))
+        return self._engine.play((None, seed, rounds), self._position(terms))
 
     def chain(self, **terms: Unpack[Terms]) -> Chain:
         """The chain of one player or one ball."""
