@@ -49,7 +49,9 @@ impl<'py> FromPyObject<'_, 'py> for Trying {
 
     fn extract(parts: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
         match parts.extract::<(Option<Count>, Count, Option<Count>)>()? {
-            (Some(Count(0)), ..) => Err(Error::new_err("a simulation needs at least one game")),
+            (Some(Count(0)), ..) | (.., Some(Count(0))) => {
+                Err(Error::new_err("a simulation needs at least one game and one round"))
+            }
             (games, Count(seed), rounds) => {
                 let [games, rounds] = [games, rounds].map(|count| count.map(|count| count.0));
                 Ok(Self(Trial { games, seed, rounds }))
@@ -120,7 +122,7 @@ impl Game {
         solve(py, exact, |options| {
             let (race, setup) = (self.race()?, &position.0.race.setup);
             race.require_finish()?;
-            let course = race.course(&setup.starts(race, 1)?[..1], setup.per, options)?;
+            let course = race.course(&[setup.alone(race)?], setup.per, options)?;
             let mut answer = question.answer(&course.odds())?;
             if let Answer::Route(Some(route)) = &mut answer {
                 route.iter_mut().for_each(|state| *state = course.square(*state));
@@ -190,7 +192,7 @@ impl Game {
     fn model(&self, py: Python<'_>, position: Position) -> PyResult<Model> {
         let setup = &position.0.race.setup;
         let model = solve(py, None, |options| match &self.rules {
-            AnyGame::Race(race) => Ok(race.course(&setup.starts(race, 1)?[..1], setup.per, options)?.model()),
+            AnyGame::Race(race) => Ok(race.course(&[setup.alone(race)?], setup.per, options)?.model()),
             AnyGame::Pegs(_) => self.board(&position)?.model(options),
         });
         model.map(Model)
