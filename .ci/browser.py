@@ -21,9 +21,7 @@ Answers = dict[str, Any]
 
 def run(*words: str | Path) -> Answers:
     """The JSON that the program under test prints."""
-    done = subprocess.run(
-        [sys.argv[1], *words, "--json"], stdout=subprocess.PIPE, check=True
-    )
+    done = subprocess.run([sys.argv[1], *words, "--json"], stdout=subprocess.PIPE, check=True)
     answers: Answers = json.loads(done.stdout)
     return answers
 
@@ -125,9 +123,7 @@ def main() -> None:
         chain = Path(folder, "chain.csv")
         chain.write_text(f"from,to,p\na,a,1/3\na,{NAME},2/3\n", encoding="utf-8")
         # Chromium cannot start its sandbox as root.
-        browser = playwright.chromium.launch(
-            executable_path=chromium, chromium_sandbox=not is_root
-        )
+        browser = playwright.chromium.launch(executable_path=chromium, chromium_sandbox=not is_root)
         context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
         for command in (
             ["race", "chutes-and-ladders"],

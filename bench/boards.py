@@ -63,7 +63,9 @@ def coin_race(squares: int, seed: int = 1) -> Race:
 def snakes(finish: int, seed: int = 1) -> Race:
     """A tenth of the squares lead to a random square."""
     rng = Random(seed)
-    return Race(finish, 6, "stay", {at: rng.randint(1, finish - 1) for at in rng.sample(range(1, finish), finish // 10)})
+    return Race(
+        finish, 6, "stay", {at: rng.randint(1, finish - 1) for at in rng.sample(range(1, finish), finish // 10)}
+    )
 
 
 def drawing(rows: int, seed: int = 1) -> str:

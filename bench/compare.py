@@ -75,7 +75,12 @@ def saved(name: str, make: str) -> Path:
     """A file of what the expression `make` gives. Another process makes it, since on Linux a child's
     peak memory starts at its parent's."""
     with (WORK / name).open("w") as sink:
-        subprocess.run([sys.executable, "-c", f"from boards import *; print({make}, end='')"], cwd=ROOT / "bench", stdout=sink, check=True)
+        subprocess.run(
+            [sys.executable, "-c", f"from boards import *; print({make}, end='')"],
+            cwd=ROOT / "bench",
+            stdout=sink,
+            check=True,
+        )
     return WORK / name
 
 
@@ -144,7 +149,10 @@ def races() -> Iterator[Job]:
 def drn_job(path: Path) -> Result:
     """A file with rewards is asked for their total, and any other for the chance of its goal."""
     text = path.read_text()
-    labels = set(re.findall(r"[a-zA-Z]\w*", " ".join(re.findall(r"^state (.*)", text, re.MULTILINE)))) - {"init", "deadlock"}
+    labels = set(re.findall(r"[a-zA-Z]\w*", " ".join(re.findall(r"^state (.*)", text, re.MULTILINE)))) - {
+        "init",
+        "deadlock",
+    }
     goal = "goal" if "goal" in labels else max(labels)
     is_reward = re.search(r"@reward_models\n\S", text) is not None
     us = timed_inside(chain_file_bench(), path, goal, "reward" if is_reward else "reach")
@@ -161,7 +169,11 @@ def chains(folder: Path | None) -> Iterator[Job]:
 
     rows = "snakes(1_100_000).rows()"
     edges = f"''.join(f'{{at}},{{to}},{{row.count(to)}}/6\\n' for at, row in enumerate({rows}) for to in set(row))"
-    yield "DRN of 300 squares, exact", "Storm, exact", lambda: drn_job(saved("small.drn", "drn(coin_race(300).rows(), '{}/2')"))
+    yield (
+        "DRN of 300 squares, exact",
+        "Storm, exact",
+        lambda: drn_job(saved("small.drn", "drn(coin_race(300).rows(), '{}/2')")),
+    )
     for path in sorted(folder.rglob("*.drn")) if folder else []:
         yield f"DRN {path.name}", "Storm, exact", partial(drn_job, path)
     yield "Mean of a million states from DRN, bounds", "", lambda: million("million.drn", f"drn({rows}, '{{}}/6')")

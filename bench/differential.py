@@ -25,7 +25,15 @@ def oddsmith(*words: object) -> str:
 def random_race(rng: Random) -> str:
     finish = rng.randint(8, 60)
     roll = rng.choice(['"d6"', '"2d4"', '[1, 2, 2, -1, "to 0"]', "{ 1 = 0.37, 2 = 0.5, 5 = 0.001 }"])
-    actions = ["miss", "miss 2", "hold", "draw luck", "roll again", "end turn", *(f"to {rng.randint(0, finish)}" for _ in range(6))]
+    actions = [
+        "miss",
+        "miss 2",
+        "hold",
+        "draw luck",
+        "roll again",
+        "end turn",
+        *(f"to {rng.randint(0, finish)}" for _ in range(6)),
+    ]
     squares = "".join(f'{at} = "{rng.choice(actions)}"\n' for at in rng.sample(range(1, finish), finish // 5))
     overshoot = rng.choice(["stay", "finish", "bounce"])
     deck = '[decks]\nluck = ["+2", "-3, act", "miss", "nothing"]\n[again]\nlimit = 3'
@@ -41,7 +49,9 @@ def random_chain(rng: Random) -> str:
         targets = sorted({*near, *rng.sample(range(size), rng.randint(0, 2))})
         weights = [rng.randint(1, 10 ** rng.randint(1, digits)) for _ in targets]
         lines.append(f"state {state}{' init' * (state == 0)}{' finish' * (state == size - 1)}\n\taction 0")
-        lines.extend(f"\t\t{to} : {Fraction(weight, sum(weights))}" for to, weight in zip(targets, weights, strict=True))
+        lines.extend(
+            f"\t\t{to} : {Fraction(weight, sum(weights))}" for to, weight in zip(targets, weights, strict=True)
+        )
     return "\n".join(lines) + "\n"
 
 

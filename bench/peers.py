@@ -70,13 +70,18 @@ def flint_seats(finish: str) -> Solve:
     def solve() -> object:
         q = [c * 6**power for power, c in enumerate(matrix.charpoly().coeffs())][::-1]
         q = flint.fmpq_poly(q) / q[0]
-        f = [flint.fmpq(now - 6 * before, 6**turn) for turn, (now, before) in enumerate(zip(ended, [0, *ended], strict=False))]
+        f = [
+            flint.fmpq(now - 6 * before, 6**turn)
+            for turn, (now, before) in enumerate(zip(ended, [0, *ended], strict=False))
+        ]
         size = len(rows)
         p = (flint.fmpq_poly(f) * q).truncate(size)
         system = [q[k - lag] if k >= lag else 0 for lag in range(size) for k in range(size)]
         system = [entry + q[index // size + index % size] for index, entry in enumerate(system)]
         products = p * flint.fmpq_poly([p[size - 1 - k] for k in range(size)])
-        x = flint.fmpq_mat(size, size, system).solve(flint.fmpq_mat(size, 1, [products[size - 1 + k] for k in range(size)]))
+        x = flint.fmpq_mat(size, size, system).solve(
+            flint.fmpq_mat(size, 1, [products[size - 1 + k] for k in range(size)])
+        )
         return flint.fmpq(1, 2) + x[0, 0]
 
     return solve

@@ -9,7 +9,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut files = files.split(|&byte| byte == 0xFF);
     let (main, beside) = (files.next().unwrap_or_default(), files.next());
     let name = ["-", "a.csv", "a.tsv", "a.txt", "a.json", "a.mtx", "a.tra", "a.drn"][usize::from(choice % 8)];
-    let wanted = ["a.lab", "a.sta", "a.srew", "a.trew", "a.state.rew", "a.trans.rew", "", ""][usize::from(choice / 8 % 8)];
+    let wanted =
+        ["a.lab", "a.sta", "a.srew", "a.trew", "a.state.rew", "a.trans.rew", "", ""][usize::from(choice / 8 % 8)];
     let reading = Reading { by_column: choice & 64 != 0, sum_repeats: choice & 128 != 0, ..Reading::default() };
     let find = |path: &str| Ok(beside.filter(|_| path == wanted).map(<[u8]>::to_vec));
     let Ok(model) = formats::read(name, main, &reading, &find) else { return };

@@ -105,9 +105,10 @@ impl fmt::Display for Decimal {
             return write!(f, "{sign}{first}{point}{rest}e{}", before_point - 1);
         }
         let places = self.exponent.unsigned_abs() as usize;
-        let padded = format!("{digits:0>width$}", width = places + 1);
-        let (integer, decimals) = padded.split_at(padded.len() - places);
-        write!(f, "{sign}{integer}{}{decimals}", if places == 0 { "" } else { "." })
+        let (integer, decimals) = digits.split_at(digits.len().saturating_sub(places));
+        let zeros = std::iter::repeat_n("0", places - decimals.len());
+        let start = [sign, if integer.is_empty() { "0" } else { integer }, if places == 0 { "" } else { "." }];
+        start.into_iter().chain(zeros).chain([decimals]).try_for_each(|part| f.write_str(part))
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Odds<'a> {
     target: Vec<bool>,
     horizon: Option<u64>,
     options: Options,
-    way: OnceLock<Way>,
+    way: OnceLock<Box<Way>>,
 }
 
 /// The live states between a start and a target, and their linear system.
@@ -123,7 +123,7 @@ impl<'a> Odds<'a> {
 
     fn way(&self) -> Result<&Way> {
         self.look_ahead(u64::MAX)?;
-        Ok(self.way.get_or_init(|| Way::new(self.chain, &[self.start], &self.target)))
+        Ok(self.way.get_or_init(|| Way::new(self.chain, &[self.start], &self.target).into()))
     }
 
     /// The way and its start, unless the start is on the target or cannot reach it.

@@ -42,7 +42,7 @@ impl Odds<'_> {
         let mut rivals = None;
         for effort in Effort::ALL {
             rivals = likeliest_turns(Timeline::new(&way.passage, start, effort, &self.options), way.passage.len())?;
-if let Some(&[turn]) = rivals.as_deref() {
+            if let Some(&[turn]) = rivals.as_deref() {
                 return Ok(Some(turn));
             }
         }
@@ -106,7 +106,7 @@ fn likeliest_turns(mut timeline: Timeline, states: usize) -> Result<Option<Vec<u
                 _ => return Ok(None),
             }
             // What has not shown by now is being dropped, and needs more effort.
-if unseen >= best && (timeline.has_settled() || timeline.turn() > 1000 * states as u64) {
+            if unseen >= best && (timeline.has_settled() || timeline.turn() > 1000 * states as u64) {
                 return Ok(None);
             }
         }

@@ -21,7 +21,9 @@ pub enum Bet {
 impl Bet {
     /// The bet on an event with this chance, or `None` if its bounds hold a half.
     pub fn on(chance: &Number) -> Option<Self> {
-        chance.compare(&Fraction::coprime(1.into(), 2u8.into())).map(|order| match order {
+        let (low, high) = chance.bounds()?;
+        let [low, high] = [low, high].map(|end: &Fraction| (end.numerator() << 1).cmp(end.denominator().as_ibig()));
+        (low == high).then_some(match low {
             Ordering::Greater => Self::For,
             Ordering::Less => Self::Against,
             Ordering::Equal => Self::Push,
@@ -90,7 +92,6 @@ pub fn poj1644(input: &str, options: &Options) -> Result<String> {
     }
 }
 
-#[derive(Default)]
 struct Batch {
     /// Each case's number of landings, and its turns.
     cases: Vec<(usize, u64)>,
@@ -135,7 +136,7 @@ impl<'a> Reader<'a> {
     }
 
     fn batch(&mut self, cases: usize) -> Result<Batch> {
-        let mut batch = Batch::default();
+        let mut batch = Batch { cases: Vec::with_capacity(cases), landings: Vec::with_capacity(64 * cases) };
         for _ in 0..cases {
             self.case += 1;
             let end = self.whole("the number of squares", 0, limits::SQUARES)? + 1;

@@ -22,30 +22,30 @@ pub(crate) fn within_words(chain: &Chain, start: usize, target: &[bool], turns: 
     let whole = denominator.checked_pow(turns as u32)?;
     let states = chain.states();
     let mut layer = LayerBuilder::new(states, chain.edges().div_ceil(states).max(1), states, None);
-    let (mut farthest, mut last) = (Vec::with_capacity(states), 0);
+
     for (state, &total) in totals.iter().enumerate() {
-        last = chain.successors(state).iter().fold(last.max(state as u32), |last, &to| last.max(to));
-        farthest.push(last);
         if target[state] {
             layer.add_at(state, 0, state, denominator, denominator == 1);
+            continue;
+        }
+        let successors = chain.successors(state);
+        // As many weights as their sum are all 1.
+        if total == denominator && successors.len() as u64 == total && layer.try_fill(state, successors) {
             continue;
         }
         let scale = match total {
             _ if total == denominator || total == 0 => 1,
             _ => denominator.is_multiple_of(total).then(|| denominator / total)?,
         };
-        for (place, (&to, &weight)) in chain.successors(state).iter().zip(&weights[chain.span(state)]).enumerate() {
+        for (place, (&to, &weight)) in successors.iter().zip(&weights[chain.span(state)]).enumerate() {
             layer.add_at(state, place, to as usize, weight * scale, weight * scale == 1);
         }
     }
-    let (layer, mut cells) = (layer.whole(), vec![0; 2 * (states + 1)]);
+    let (layer, mut cells) = (layer.finish(), vec![0; 2 * (states + 1)]);
     let (mut now, mut next) = cells.split_at_mut(states + 1);
     now.iter_mut().zip(target).for_each(|(count, &is_target)| *count = is_target.into());
-    // With k turns left, only the states that the start leads to in k turns still matter.
-    let mut needed = [start + 1; 64];
-    (1..turns as usize).for_each(|left| needed[left] = farthest[needed[left - 1] - 1] as usize + 1);
-    for &needed in needed[..turns as usize].iter().rev() {
-        layer.apply(0..needed, now, next);
+    for _ in 0..turns {
+        layer.apply(0..states, now, next);
         swap(&mut now, &mut next);
     }
     Some(Fraction::new(now[start], whole))
@@ -209,7 +209,7 @@ impl<'a> Counter<'a> {
             let is_one = weight.is_one();
             layer.add(to, from, convert(weight), is_one);
         });
-        layer.windowed()
+        layer.indexed()
     }
 
     /// Steps from a count of 1 on `first`. Returns the count on `probe` after 0, 1, ... `turns`
@@ -245,7 +245,7 @@ impl<'a> Counter<'a> {
             layer.add(goal, goal, Fraction::ONE, true);
         }
         let work = |chance: &Fraction| 300.0 + (chance.denominator().bit_len() as f64 / 64.0).powi(2);
-        plainly(&layer.windowed(), goal, turns, Some(start), work, options)
+        plainly(&layer.indexed(), goal, turns, Some(start), work, options)
     }
 }
 

@@ -90,7 +90,7 @@ impl<R: Real + Cell<R>> Flow<R> {
         let mut now = before.clone();
         now[start] = R::from_wide(Wide::power_of_two(SCALE));
         Self {
-            layer: layer.windowed(),
+            layer: layer.indexed(),
             ends: Default::default(),
             now,
             before,

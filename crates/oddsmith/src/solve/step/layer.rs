@@ -44,7 +44,7 @@ pub(super) struct Layer<W> {
     /// Output, input and weight, in the order of the outputs.
     extras: Vec<(u32, u32, W)>,
     /// For each cell, the lowest row that it or a later cell feeds, and the end of the rows that it
-    /// or an earlier cell feeds. Empty if the layer is only ever applied whole.
+    /// or an earlier cell feeds. If this is empty, the band stands in for it.
     spread: Vec<(u32, u32)>,
 }
 
@@ -90,15 +90,30 @@ impl<W: Clone> LayerBuilder<W> {
         }
     }
 
-    /// A layer that is always applied to all rows.
-    pub fn whole(mut self) -> Layer<W> {
+    /// Fills an empty row of an even layer with terms of weight 1, if there is one for each slot.
+    #[inline(always)]
+    pub fn try_fill(&mut self, to: usize, sources: &[u32]) -> bool {
+        let layer = &mut self.layer;
+        if sources.len() != layer.width {
+            return false;
+        }
+        for (slot, &from) in layer.sources[to * layer.width..].iter_mut().zip(sources) {
+            assert!(from < layer.blank);
+            *slot = from;
+        }
+        layer.band = layer.rows.max(layer.blank as usize);
+        true
+    }
+
+    /// The layer, for a few uses.
+    pub fn finish(mut self) -> Layer<W> {
         self.layer.extras.sort_by_key(|&(to, ..)| to);
         self.layer
     }
 
-    /// A square layer that skips the rows which only zeros feed.
-    pub fn windowed(self) -> Layer<W> {
-        let layer = self.whole();
+    /// A square layer for many uses, which knows more exactly which rows only zeros feed.
+    pub fn indexed(self) -> Layer<W> {
+        let layer = self.finish();
         let mut spread = vec![(layer.rows as u32, 0); layer.rows];
         let slots = layer.sources.iter().enumerate().map(|(slot, &from)| ((slot / layer.width) as u32, from));
         for (to, from) in slots.chain(layer.extras.iter().map(|&(to, from, _)| (to, from))) {
@@ -148,13 +163,13 @@ impl<W> Layer<W> {
         self.sources.len() + self.extras.len()
     }
 
-    /// The rows to compute when the input is zero outside `live`. In a windowed layer they include
+    /// The rows to compute when the input is zero outside `live`, a range of rows. They include
     /// `live`, so that two buffers used in turn never show a stale value.
     #[inline]
     pub fn rows_fed_by(&self, live: Range<usize>) -> Range<usize> {
         match &self.spread[..] {
-            [] => 0..self.rows,
             _ if live.is_empty() => 0..0,
+            [] => live.start.saturating_sub(self.band)..self.rows.min(live.end + self.band),
             spread => hull(spread[live.start].0 as usize..spread[live.end - 1].1 as usize, live),
         }
     }
@@ -192,7 +207,7 @@ impl<W> Layer<W> {
     #[inline(always)]
     fn gather<C: Cell<W>>(&self, width: usize, rows: Range<usize>, input: &[C], output: &mut [C]) {
         assert!((self.blank as usize) < input.len());
-        // SAFETY: `add_at` admits no source past the blank, which is inside `input`. With bounds
+        // SAFETY: The builder admits no source past the blank, which is inside `input`. With bounds
         // checks, branches would be most of this loop.
         #[expect(unsafe_code)]
         let cell = |source: u32| unsafe { input.get_unchecked(source as usize) };

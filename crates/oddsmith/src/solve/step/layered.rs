@@ -104,14 +104,20 @@ impl Transitions for Chances<'_> {
     }
 }
 
-fn build_layer<G: Layered>(game: &G, layer: usize, blank: usize) -> Layer<u64> {
-    let mut builder = LayerBuilder::new(game.width(layer + 1), 2, blank, (!game.is_even(layer)).then_some(0));
+fn build_layer<G: Layered>(game: &G, layer: usize, rows: usize, blank: usize) -> Layer<u64> {
+    let mut builder = LayerBuilder::new(rows, 2, blank, (!game.is_even(layer)).then_some(0));
     game.list(layer, 0..game.width(layer), &mut builder);
-    builder.whole()
+    builder.finish()
 }
 
 fn by_planes<G: Layered>(game: &G, radix: Radix, cells: usize, options: &Options) -> Result<Vec<UBig>> {
-    let mut layers = (0..game.depth()).map(|layer| build_layer(game, layer, cells)).peekable();
+    // No layer has fewer rows than the last, so none leaves a stale count behind.
+    let mut rows = game.width(0);
+    let layers = (0..game.depth()).map(|layer| {
+        rows = rows.max(game.width(layer + 1));
+        build_layer(game, layer, rows, cells)
+    });
+    let mut layers = layers.peekable();
     let mut next_block = || {
         let mut growth = Growth::new(radix, cells);
         Vec::from_iter(std::iter::from_fn(|| layers.next_if(|layer| growth.admits(layer))).take(LONGEST_BLOCK))

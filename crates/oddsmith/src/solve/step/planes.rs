@@ -117,7 +117,7 @@ impl Growth {
 struct Plane {
     /// One for each state, and the blank.
     cells: Vec<Limbs>,
-    /// The cells outside are zero, or belong to no state.
+    /// The cells outside are zero.
     live: Range<usize>,
     /// What the plane below carried out after the last block.
     owed: Carries,

@@ -16,7 +16,7 @@ fn levels() -> Vec<Level> {
 fn layer(cells: usize, terms: &[Term], width: usize, even: bool) -> Layer<u64> {
     let mut builder = LayerBuilder::new(cells, width, cells, (!even).then_some(0));
     terms.iter().for_each(|&(to, from, weight)| builder.add(to, from, weight, weight == 1));
-    builder.windowed()
+    builder.indexed()
 }
 
 fn longest_block(radix: Radix, cells: usize, layer: &Layer<u64>) -> usize {
