@@ -147,16 +147,19 @@ def races() -> Iterator[Job]:
 
 
 def drn_job(path: Path) -> Result:
-    """A file with rewards is asked for their total, and any other for the chance of its goal."""
+    """Asks for the total of a file's rewards, or else the chance of its goal, or if that is sure the mean."""
     text = path.read_text()
     labels = set(re.findall(r"[a-zA-Z]\w*", " ".join(re.findall(r"^state (.*)", text, re.MULTILINE)))) - {
         "init",
         "deadlock",
     }
     goal = "goal" if "goal" in labels else max(labels)
-    is_reward = re.search(r"@reward_models\n\S", text) is not None
-    us = timed_inside(chain_file_bench(), path, goal, "reward" if is_reward else "reach")
-    them = peer("storm_exact", path, f'{"R" if is_reward else "P"}=? [F "{goal}"]')
+    kind = "reward" if re.search(r"@reward_models\n\S", text) else "reach"
+    us = timed_inside(chain_file_bench(), path, goal, kind)
+    if (kind, us.output) == ("reach", "1"):
+        kind, us = "mean", timed_inside(chain_file_bench(), path, goal, "mean")
+    operator = {"reward": "R", "reach": "P", "mean": "T"}[kind]
+    them = peer("storm_exact", path, f'{operator}=? [F "{goal}"]')
     return us, them, Fraction(us.output) == Fraction(them.output)
 
 

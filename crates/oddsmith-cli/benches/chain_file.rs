@@ -1,4 +1,4 @@
-//! `chain_file PATH [TARGET reach|reward]` prints the seconds that it takes to read a chain file and
+//! `chain_file PATH [TARGET reach|mean|reward]` prints the seconds that it takes to read a chain file and
 //! answer exactly, without start-up, and then the answer. `bench/compare.py` runs it.
 
 use std::time::{Duration, Instant};
@@ -10,7 +10,12 @@ fn answer(path: &str, question: &[String]) -> Result<String> {
     let [target, kind] = question else { return Ok(format!("{} states", model.chain.states())) };
     let odds =
         model.chain.odds().start(model.starts()[0]).target(model.states_named(target)?).options(Precision::Exact);
-    if kind == "reward" { odds.reward(&model.rewards[0].1) } else { odds.reach() }.map(|number| number.to_string())
+    let answer = match kind.as_str() {
+        "reward" => odds.reward(&model.rewards[0].1),
+        "mean" => odds.mean(),
+        _ => odds.reach(),
+    };
+    answer.map(|number| number.to_string())
 }
 
 fn main() -> Result<()> {
