@@ -94,6 +94,8 @@ fn work_past_the_limits_is_refused_before_it_starts() {
         course.odds().within(10u64.pow(12)).unwrap_err(),
         course.odds().distribution(10u64.pow(9)).unwrap_err(),
         race.seats(&[0; 3], &exactly()).unwrap_err(),
+        Race::parse("finish = 9999\nroll = 'd6'\n[squares]\n'1..999' = 'miss 9999'").unwrap_err(),
+        Board::parse("rows = 2\nstake = 1\nprizes = [3, 0, 2]").unwrap().ahead_after(1 << 30, &exactly()).unwrap_err(),
         Board::parse("rows = 200000").unwrap().slots(&exactly()).unwrap_err(),
     ];
     refusals.iter().for_each(|error| assert_eq!(error.kind(), ErrorKind::Limit, "{error}"));

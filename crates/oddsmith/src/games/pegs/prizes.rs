@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dashu_int::UBig;
-use dashu_int::ops::UnsignedAbs;
+use dashu_int::ops::{Gcd, UnsignedAbs};
 
 use super::{Ball, Board};
 use crate::games::play::{Estimate, Player};
@@ -108,8 +108,9 @@ impl Board {
         let weights = Fraction::over_common_denominator(&chances).0;
         let gains = gains.into_iter().zip(weights).map(|(gain, weight)| (gain.unsigned_abs(), weight.unsigned_abs()));
         let winnings = Winnings { gains: gains.collect(), enough: cost + 1u8 };
-        let explored =
-            explore_within(&winnings, balls, options).map_err(|error| error.help("ask about fewer balls"))?;
+        limits::check(winnings.most_totals(balls), limits::STATES, "possible totals")
+            .map_err(|error| error.help("ask about fewer balls"))?;
+        let explored = explore_within(&winnings, balls, options)?;
         explored.odds().options(options).within(balls)
     }
 
@@ -171,6 +172,17 @@ struct Winnings {
     /// Each gain with its weight.
     gains: Vec<(UBig, UBig)>,
     enough: UBig,
+}
+
+impl Winnings {
+    /// A bound on the totals of so many balls: by their size, and by the ways to choose the gains.
+    fn most_totals(&self, balls: u64) -> u64 {
+        let unit =
+            self.gains.iter().filter(|(gain, _)| !gain.is_zero()).fold(UBig::ZERO, |unit, (gain, _)| gain.gcd(&unit));
+        let by_size = u64::try_from(&self.enough / unit.max(UBig::ONE) + 2u8).unwrap_or(u64::MAX);
+        let by_choice: f64 = (1..self.gains.len()).map(|kinds| 1.0 + balls as f64 / kinds as f64).product();
+        by_size.min(by_choice.ceil() as u64)
+    }
 }
 
 impl Game for Winnings {

@@ -83,6 +83,13 @@ pub(super) fn read(text: &str, settings: &[String]) -> Result<Rules> {
         }
     }
     limits::check((squares.len() * throws.len()) as u64, limits::EDGES, "squares times throws")?;
+    let stays = |action: &Action| match action {
+        Action::Miss(turns) => u64::from(*turns),
+        Action::Wait(rule) => reader.words.waits[usize::from(*rule)].tries.map_or(1, u64::from),
+        _ => 0,
+    };
+    let states = squares.iter().map(|&script| 1 + scripts[script as usize].last().map_or(0, stays)).sum();
+    limits::check(states, limits::STATES, "ways to be on the squares, with their missed turns and tries,")?;
     let meetings = [
         ("share", Meeting::Share),
         ("cancel", Meeting::Cancel),

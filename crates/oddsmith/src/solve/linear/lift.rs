@@ -30,7 +30,9 @@ impl Lifter {
         let lifts = expected_lifts * demand.solves as f64;
         let reading = words * words * (5.0 * entries + 100.0 * demand.solves as f64);
         let bytes = 24.0 * words * entries.min(system.size as f64);
-        options.afford(lifts * 2.0 * residual_work(system) + reading, bytes)?;
+        // Unless the system is narrow, its factors will be several times its size.
+        let growth = if system.lifter.get().is_some() || system.is_narrow() { 2.0 } else { 10.0 };
+        options.afford(lifts * growth * residual_work(system) + reading, bytes)?;
         let lifter = cached(&system.lifter, || {
             for prime in Prime::descending() {
                 if let Some(factors) = Factors::new(prime, system, expected_lifts, options)? {
