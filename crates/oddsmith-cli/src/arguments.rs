@@ -107,6 +107,8 @@ pub enum Command {
         output: Output,
     },
     /// Write the chain of a game, or of a chain file, for another tool
+    ///
+    /// A chain file is known by its extension, so standard input is always a game.
     Export {
         #[command(flatten)]
         game: Game,

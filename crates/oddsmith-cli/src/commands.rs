@@ -40,7 +40,7 @@ pub fn execute(command: Command, progress: &Progress, out: &mut dyn Write) -> st
         }
         Command::Chain { file, questions, reward, focus, reading, output, pictures } => {
             let model = read_chain(&file, &reading.into())?;
-            let starts = focus.start.map_or_else(|| Ok(model.starts()), |start| model.states_listed(&start))?;
+            let starts = focus.start.map_or_else(|| Ok(model.starts()), |start| model.starts_listed(&start))?;
             let target = focus.target.map(|target| model.states_listed(&target)).transpose()?;
             let is_rewarded = reward || focus.rewards.is_some();
             let rewards = is_rewarded.then(|| read_rewards(&model, focus.rewards.as_deref())).transpose()?;

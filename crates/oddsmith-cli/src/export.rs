@@ -31,11 +31,14 @@ pub fn model(game: &Game, inquiry: &Inquiry, reading: &Reading, options: &Option
         }
         let mut model = read_chain(&game.name, reading)?;
         if !setup.start.is_empty() {
-            let starts = model.states_listed(&setup.start.join(","))?;
+            let starts = model.starts_listed(&setup.start.join(","))?;
             model.labels.retain(|(label, _)| label != "init");
             model.labels.insert(0, ("init".into(), starts));
         }
         return Ok(model);
+    }
+    if reading.layout.is_some() || reading.by_column || reading.sum_repeats || reading.sheet.is_some() {
+        return Err(Error::input("a flag for chain files was given, but this is a game"));
     }
     let (game, _) = game.read(AnyGame::parse_with)?;
     inquiry.check(&game)?;
@@ -75,6 +78,13 @@ pub fn write(
         }
         return Ok(out.write_all(files[0].1.as_bytes())?);
     };
+    // A side file of an earlier model would be read as a part of this one.
+    let sides = formats::side_files(&path.to_string_lossy()).into_iter().filter(|_| files[0].0 == "tra");
+    let mut kept = sides.filter(|(kind, _)| files.iter().all(|file| file.0 != *kind)).flat_map(|(_, paths)| paths);
+    if let Some(stale) = kept.find(|path| Path::new(path).exists()) {
+        let error = Error::input(format!("{stale} would be read as a part of the new model"));
+        return Err(error.help("move it away, or choose another name").into());
+    }
     for (index, (extension, text)) in files.iter().enumerate() {
         save(&if index == 0 { path.into() } else { path.with_extension(extension) }, text.as_bytes())?;
     }

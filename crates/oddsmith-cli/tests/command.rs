@@ -125,3 +125,25 @@ fn what_if_finds_the_published_changes() {
     let added = ranked["worth"].as_array().unwrap().iter().find(|row| row["square"] == 29).unwrap();
     assert_eq!([&ranked["mean"], &added["mean_without"]].map(rounded), ["38.0451", "39.2251"]);
 }
+
+#[test]
+fn a_matrix_starts_on_its_first_row() {
+    assert_eq!(json("chain - --mean", "state,b,a\na,0.25,0.75\nb,1,0\n")["mean"]["exact"], "4");
+}
+
+#[test]
+fn an_export_is_not_mixed_with_an_older_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.tra").display().to_string();
+    answer(&format!("export plinko-16 --output {path}"), "");
+    let done = run(&format!("export goose --output {path}"), "");
+    assert!(String::from_utf8(done.stderr).unwrap().contains("game.srew would be read"));
+    assert_eq!(json(&format!("chain {path} --reward"), "")["reward"]["exact"], "162163/163840");
+}
+
+#[test]
+fn a_sweep_keeps_its_minus_sign() {
+    let swept = json("sweep poj1644 squares.4=-3..-1", "");
+    assert_eq!([0, 1, 2].map(|row| swept["sweep"][row]["setting"].clone()), ["-1", "-2", "-3"]);
+    assert_eq!(run("sweep poj1644 squares.4=-1..3", "").status.code(), Some(2));
+}

@@ -129,6 +129,9 @@ impl<'py> Stepper<'py> {
             is_relative = is_relative && is_integer(written)?;
             weights.push(weight);
         }
+        if !weights.is_empty() && weights.iter().all(Fraction::is_zero) {
+            return Err(Error::new_err("every weight is 0; return no next states when the game has ended"));
+        }
         if !is_relative
             && let sum = weights.iter().sum::<Fraction>()
             && sum != Fraction::ONE

@@ -103,3 +103,10 @@ def test_labels_and_several_starts(tmp_path):
     assert [start["mean"] for start in chain.summary()["starts"]] == [1.5, 1]
     with pytest.raises(oddsmith.Error, match="there are 2 start states"):
         chain.mean()
+
+
+def test_a_frame_is_read_by_its_labels():
+    numbered = pandas.DataFrame([[0.75, 0.25], [0, 1]], columns=[1, 2])
+    shuffled = pandas.DataFrame({"p": [0.75, 0.25], "to": ["a", "b"], "from": ["a", "a"]})
+    assert oddsmith.chain(numbered).mean() == oddsmith.chain(shuffled).mean() == 4
+    assert oddsmith.chain(numbered).mean(target=range(2, 10**30)) == 4

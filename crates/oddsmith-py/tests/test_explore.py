@@ -76,7 +76,7 @@ def test_notes():
     game = oddsmith.explore(0, lambda n: {} if n else dict.fromkeys(range(3), 1 / 3))
     with pytest.warns(oddsmith.Note, match="rescaled"):
         assert game.mean() == Fraction(3, 2)
-    with pytest.warns(oddsmith.Note, match="never comes to the target 'typo'"):
+    with pytest.warns(oddsmith.Note, match="never comes to the state 'typo'"):
         assert game.reach(target="typo") == 0
 
 

@@ -81,3 +81,23 @@ def test_the_message_is_the_commands(tmp_path):
     with pytest.raises(oddsmith.Error) as caught:
         race(path)
     assert (done.returncode, done.stderr) == (1, f"error: {caught.value}\n")
+
+
+MATRIX = [[0.5, 0.25, 0.25], [0.1, 0.2, 0.7], [0, 0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [
+        (lambda: chain(pandas.DataFrame(MATRIX, index=list("abc"), columns=list("abd"))), "`c` has no column"),
+        (lambda: chain(MATRIX).mean(target=numpy.arange(3) == 2), "mask"),
+        (lambda: chain({"a": {"a": 0.5, "b": 0.5}}, states=["b", "a"]), "swap"),
+        (lambda: chain([(1, float("nan"), 1)], layout="edges"), "missing"),
+        (lambda: pegs(rows=2, prizes={1, 20, 3}), "no order"),
+        (lambda: explore(0, lambda _: {1: 0.0}).mean(), "every weight is 0"),
+        (lambda: oddsmith.compare(race("goose"), pegs("plinko-16")), "in common"),
+    ],
+)
+def test_data_that_could_be_misread_is_refused(mistake, words):
+    with pytest.raises(oddsmith.Error, match=words):
+        mistake()

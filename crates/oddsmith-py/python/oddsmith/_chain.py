@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -50,9 +50,15 @@ def chain(
         model = Model.read(name, (layout, by_column, sum_repeats, sheet))
     else:
         data = transitions(source, layout)
+        if sheet is not None:
+            raise Error("only a workbook has sheets")
+        if isinstance(states, Set):
+            raise Error("`states` must be in order, which a set is not")
         name, listed = "A chain", data.states if states is None else list(states)
         if states is not None and not len(listed) == len(set(listed)) == len(data.states):
             raise Error(f"`states` must list {len(data.states)} different states")
+        if states is not None and set(listed) == set(data.states) and listed != list(data.states):
+            raise Error("`states` renames states in order, so this would swap the names that they have")
         hints = (layout, by_column, sum_repeats or data.sums_repeats, sheet)
         model = Model.of(States(listed).names(), data.edges, hints)
     tell(model.notes())

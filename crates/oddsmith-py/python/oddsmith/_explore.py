@@ -39,13 +39,15 @@ class _Found(NamedTuple):
 
     def find(self, state: Hashable) -> list[int]:
         number = self.states.numbers.get(state)
+        if number is None and self.engine.horizon is None:
+            tell([f"the game never comes to the state {state!r}"])
         return [] if number is None else [number]
 
     def target(self, terms: Terms) -> list[int] | None:
         if (wanted := terms.get("target")) is None:
             return None
         target = self.states.select(wanted, self.find)
-        if not target and self.engine.horizon is None:
+        if not target and self.engine.horizon is None and (callable(wanted) or isinstance(wanted, range)):
             tell([f"the game never comes to the target {wanted!r}"])
         return target
 

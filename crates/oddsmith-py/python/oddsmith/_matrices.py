@@ -82,6 +82,8 @@ def _edges(rows: Iterable[Sequence[Any]], first: Iterable[Any] = ()) -> Transiti
         if len(row) != 3:
             raise Error(f"an edge is from, to and probability, but one has {len(row)} entries")
         source, to, chance = row
+        if source != source or to != to:
+            raise Error(f"a state is missing in the edge {list(row)}")
         edges.append((numbers.setdefault(source, len(numbers)), numbers.setdefault(to, len(numbers)), chance))
     return Transitions(list(numbers), edges)
 
@@ -96,21 +98,23 @@ def _nested(rows: Mapping[Any, Any]) -> Transitions:
 def _frame(frame: Any, layout: Layout | None) -> Transitions:
     header, index = frame.columns.tolist(), frame.index.tolist()
     columns = [_plain(frame.iloc[:, place]) for place in range(len(header))]
-    is_headed = len(header) == 3 and [str(name).lower() for name in header[:2]] in (
-        ["from", "to"],
-        ["source", "target"],
-    )
-    if layout == "edges" or (layout is None and is_headed):
-        return _edges(zip(*columns, strict=True))
+    headings = [str(name).lower() for name in header]
+    ends = next((ends for ends in (["from", "to"], ["source", "target"]) if set(ends) <= set(headings)), [])
+    if layout == "edges" or (layout is None and ends and len(header) == 3):
+        order = sorted(range(len(header)), key=lambda place: [*ends, headings[place]].index(headings[place]))
+        return _edges(zip(*(columns[place] for place in order), strict=True))
     if len(set(header)) < len(header) or len(set(index)) < len(index):
         raise Error("the frame names a row or a column twice")
-    if index == list(range(len(index))) and set(index).isdisjoint(header):
+    strays = set(index) - set(header)
+    if strays and index == list(range(len(index))):
         # Rows without labels are in the order of the columns.
         if len(index) != len(header):
             raise _not_square(f"its shape is {frame.shape}")
         index = header
-    elif set(index).isdisjoint(header):
+    elif len(strays) == len(index):
         raise Error(f"no row of the frame has the label of a column: they begin {index[:2]} and {header[:2]}")
+    elif strays:
+        raise Error(f"the row `{next(label for label in index if label in strays)}` has no column")
     cells = (zip(index, column, strict=True) for column in columns)
     edges = (
         (source, to, chance)

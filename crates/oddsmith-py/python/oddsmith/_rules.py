@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import Any
+
+from ._engine import Error
 
 
 def document(rules: Mapping[str, Any]) -> str:
@@ -40,6 +42,8 @@ def _key(key: object) -> str:
 def _value(value: Any) -> str:
     if isinstance(value, Mapping):
         return f"{{{', '.join(_entries(value))}}}"
+    if isinstance(value, Set):
+        raise Error("a set has no order and no repeats\nhelp: give a list")
     if isinstance(value, Iterable) and not isinstance(value, str):
         return f"[{', '.join(map(_value, value))}]"
     if isinstance(value, int):

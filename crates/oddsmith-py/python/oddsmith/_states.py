@@ -6,10 +6,11 @@ import sys
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from ._answers import Number, Table
-from ._engine import Note
+from ._engine import Error, Note
 from ._questions import Questions, Terms
 
 if TYPE_CHECKING:
@@ -55,8 +56,13 @@ class States:
         """The numbers that a `target` or `start` stands for. `find` looks up one state or label."""
         if callable(wanted):
             return [number for number, state in enumerate(self.listed) if wanted(state)]
-        is_several = isinstance(wanted, range | Iterator) or not isinstance(wanted, Hashable)
-        return sorted({number for state in (wanted if is_several else [wanted]) for number in find(state)})
+        if isinstance(wanted, range) and wanted[len(self.listed) :]:
+            # It is longer than the list of states, and may be vast.
+            return self.select(lambda state: isinstance(state, Integral) and int(state) in wanted, find)
+        several = list(wanted) if isinstance(wanted, range | Iterator) or not isinstance(wanted, Hashable) else [wanted]
+        if any(map(_is_flag, several)) and not any(map(_is_flag, self.listed)):
+            raise Error("True and False are not states here\nhelp: in place of a mask, give the states or a function")
+        return sorted({number for state in several for number in find(state)})
 
     def rewards(self, rewards: Rewards, find: Callable[[Any], Iterable[int]]) -> list[object]:
         """The reward of each state, by number."""
@@ -75,6 +81,11 @@ class States:
             case "traps":
                 return [[self.listed[number] for number in trap] for trap in answer]
         return answer
+
+
+def _is_flag(value: object) -> bool:
+    """Whether it is a truth value of Python or NumPy, either of which equals 0 or 1."""
+    return type(value).__name__ in ("bool", "bool_")
 
 
 def tell(notes: Iterable[str]) -> None:

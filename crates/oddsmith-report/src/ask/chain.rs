@@ -1,7 +1,7 @@
 //! Questions about a chain from a file.
 
-use oddsmith::formats::{Model, Names};
-use oddsmith::{Error, Fraction, Number, Odds, Options, Result, excerpt};
+use oddsmith::formats::Model;
+use oddsmith::{Error, Fraction, Number, Odds, Options, Result};
 
 use super::questions::{Questions, Subject};
 use super::summary::Summary;
@@ -78,13 +78,14 @@ pub fn chain(query: Query, name: &str, questions: &Questions, options: &Options)
     ));
     let kind = if query.target.is_some() { "" } else { ", where the chain is absorbed" };
     report.rules.extend((!target.is_empty()).then(|| format!("Target: {}{kind}.", query.some_names(&target))));
-    report.notes.extend(likely_slip(query));
+
     let is_summary = *questions == Questions::default() && query.rewards.is_none();
     if target.is_empty()
         && !is_summary
         && (query.rewards.is_some() || *questions != Questions { long_run: true, ..Questions::default() })
     {
-        report.notes.push("no state absorbs, so there is no target to reach; name one with --target".into());
+        let cause = if query.target.is_some() { "the target holds no state" } else { "no state absorbs" };
+        report.notes.push(format!("{cause}, so there is nothing to reach; name a target with --target"));
     }
     if is_summary {
         structure(query, &mut report);
@@ -126,24 +127,6 @@ pub fn chain(query: Query, name: &str, questions: &Questions, options: &Options)
     };
     report.add("starts", "From each start state", starts.iter().map(record).collect::<Result<Vec<_>>>()?);
     Ok(report)
-}
-
-/// A misspelt name in a table makes a state that is never left, and may cut off the one that was meant.
-fn likely_slip(Query { model, starts, .. }: Query) -> Option<String> {
-    let Names::Listed(names) = &model.names else { return None };
-    let rowless = Vec::from_iter((0..names.len()).filter(|&state| model.chain.successors(state).is_empty()));
-    let letters = |state: usize| excerpt(&names[state]).replace(|c: char| !c.is_alphabetic(), "");
-    let is_near =
-        |&(a, b): &(usize, usize)| letters(a).len() > 3 && strsim::osa_distance(&letters(a), &letters(b)) == 1;
-    let others =
-        (0..names.len()).filter(|&state| names.len() <= 1000 && rowless.len() <= 20 && !model.chain.absorbs(state));
-    let (slip, meant) = others.flat_map(|meant| rowless.iter().map(move |&slip| (slip, meant))).find(is_near)?;
-    let cut_off = if model.chain.unreachable_from(starts).contains(&meant) { ", which is never reached" } else { "" };
-    Some(format!(
-        "`{}` has no row, so it absorbs; is it a slip for `{}`{cut_off}?",
-        excerpt(&names[slip]),
-        excerpt(&names[meant])
-    ))
 }
 
 /// What the graph alone tells.

@@ -41,7 +41,7 @@ pub(super) fn rules(board: &Board) -> Vec<String> {
         format!("At a peg the ball goes right with chance {right}.")
     });
     let gaps: usize = (0..rows).map(|row| board.gaps(row).len()).sum();
-    let gaps = (gaps > 0).then(|| format!("Pegs missing: {gaps}. There the ball falls straight to the row two below."));
+    let gaps = (gaps > 0).then(|| format!("At a gap ({gaps} in all) the ball falls straight to the row two below."));
     let stake = board.stake().map(|stake| format!("A ball costs {}.", stake.to_digits(12, Rounding::Nearest)));
     [shape, right].into_iter().chain(gaps).chain(stake).collect()
 }

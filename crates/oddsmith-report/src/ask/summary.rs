@@ -51,7 +51,13 @@ impl<'a> Summary<'a> {
         self.part("--shortest", |report, options| {
             Questions { shortest: true, ..none() }.answer(subject, odds, options, report)
         })?;
-        self.part("--quantile, --mode, --distribution", |report, options| spread(subject.unit(), odds, options, report))
+        let (unit, mut span) = (subject.unit(), None);
+        self.part("--quantile", |report, options| percentiles(odds, options, report).map(|found| span = Some(found)))?;
+        let Some(span) = span else { return Ok(false) };
+        self.part("--mode", |report, options| {
+            Questions { mode: true, ..none() }.answer(subject, odds, options, report)
+        })?;
+        self.part("--distribution", |report, options| histogram(unit, span, odds, options, report))
     }
 
     /// Keeps only the largest of a series in sight.
@@ -72,25 +78,28 @@ impl<'a> Summary<'a> {
     }
 }
 
-/// The mode, some percentiles, and a histogram.
-fn spread(unit: &'static str, odds: &mut Odds, options: &Options, report: &mut Report) -> Result<()> {
-    const BINS: u64 = 10;
+/// Adds some percentiles. Returns two turns between which most games end, of those that do.
+fn percentiles(odds: &mut Odds, options: &Options, report: &mut Report) -> Result<[Option<u64>; 2]> {
     odds.set_options(options);
     let percent = |percent: u8| Fraction::new(percent, 100u8);
-    // The histogram spans most of the games that end, however few those are.
-    let reach = odds.reach()?;
-    let ending = reach.bounds().map_or(Fraction::ONE, |(low, _)| low.clone());
-    let levels = [percent(50), percent(90), percent(99), &percent(1) * &ending, &percent(97) * &ending];
-    let turns = odds.quantiles(&levels)?;
-    if let Some(mode) = unless_too_large(odds.mode())? {
-        report.add("mode", format!("Most likely {unit}s"), mode);
-    }
-    for ((key, label), turns) in
-        [("median", "Median"), ("p90", "90th percentile"), ("p99", "99th percentile")].into_iter().zip(&turns)
-    {
-        report.add(key, label, *turns);
-    }
-    let (Some(first), Some(last @ 1..)) = (turns[3], turns[4]) else { return Ok(()) };
+    let ending = odds.reach()?.bounds().map_or(Fraction::ONE, |(low, _)| low.clone());
+    let turns =
+        odds.quantiles(&[percent(50), percent(90), percent(99), &percent(1) * &ending, &percent(97) * &ending])?;
+    let names = [("median", "Median"), ("p90", "90th percentile"), ("p99", "99th percentile")];
+    names.into_iter().zip(&turns).for_each(|((key, label), turns)| report.add(key, label, *turns));
+    Ok([turns[3], turns[4]])
+}
+
+fn histogram(
+    unit: &'static str,
+    span: [Option<u64>; 2],
+    odds: &mut Odds,
+    options: &Options,
+    report: &mut Report,
+) -> Result<()> {
+    const BINS: u64 = 10;
+    odds.set_options(options);
+    let [Some(first), Some(last @ 1..)] = span else { return Ok(()) };
     let width = round_up((last - first + 1).div_ceil(BINS));
     let ends = (first.saturating_sub(1) / width + 1..=last.div_ceil(width))
         .map(|bin| (bin * width).min(oddsmith::limits::TURNS));
@@ -104,7 +113,7 @@ fn spread(unit: &'static str, odds: &mut Odds, options: &Options, report: &mut R
     };
     let mut bins: Vec<_> =
         ends.iter().enumerate().map(name).zip(by_then.windows(2).map(|pair| &pair[1] - &pair[0])).collect();
-    let rest = &reach - &by_then[ends.len()];
+    let rest = &odds.reach()? - &by_then[ends.len()];
     if rest.compare(&Fraction::ZERO).is_some_and(std::cmp::Ordering::is_gt) {
         bins.push((format!("> {}", ends[ends.len() - 1]), rest));
     }

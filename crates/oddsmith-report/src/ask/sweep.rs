@@ -37,11 +37,17 @@ impl FromStr for Sweep {
         let (head, tail) = values.split_once("..").ok_or_else(malformed)?;
         let is_numeric = |c: char| c.is_ascii_digit() || c == '.' || c == '/';
         let (prefix, first) = head.split_at(head.trim_end_matches(is_numeric).len());
+        if prefix.ends_with('-') && !tail.starts_with(prefix) {
+            return Err(Error::input("a range cannot pass through zero")
+                .help("write both ends with the minus sign, or list the values: \"-1|0|+1\""));
+        }
         let (last, suffix) = split_number(tail.strip_prefix(prefix).unwrap_or(tail), is_numeric);
         let (step, suffix) = suffix.strip_prefix(':').map_or(("1", suffix), |rest| split_number(rest, is_numeric));
         let [Ok(first), Ok(last), Ok(step)] = [first, last, step].map(str::parse::<Fraction>) else {
             return Err(malformed());
         };
+        // Behind a minus sign, -5..-1 and -1..-5 are the same values.
+        let (first, last) = if prefix.ends_with('-') && last < first { (last, first) } else { (first, last) };
         if step.is_zero() || last < first {
             return Err(Error::input("a sweep must go upward, by a step above 0"));
         }

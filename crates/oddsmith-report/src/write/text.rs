@@ -146,7 +146,7 @@ impl Page {
 
 /// A bar for a share from 0 to 1, in eighths of a character.
 fn bar(share: f64) -> String {
-    let eighths = (share.min(1.0) * (8 * BAR) as f64).round() as usize;
+    let eighths = (share.clamp(0.0, 1.0) * (8 * BAR) as f64).round() as usize;
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }
 

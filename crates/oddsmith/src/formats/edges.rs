@@ -152,8 +152,16 @@ fn look_alikes(model: &Model) -> Option<String> {
         names.iter().enumerate().filter(move |&(state, _)| model.chain.successors(state).is_empty() != wanted)
     };
     let rowless: HashMap<_, _> = with_row(false).map(|(_, name)| (folded(name), name)).collect();
+    // Among few states, a name that is one letter off counts too. Numbered names differ by design.
+    let letters = |name: &str| excerpt(name).replace(|c: char| !c.is_alphabetic(), "");
+    let is_one_off =
+        |slip: &str, name: &str| letters(slip).len() > 3 && strsim::osa_distance(&letters(slip), &letters(name)) == 1;
+    let one_off = |name: &str| {
+        let few = with_row(false).take_while(|_| names.len() <= 300 && rowless.len() <= 20);
+        few.map(|(_, slip)| slip).find(|slip| is_one_off(slip, name))
+    };
     let (slip, name) = with_row(true)
         .take_while(|_| !rowless.is_empty())
-        .find_map(|(_, name)| Some((*rowless.get(&folded(name))?, name)))?;
+        .find_map(|(_, name)| Some((rowless.get(&folded(name)).copied().or_else(|| one_off(name))?, name)))?;
     Some(format!("`{}` is another state than `{}`: it has no row, so it absorbs", excerpt(slip), excerpt(name)))
 }

@@ -34,14 +34,19 @@ pub fn check_kind(kind: &str) -> Result<()> {
         .help("only discrete-time Markov chains are read: no choices, rates, intervals or parameters"))
 }
 
+/// Each kind of file that is read with the `.tra` file `name`, and the paths where it is looked for.
+pub fn side_files(name: &str) -> [(&'static str, [String; 2]); 6] {
+    let stem = stem_and_extension(name).0;
+    ["lab", "sta", "srew", "trew", "state.rew", "trans.rew"]
+        .map(|kind| (kind, [format!("{stem}.{kind}"), format!("{stem}.{kind}.gz")]))
+}
+
 pub fn read(name: &str, text: Text, reading: &Reading, beside: Beside) -> Result<Model> {
     let mut model = transitions(text, reading)?;
     if name == "-" {
         return Ok(model);
     }
-    let stem = stem_and_extension(name).0;
-    for extension in ["lab", "sta", "srew", "trew", "state.rew", "trans.rew"] {
-        let paths = [format!("{stem}.{extension}"), format!("{stem}.{extension}.gz")];
+    for (extension, paths) in side_files(name) {
         let found = paths.iter().find_map(|path| Some((path, beside(path).transpose()?)));
         if let Some((path, content)) = found {
             bytes::with_text(path, &content?, |text| attach(&mut model, extension, path, text))?;

@@ -7,6 +7,12 @@ use super::{Model, Names};
 use crate::{Error, Fraction, Result, excerpt};
 
 impl Model {
+    /// Like [`Self::states_listed`], for starts, of which there must be one.
+    pub fn starts_listed(&self, list: &str) -> Result<Vec<usize>> {
+        let none = || Error::input(format!("`{}` marks no state to start from", excerpt(list)));
+        Some(self.states_listed(list)?).filter(|states| !states.is_empty()).ok_or_else(none)
+    }
+
     /// The state called `name`, or the states with that label, in ascending order.
     ///
     /// Where a state and a label clash, `state:NAME` and `label:NAME` tell them apart.

@@ -32,6 +32,7 @@ mod value;
 
 pub use bytes::decode;
 pub use edges::Edges;
+pub use explicit::side_files;
 pub use export::{Export, export};
 pub use model::{Model, Names};
 pub use table::spreadsheet_text;
@@ -79,6 +80,9 @@ pub fn read(
     let model = bytes::unpack(bytes).and_then(|bytes| {
         if table::is_workbook(&bytes) {
             return table::read_workbook(name, &bytes, reading);
+        }
+        if reading.sheet.is_some() {
+            return Err(Error::input("a sheet was named, but this is no workbook"));
         }
         let content = bytes::to_text(&bytes)?;
         let text = Text(&content);

@@ -112,12 +112,13 @@ impl Field<'_> {
         let (chances, of_seat) = self.for_each_start(|start| counter.distribution(start, last, &self.odds.options))?;
         let (mut wins, mut rounds) = (vec![Fraction::ZERO; of_seat.len()], Fraction::ZERO);
         let mut playing = vec![Fraction::ONE; of_seat.len()];
+        let on_turn = |turn: usize| Vec::from_iter(of_seat.iter().map(|&start| &chances[start][turn]));
         for turn in 1..=last as usize {
             self.odds.options.report("summing", turn as f64 / last as f64)?;
-            let (before, arrived) = (playing.clone(), |start: usize| &chances[start][turn]);
-            playing.iter_mut().zip(&of_seat).for_each(|(playing, &start)| *playing = &*playing - arrived(start));
+            let (before, arrived) = (playing.clone(), on_turn(turn));
+            playing.iter_mut().zip(&arrived).for_each(|(playing, &arrived)| *playing = &*playing - arrived);
             for (seat, others) in others(&playing, &before, Fraction::ONE, |a, b| a * b).into_iter().enumerate() {
-                let win = &others * arrived(of_seat[seat]);
+                let win = &others * arrived[seat];
                 (rounds, wins[seat]) = (&rounds + &(&win * &turn.into()), &wins[seat] + &win);
             }
         }

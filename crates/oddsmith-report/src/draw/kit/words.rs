@@ -10,10 +10,13 @@ pub fn text_width(text: &str, size: f64) -> f64 {
     display_width(text) as f64 * LETTER * size
 }
 
-/// At most `letters` characters, the last an ellipsis if any are cut.
+/// At most `letters` characters. The middle is cut, as long names often differ only at their ends.
 pub fn clip(text: &str, letters: usize) -> String {
     match text.chars().nth(letters) {
-        Some(_) => text.chars().take(letters.saturating_sub(1)).chain(['…']).collect(),
+        Some(_) => {
+            let (kept, length) = (letters.saturating_sub(1), text.chars().count());
+            text.chars().take(kept - kept / 2).chain(['…']).chain(text.chars().skip(length - kept / 2)).collect()
+        }
         None => text.into(),
     }
 }
@@ -35,6 +38,10 @@ pub fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
 pub fn short(number: &Number, digits: u32) -> String {
     let whole = (number.to_f64().abs() + 0.5).log10() + 1.0;
     let digits = if whole < 8.0 { digits.max(whole as u32) } else { digits };
+    // What is nearly certain must not read as certain.
+    let gaps =
+        [1.0, 100.0].map(|sure| 1.0 - number.to_f64() / sure).into_iter().filter(|gap| (1e-9..0.01).contains(gap));
+    let digits = gaps.fold(digits, |digits, gap| digits.max((-gap.log10() - 0.3).ceil() as u32));
     if *number == Number::Infinite { "∞".into() } else { number.to_decimal(digits).replacen('-', minus(number), 1) }
 }
 

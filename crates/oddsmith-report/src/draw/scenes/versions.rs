@@ -108,7 +108,9 @@ fn trend(rows: &[Vec<Entry>], column: &Entry, key: &str) -> Option<Picture> {
     let across = Axis::over([-0.5, points.len() as f64 - 0.5], 1.0);
     let mut chart = Chart::unticked(across, key, Axis::over(line.iter().map(|point| point.1), 5.0), "");
     chart.tick(points.iter().enumerate().map(|(place, point)| (place as f64, point.0.clone())).collect());
-    line.chunk_by(|a, b| b.0 - a.0 < 1.5).for_each(|run| chart.line(0, run));
+    // Choices that are words have no order, so no line joins them.
+    let is_scale = points.iter().all(|(setting, _)| setting.contains(|c: char| c.is_ascii_digit()));
+    line.chunk_by(|a, b| b.0 - a.0 < 1.5).filter(|_| is_scale).for_each(|run| chart.line(0, run));
     for (place, setting, number) in known {
         let (tip, at) =
             (format!("{}={setting}\n{}", clip(key, 40), precise(number, 9)), chart.at(place, number.to_f64()));

@@ -164,6 +164,14 @@ impl Table<'_> {
             None => Head::of(&rows).map(|head| Columns::untitled(&head, head.body[0].filled().count().clamp(2, 3)))?,
         };
         self.check_header(&columns, |name| matches!(directory.state(name), Ok(Some(_))))?;
+        if let Some((header, to)) = columns.unknown_header.as_ref().zip(columns.to) {
+            let error = Error::input("these could be rewards of transitions, or two rewards of states");
+            return Err(self.locate_cell(
+                error.help("head the columns `from,to,reward` or `state,reward`"),
+                header,
+                to,
+            ));
+        }
         let entry = |row: &Row| {
             let state = |column| {
                 let name = row.name(column);

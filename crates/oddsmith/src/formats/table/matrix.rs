@@ -43,7 +43,7 @@ impl Table<'_> {
                 return Err(self.locate_cell(error, row, column));
             }
         }
-        let mut has_row = vec![false; columns.len()];
+        let (mut has_row, mut first) = (vec![false; columns.len()], None);
         for (index, row) in body.iter().enumerate() {
             let from = side.map_or(Ok(index), |side| {
                 let name = row.name(side);
@@ -62,6 +62,7 @@ impl Table<'_> {
                 self.at(row, side, state)
             })?;
             has_row[from] = true;
+            first.get_or_insert(from);
             let is_chance = |column| Some(column) != side && worded.binary_search(&column).is_err();
             for (column, cell) in row.filled().filter(|&(column, _)| is_chance(column)) {
                 let to = columns.binary_search(&column).map_err(|_| Error::input("the cell is in no state's column"));
@@ -69,6 +70,10 @@ impl Table<'_> {
             }
         }
         let mut model = edges.finish_at(reading, |error, place| self.locate(error, place))?;
+        // The start is the state of the first row, wherever its column is.
+        model
+            .labels
+            .extend(first.filter(|&first| first != 0 && !reading.by_column).map(|first| ("init".into(), vec![first])));
         if let Some(state) = has_row.iter().position(|has_row| !has_row) {
             model.notes.push(format!("the matrix has no row for `{}`; is it cut off?", excerpt(&model.name(state))));
         }

@@ -124,10 +124,9 @@ impl Rules {
             .filter(|(script, _)| **script != 0)
             .for_each(|(&s, square)| alike.entry(s).or_default().push(square));
         let squares = alike.iter().map(|(&script, squares)| {
-            let colon = if matches!(self.scripts[script as usize][..], [Action::To(_)]) { "" } else { ":" };
             format!(
-                "{}{colon} {}",
-                some_of(squares.iter().map(u32::to_string), ", "),
+                "{}: {}",
+                some_of(squares.iter().map(|&square| self.square_name(square)), ", "),
                 self.words(&self.scripts[script as usize])
             )
         });

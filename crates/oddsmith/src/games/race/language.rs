@@ -166,11 +166,12 @@ impl Vocabulary {
             (["win"], ..) => Action::To(self.square("finish")?),
             (_, ["+" | "forward" | "ahead" | "advance", count], _) => Action::Step(steps(count)?),
             (_, ["-" | "back" | "backward", count], _) => Action::Step(-steps(count)?),
-            (.., ["miss" | "lose" | "skip", rest @ ..])
-                if matches!(rest, [] | ["a" | "next"] | ["your" | "the", "next"]) =>
-            {
-                Action::Miss(1)
-            }
+            (
+                ..,
+                ["miss" | "lose" | "skip"]
+                | ["miss" | "lose" | "skip", "a" | "next"]
+                | ["miss" | "lose" | "skip", "your" | "the", "next"],
+            ) => Action::Miss(1),
             (.., ["miss" | "lose" | "skip", count]) => {
                 Action::Miss(whole(digits(count), "the turns missed", 1..=limits::COUNTER)? as u16)
             }
