@@ -8,6 +8,7 @@ on its solving alone. For DRN files both sides leave out start-up.
 
 import argparse
 import json
+import multiprocessing
 import os
 import re
 import subprocess
@@ -129,10 +130,10 @@ def races() -> Iterator[Job]:
         them = peer("scipy_within", 100_000, 70_000)
         return us, them, near(field(us, "within"), them, 1e-9)
 
-    def large_mean() -> Result:
+    def large_mean(mode: str) -> Result:
         us = ours("race", saved("race.toml", "snakes(100_000).toml()"), "--mean", "--approx", "--json")
-        them = peer("storm_bounded_mean", saved("race.drn", "drn(snakes(100_000).rows(), '{}/6')"))
-        return us, them, near(field(us, "mean"), them, 1e-5)
+        them = peer("storm_mean", saved("race.drn", "drn(snakes(100_000).rows(), '{}/6')"), mode)
+        return us, them, near(field(us, "mean"), them, 1e-5 if mode == "sound" else 1e-2)
 
     yield "Summary of Chutes and Ladders", "", lambda: (ours("race", "chutes-and-ladders"), None, True)
     yield "Goose for two", "", lambda: (ours("race", "goose", "--wins"), None, True)
@@ -143,7 +144,8 @@ def races() -> Iterator[Job]:
     yield "100 squares within 100,000 turns, exact", "FLINT", lambda: exact(*far)
     yield "Two seats on 100 squares, exact", "FLINT", lambda: exact("snakes(100)", "--wins", "wins", "flint_seats", 100)
     yield "100,000 squares within 70,000 turns, bounds", "scipy, no bounds", long_race
-    yield "Mean of 100,000 squares, bounds", "Storm, sound", large_mean
+    yield "Mean of 100,000 squares, bounds", "Storm, sound", partial(large_mean, "sound")
+    yield "Mean of 100,000 squares, bounds", "Storm, no bounds", partial(large_mean, "default")
 
 
 def drn_job(path: Path) -> Result:
@@ -187,6 +189,14 @@ def cells(done: Run) -> str:
     return f"{done.wall:.3g} | {done.cpu:.3g} | {done.megabytes:.0f}"
 
 
+def print_row(name: str, peer_name: str, job: Callable[[], Result]) -> None:
+    us, them, agree = job()
+    if not agree:
+        sys.exit(f"the answers differ: {name}")
+    theirs = f"{cells(them)} | {them.wall / us.wall:.1f}" if them else "| | |"
+    print(f"| {name} | {cells(us)} | {peer_name} | {theirs} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*")
@@ -194,13 +204,15 @@ def main() -> None:
     parser.add_argument("--drn", type=Path)
     arguments = parser.parse_args()
     print("| Job | Wall s | CPU s | MB | Peer | Wall s | CPU s | MB | Ratio |\n|---|--:|--:|--:|---|--:|--:|--:|--:|")
+    sys.stdout.flush()
     for name, peer_name, job in [*founding(arguments.baseline), *races(), *chains(arguments.drn)]:
         if not arguments.words or any(word in name for word in arguments.words):
-            us, them, agree = job()
-            if not agree:
-                sys.exit(f"the answers differ: {name}")
-            theirs = f"{cells(them)} | {them.wall / us.wall:.1f}" if them else "| | |"
-            print(f"| {name} | {cells(us)} | {peer_name} | {theirs} |", flush=True)
+            # In a process of its own, so that one job's large answers do not count as the next one's memory.
+            worker = multiprocessing.get_context("fork").Process(target=print_row, args=(name, peer_name, job))
+            worker.start()
+            worker.join()
+            if worker.exitcode:
+                sys.exit(1)
 
 
 if __name__ == "__main__":

@@ -105,11 +105,11 @@ def scipy_within(squares: str, turns: str) -> Solve:
     return solve
 
 
-def storm_bounded_mean(path: str) -> Solve:
+def storm_mean(path: str, mode: str) -> Solve:
     import stormpy
 
     model, environment = stormpy.build_model_from_drn(path), stormpy.Environment()
-    environment.solver().force_soundness = True
+    environment.solver().force_soundness = mode == "sound"
     question = stormpy.parse_properties('T=? [F "goal"]')[0]
     return lambda: stormpy.model_checking(model, question, only_initial_states=True, environment=environment)[0]
 
