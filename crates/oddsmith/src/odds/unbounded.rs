@@ -246,11 +246,11 @@ impl Odds<'_> {
             None => Vec::new(),
         }
         .into_iter();
-        let stopped = self.chain.stopped_at(&self.target);
+        let (stopped, options) = (self.chain.stopped_at(&self.target), self.options.split(8 * others));
         let hit = |group: &Vec<usize>| match lone(group).and_then(|_| quotients.next()) {
             Some(quotient) => Ok(quotient.into_chance()),
             None if group.is_empty() => Ok(Number::ZERO),
-            None => stopped.odds().start(self.start).target(group.iter().copied()).options(&self.options).reach(),
+            None => stopped.odds().start(self.start).target(group.iter().copied()).options(&options).reach(),
         };
         groups.iter().map(hit).collect()
     }
