@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use oddsmith::formats::{self, Export, Model, Reading};
-use oddsmith::games::AnyGame;
+use oddsmith::games::{AnyGame, pegs};
 use oddsmith::{Error, Options, Result};
 use oddsmith_report::ask::{Inquiry, Setup};
 
@@ -18,9 +18,7 @@ use crate::{Failure, tell};
 pub fn model(game: &Game, inquiry: &Inquiry, reading: &Reading, options: &Options) -> Result<Model> {
     let is_game = match extension(Path::new(&game.name)).as_deref() {
         None | Some("toml") => true,
-        Some("txt") => {
-            Source::file(&game.name)?.text.trim_start_matches('\u{feff}').trim_start().starts_with(['*', '.'])
-        }
+        Some("txt") => pegs::starts_with_mark(&Source::file(&game.name)?.text),
         Some(_) => false,
     };
     let setup = &inquiry.race.setup;
@@ -44,8 +42,10 @@ pub fn model(game: &Game, inquiry: &Inquiry, reading: &Reading, options: &Option
     inquiry.check(&game)?;
     match game {
         AnyGame::Pegs(board) => inquiry.pegs.dropped(&board)?.model(options),
-        AnyGame::Race(race) if setup.starts(&race, 1)?.len() > 1 => race.joint_model(&setup.starts(&race, 1)?, options),
-        AnyGame::Race(race) => Ok(race.course(&[setup.alone(&race)?], setup.per, options)?.model()),
+        AnyGame::Race(race) => match &setup.starts(&race, 1)?[..] {
+            alone @ [_] => Ok(race.course(alone, setup.per, options)?.model()),
+            several => race.joint_model(several, options),
+        },
     }
 }
 

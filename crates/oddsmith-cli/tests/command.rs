@@ -147,3 +147,13 @@ fn a_sweep_keeps_its_minus_sign() {
     assert_eq!([0, 1, 2].map(|row| swept["sweep"][row]["setting"].clone()), ["-1", "-2", "-3"]);
     assert_eq!(run("sweep poj1644 squares.4=-1..3", "").status.code(), Some(2));
 }
+
+#[test]
+fn a_drawing_is_known_behind_a_comment() {
+    let (folder, drawing) = (tempfile::tempdir().unwrap(), "# two rows\n*\n* *\n");
+    let path = folder.path().join("board.txt");
+    std::fs::write(&path, drawing).unwrap();
+    let exported = answer(&format!("export {}", path.display()), "");
+    assert!(exported.contains(r#""row 1 peg 1","slot 2",1/2"#), "{exported}");
+    assert!(String::from_utf8(run("race -", drawing).stderr).unwrap().contains("this is a peg board"));
+}

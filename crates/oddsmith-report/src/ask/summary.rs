@@ -11,7 +11,6 @@ pub(super) const BRIEF: f64 = 8e8;
 /// A report in the making.
 pub(super) struct Summary<'a> {
     pub report: &'a mut Report,
-
     pub options: Options,
     left_out: Vec<String>,
 }

@@ -229,6 +229,11 @@ impl<'a> Node<'a> {
     }
 }
 
+/// The entries of a table that may be left out.
+pub(super) fn entries<'n, 'a>(table: Option<&'n Node<'a>>) -> Result<&'n [Entry<'a>]> {
+    table.map_or(Ok(&[]), Node::entries)
+}
+
 /// A whole number in `range`, which ends within a `u32`.
 pub(super) fn whole(text: &str, what: &str, range: RangeInclusive<u64>) -> Result<u32> {
     let value = text.trim().parse::<u64>().ok().filter(|value| range.contains(value));

@@ -6,10 +6,18 @@ use crate::{Error, Result, limits, parallel};
 /// Gives an error the place of a slice of the drawing.
 pub(super) type Marker<'a> = &'a (dyn Fn(Error, &str) -> Error + Sync);
 
-/// Whether `text` is a drawing and not TOML, which cannot start with a mark.
+/// Whether `text` starts as a drawing of a peg board does, and as no TOML or chain file can.
+pub fn starts_with_mark(text: &str) -> bool {
+    first_line(text).is_some_and(|line| line.starts_with(['*', '.']))
+}
+
+/// Whether a game file is a drawing, maybe a faulty one, and not TOML.
 pub(in crate::games) fn is_drawing(text: &str) -> bool {
-    let mut lines = lines(text.trim_start_matches('\u{feff}'));
-    lines.next().is_some_and(|line| line.starts_with(['*', '.']) || !text.contains('='))
+    starts_with_mark(text) || (first_line(text).is_some() && !text.contains('='))
+}
+
+fn first_line(text: &str) -> Option<&str> {
+    lines(text.trim_start_matches('\u{feff}')).next()
 }
 
 /// The lines that are neither blank nor comments.

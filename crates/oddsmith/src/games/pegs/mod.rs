@@ -16,6 +16,7 @@ mod read;
 use dashu_int::UBig;
 
 pub(super) use drawing::is_drawing;
+pub use drawing::starts_with_mark;
 pub use fall::Ball;
 pub use prizes::{Payout, PegWorth};
 pub(super) use read::is_board;

@@ -6,7 +6,7 @@ use dashu_int::ops::UnsignedAbs;
 
 use super::drawing::{self, bottom_gap, is_drawing};
 use super::{Board, Row, pegs_in};
-use crate::games::document::{self, Entry, Node, Value, whole};
+use crate::games::document::{self, Entry, Node, Value, entries, whole};
 use crate::{Error, Fraction, Result, limits};
 
 pub(in crate::games) fn is_board(file: &Node) -> bool {
@@ -22,7 +22,8 @@ impl Board {
     /// The same, with each `KEY=VALUE` of `settings` in place of what the file says.
     pub fn parse_with(text: &str, settings: &[String]) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
-        let file = document::parse(if is_drawing(text) { "" } else { text }, settings)?;
+        let is_drawn = is_drawing(text);
+        let file = document::parse(if is_drawn { "" } else { text }, settings)?;
         if file.has_any(&["finish", "ring", "roll"]) {
             return Err(Error::input("this is a race, not a peg board").help("ask about it with `race`"));
         }
@@ -39,7 +40,7 @@ impl Board {
                 let mark = |error, part: &str| node.place.mark_part(error, if is_plain { part } else { written });
                 drawing::gaps(if is_plain { written } else { text }, walled, count, &mark)?
             }
-            _ if is_drawing(text) => drawing::gaps(text, walled, count, &|error, part| error.at_part(text, part))?,
+            _ if is_drawn => drawing::gaps(text, walled, count, &|error, part| error.at_part(text, part))?,
             (None, Some(count)) => vec![Vec::new(); count as usize],
             (None, None) => {
                 return Err(Error::input("the board has no rows").help("write `rows = 8`, or draw its `pegs`"));
@@ -94,7 +95,7 @@ fn row_rights(right: Option<&Node>, by_row: Option<&Node>, rows: usize) -> Resul
         Some(Node { value: Value::List(items), .. }) => items.iter().map(chance).collect::<Result<_>>()?,
         Some(node) => vec![chance(node)?; rows],
     };
-    for Entry { key, place, node } in by_row.map_or(Ok(&[][..]), Node::entries)? {
+    for Entry { key, place, node } in entries(by_row)? {
         rights[whole(key, "a row", 0..=rows as u64 - 1).map_err(|error| place.mark(error))? as usize] = chance(node)?;
     }
     Ok(rights)
@@ -107,7 +108,7 @@ fn odd_pegs(
     gaps: &mut [Vec<u32>],
 ) -> Result<BTreeMap<(u32, u32), Fraction>> {
     let mut odd_pegs = BTreeMap::new();
-    for Entry { key, place, node } in table.map_or(Ok(&[][..]), Node::entries)? {
+    for Entry { key, place, node } in entries(table)? {
         let malformed = || place.error("a peg is named by its row and its place in it").help("write it like \"3,1\"");
         let (row, peg) = key.split_once(',').ok_or_else(malformed)?;
         let row = whole(row, "the row", 0..=gaps.len() as u64 - 1).map_err(|error| place.mark(error))?;

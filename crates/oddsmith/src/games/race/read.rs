@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::dice::Dice;
 use super::language::{Vocabulary, key, pattern};
 use super::rules::{Action, Again, Deck, Meeting, Overshoot, Pattern, Rules, Script, Track};
-use crate::games::document::{self, Entry, Node, Place, Value};
+use crate::games::document::{self, Entry, Node, Place, Value, entries};
 use crate::games::pegs;
 use crate::{Error, Fraction, Number, Result, excerpt, limits};
 
@@ -32,7 +32,7 @@ const KEYS: [&str; 16] = [
 
 pub(super) fn read(text: &str, settings: &[String]) -> Result<Rules> {
     let is_pegs = || Err(Error::input("this is a peg board, not a race").help("ask about it with `pegs`"));
-    if text.trim_start().starts_with(['*', '.']) {
+    if pegs::starts_with_mark(text) {
         return is_pegs();
     }
     let file = document::parse(text, settings)?;
@@ -114,10 +114,6 @@ pub(super) fn read(text: &str, settings: &[String]) -> Result<Rules> {
         scripts,
         decks,
     })
-}
-
-fn entries<'n, 'a>(table: Option<&'n Node<'a>>) -> Result<&'n [Entry<'a>]> {
-    table.map_or(Ok(&[]), Node::entries)
 }
 
 impl Entry<'_> {
