@@ -53,4 +53,4 @@ pub use dashu_int::{IBig, UBig};
 pub use error::{Error, ErrorKind, Result, excerpt, unless_too_large};
 pub use number::{Decimal, Fraction, Number, Rounding};
 pub use odds::{Odds, Seats, Shortest};
-pub use options::{Options, Precision};
+pub use options::{Options, Precision, Shortcut};

@@ -17,6 +17,27 @@ pub enum Precision {
     Approximate,
 }
 
+/// A method that the library takes or leaves by a cost estimate. See [`Options::insisting`].
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortcut {
+    /// Jumping by a recurrence, in place of exact stepping.
+    Recurrence,
+    /// Two approximate flows that meet halfway, in place of one.
+    Halfway,
+    /// Squaring the whole matrix, in place of approximate stepping.
+    Squaring,
+    /// Refining a rough solution of a linear system, in place of eliminating in wide floats.
+    Refining,
+    /// Refining around an elimination in doubles, in place of a Krylov method.
+    Fronts,
+}
+
+impl Shortcut {
+    /// Every one.
+    pub const ALL: [Self; 5] = [Self::Recurrence, Self::Halfway, Self::Squaring, Self::Refining, Self::Fronts];
+}
+
 type Watcher = dyn Fn(&str, f64) -> bool + Send + Sync;
 
 /// How questions are answered.
@@ -30,6 +51,7 @@ pub struct Options {
     /// The work that is left to all answers under these options together, if that is limited.
     budget: Option<Arc<AtomicI64>>,
     watcher: Option<Arc<Watcher>>,
+    insisted: [Option<bool>; Shortcut::ALL.len()],
 }
 
 impl Default for Options {
@@ -52,7 +74,7 @@ impl From<&Self> for Options {
 
 impl From<Precision> for Options {
     fn from(precision: Precision) -> Self {
-        Self { precision, work: limits::WORK, quick: 2.5e8, budget: None, watcher: None }
+        Self { precision, work: limits::WORK, quick: 2.5e8, budget: None, watcher: None, insisted: Default::default() }
     }
 }
 
@@ -86,6 +108,19 @@ impl Options {
     #[must_use]
     pub fn watched(self, watcher: impl Fn(&str, f64) -> bool + Send + Sync + 'static) -> Self {
         Self { watcher: Some(Arc::new(watcher)), ..self }
+    }
+
+    /// Overrules an estimate, so that tests and benchmarks can run every method on the same job.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn insisting(mut self, shortcut: Shortcut, is_taken: bool) -> Self {
+        self.insisted[shortcut as usize] = Some(is_taken);
+        self
+    }
+
+    /// Whether to take `shortcut`, given what the estimate says.
+    pub(crate) fn takes(&self, shortcut: Shortcut, seems_quicker: bool) -> bool {
+        self.insisted[shortcut as usize].unwrap_or(seems_quicker)
     }
 
     /// Reports progress to the watcher, and fails if it cancels.
@@ -129,7 +164,7 @@ impl Options {
 
 /// Counts the work of a loop, and now and then reports it and holds it against the limit.
 pub(crate) struct Meter<'a> {
-    options: &'a Options,
+    pub options: &'a Options,
     task: &'static str,
     pub spent: f64,
     /// What was spent at the last check.

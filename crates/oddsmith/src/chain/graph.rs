@@ -52,11 +52,13 @@ pub(crate) struct Groups<T = u32> {
     pub members: Vec<T>,
 }
 
-impl<T: Copy> Groups<T> {
-    pub fn empty() -> Self {
+impl<T> Default for Groups<T> {
+    fn default() -> Self {
         Self { offsets: vec![0], members: Vec::new() }
     }
+}
 
+impl<T: Copy> Groups<T> {
     /// A stable counting sort of the (group, member) pairs that `pairs` yields on each call.
     pub fn sort<I: Iterator<Item = (usize, T)>>(groups: usize, pairs: impl Fn() -> I) -> Self {
         let mut offsets = vec![0u32; groups + 2];

@@ -8,8 +8,7 @@ use crate::number::Span;
 use crate::solve::step::counts::{Counter, within_words};
 use crate::solve::step::flow::meeting_halfway;
 use crate::solve::step::timeline::{Effort, Part, Timeline};
-use crate::unless_too_large;
-use crate::{Error, Fraction, Number, Options, Precision, Result, limits};
+use crate::{Error, Fraction, Number, Options, Precision, Result, Shortcut, limits, unless_too_large};
 
 impl Odds<'_> {
     /// The chance of reaching the target in at most `turns` turns.
@@ -32,6 +31,7 @@ impl Odds<'_> {
         let exactly = |options: &Options| Ok(vec![counter.within(start, turns, options)?]);
         // A game that cannot be over in a small part of the time will neither settle nor die out early.
         let is_long = (turns / 8..turns).contains(&(passage.shortest_path(start).len() as u64));
+        let is_long = options.takes(Shortcut::Halfway, is_long);
         let roughly = |effort| match effort {
             Effort::Deep if is_long => Ok(vec![meeting_halfway(&passage, start, turns, options)?]),
             _ => Ok(vec![Timeline::new(&passage, start, effort, options).finished_by(turns)?]),

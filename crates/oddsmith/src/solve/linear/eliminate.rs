@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 use dashu_int::UBig;
 
-use super::{Side, System};
+use super::{Side, System, Term};
 use crate::chain::graph::Groups;
 use crate::number::{Prime, Real, Wide};
 use crate::options::Meter;
@@ -91,14 +91,6 @@ impl Field for WideFloats {
     }
 }
 
-/// An entry of a sparse row. Solving is bound by memory, so it has no padding.
-#[derive(Clone, Copy, Debug)]
-#[repr(C, packed(4))]
-pub(super) struct Term<V: Copy> {
-    state: u32,
-    value: V,
-}
-
 type Row<F> = Vec<Term<<F as Field>::Value>>;
 
 /// For each pivot in turn: its terms in other components, in earlier pivots and in later ones.
@@ -120,8 +112,8 @@ impl<F: Field> Factors<F> {
     pub fn new(field: F, system: &System, solves: f64, options: &Options) -> Result<Option<Self>> {
         let mut factors = Self {
             field,
-            pivots: Groups::empty(),
-            ahead: [(); 3].map(|()| Groups::empty()),
+            pivots: Groups::default(),
+            ahead: Default::default(),
             behind: OnceLock::new(),
             operations: (system.size + system.chain.edges()) as f64,
         };

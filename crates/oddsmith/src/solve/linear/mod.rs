@@ -2,12 +2,12 @@
 //!
 //! With W the weights among the live states and D their rows' totals, the matrix is A = D − W.
 //! [`System::answer`] is the way in: it tries methods until a question's answer is good enough.
-//! They are [`lift`] (exact), [`eliminate`] in wide floats, and [`refine`] around [`krylov`].
+//! They are [`lift`] (exact), [`eliminate`] in wide floats, and [`refine`] around a [`rough`] solver.
 
 mod eliminate;
-mod krylov;
 mod lift;
 mod refine;
+mod rough;
 mod values;
 
 use std::ops::{AddAssign, SubAssign};
@@ -23,7 +23,7 @@ pub(crate) use self::values::{Sum, Values};
 use crate::chain::Chain;
 use crate::chain::graph::{Components, components};
 use crate::number::{Span, Wide};
-use crate::{Number, Options, Precision, Result, unless_too_large};
+use crate::{Number, Options, Precision, Result, Shortcut, unless_too_large};
 
 /// Which side of the matrix the unknown is on.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,6 +40,14 @@ impl Side {
     fn orient(self, from: usize, to: usize) -> (usize, usize) {
         if self == Self::Ahead { (from, to) } else { (to, from) }
     }
+}
+
+/// An entry of a sparse row. Solving is bound by memory, so it has no padding.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed(4))]
+struct Term<V: Copy> {
+    state: u32,
+    value: V,
 }
 
 /// How much a question asks of a system, for choosing a method.
@@ -171,10 +179,10 @@ impl System {
             }
             _ => {}
         }
-        if self.factors.get().is_none() && !self.is_narrow() && demand.solves <= 16 {
+        if options.takes(Shortcut::Refining, self.factors.get().is_none() && !self.is_narrow() && demand.solves <= 16) {
             let refiner = self.refiner.get_or_init(|| Refiner::new(self));
             let first = if demand.entries == 1 { 0 } else { 1 };
-            for &bits in &[35, 75, 250, 1100][first..] {
+            for &bits in &[35, 75, 150, 300, 600, 1100][first..] {
                 match unless_too_large(ask(Method::Refine(refiner, bits), options))? {
                     Some(numbers) if is_tight(&numbers) => return Ok(numbers),
                     Some(_) => {}

@@ -9,17 +9,16 @@ use std::sync::{Mutex, OnceLock};
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, Sign, UBig};
 
-use super::krylov::Krylov;
+use super::rough::Rough;
 use super::{Side, System, cached};
 use crate::number::{Span, Wide};
-use crate::options::Meter;
 use crate::{Error, Options, Result};
 
 #[derive(Debug)]
 pub(super) struct Refiner {
     /// Each state's weight to other states.
     leaving: Vec<UBig>,
-    krylov: [OnceLock<Krylov>; 2],
+    rough: Rough,
     most_moves: OnceLock<Wide>,
     /// The last estimate on each side. Questions often ask for the same again, or for more digits.
     latest: [Mutex<Option<Estimate>>; 2],
@@ -37,12 +36,8 @@ struct Estimate {
 impl Refiner {
     pub fn new(system: &System) -> Self {
         let leaving = |from| system.chain.row(from).filter(|&(to, _)| to != from).map(|(_, weight)| weight).sum();
-        Self {
-            leaving: (0..system.size).map(leaving).collect(),
-            krylov: Default::default(),
-            most_moves: OnceLock::new(),
-            latest: Default::default(),
-        }
+        let leaving: Vec<UBig> = (0..system.size).map(leaving).collect();
+        Self { rough: Rough::new(system, &leaving), leaving, most_moves: OnceLock::new(), latest: Default::default() }
     }
 
     /// Bounds on every entry, whose width is about `2^-bits` of the largest.
@@ -96,12 +91,11 @@ impl Refiner {
         goal: impl Fn(Wide) -> Wide,
         options: &Options,
     ) -> Result<(Estimate, Wide)> {
-        let krylov = self.krylov[side as usize].get_or_init(|| Krylov::new(system, side, &self.leaving));
         let mut estimate = self.exchange(side, None).filter(|latest| latest.right == right).unwrap_or_else(|| {
             let residual = right.iter().map(|value| value.clone().into()).collect();
             Estimate { right: right.to_vec(), x: vec![IBig::ZERO; system.size], residual, scale: 0 }
         });
-        let (mut meter, mut last_norm) = (Meter::new(options, "iterating"), None);
+        let mut last_norm = None;
         let longest_row = self.leaving.iter().map(BitTest::bit_len).max().unwrap_or(0);
         loop {
             let size = |(r, leaving): (&IBig, _)| match side {
@@ -113,6 +107,7 @@ impl Refiner {
             let norm =
                 if side == Side::Ahead { peak } else { sizes.iter().fold(Wide::ZERO, |sum, &s| (sum + s).raised()) };
             let norm = norm * Wide::power_of_two(-(estimate.scale as i64));
+            if std::env::var("DBG").is_ok() { eprintln!("norm {:.1e}", norm.to_f64()); }
             let goal = goal(self.largest(side, &estimate));
             if norm <= goal {
                 return Ok((estimate, norm));
@@ -127,7 +122,7 @@ impl Refiner {
             };
             let rough: Vec<f64> = sizes.into_iter().zip(&estimate.residual).map(rough).collect();
             let tolerance = ((goal / norm).to_f64() / 16.0).clamp(1e-12, 1e-3);
-            let correction = krylov.solve(&rough, tolerance, &mut meter)?;
+            let correction = self.rough.solve(side, &rough, tolerance, options)?;
 
             // The correction is kept to 2^-52 of the residual, which the new scale makes whole.
             let spare = if side == Side::Ahead { 0 } else { longest_row as i64 };

@@ -11,7 +11,7 @@ use super::recurrence::Recurrence;
 use crate::chain::{Chain, Passage};
 use crate::number::lcm;
 use crate::options::Meter;
-use crate::{Fraction, Options, Result, parallel};
+use crate::{Fraction, Options, Result, Shortcut, parallel};
 
 const TASK: &str = "counting";
 
@@ -143,7 +143,7 @@ impl<'a> Counter<'a> {
             return Ok(self.fractions(Run::Backward, start, turns, options)?.swap_remove(turns));
         };
         let halves_work = 2.0 * self.stepping_work(turns as f64 / 2.0);
-        let (count, whole) = if self.jumping_work(turns as f64) < halves_work {
+        let (count, whole) = if options.takes(Shortcut::Recurrence, self.jumping_work(turns as f64) < halves_work) {
             let mut terms = self.arrivals(start, 2 * self.cells(), options)?;
             (1..terms.len()).for_each(|turn| terms[turn] = &terms[turn - 1] * denominator + &terms[turn]);
             let count = Recurrence::find(&[&terms], options)?.term(&terms, turns, options)?;

@@ -5,7 +5,7 @@ use super::leaps::{Leaps, Position};
 use crate::chain::Passage;
 use crate::number::{Span, Wide};
 use crate::options::Meter;
-use crate::{Error, Options, Result, limits};
+use crate::{Error, Options, Result, Shortcut, limits};
 
 /// A share of the whole chance at some turn.
 #[derive(Clone, Copy)]
@@ -152,15 +152,13 @@ impl<'a> Timeline<'a> {
     /// a part of that work first, as it may settle.
     fn step_toward(&mut self, turns: f64) -> Result<()> {
         let squaring = Leaps::squaring_work(self.passage.len()) * turns.log2();
-        if self.passage.len() <= Self::DENSE_STATES && self.meter.spent > squaring / 8.0 {
-            let leaps = either!(&self.engine,
-                flow => (flow.work() * turns > squaring).then(|| flow.as_leaps(self.passage)), _ => None);
-            if let Some(leaps) = leaps {
-                self.engine = Engine::Leaps(leaps);
-                return Ok(());
-            }
+        let stepping = either!(&self.engine, flow => flow.work() * turns, _ => 0.0);
+        let seems_quicker = self.meter.spent > squaring / 8.0 && stepping > squaring;
+        if self.passage.len() > Self::DENSE_STATES || !self.meter.options.takes(Shortcut::Squaring, seems_quicker) {
+            return self.step();
         }
-        self.step()
+        self.engine = Engine::Leaps(either!(&self.engine, flow => flow.as_leaps(self.passage), _ => return Ok(())));
+        Ok(())
     }
 
     /// Leaps `2^power` turns if `wanted` accepts the chance of having finished by then.
