@@ -50,13 +50,15 @@ impl<'a> Summary<'a> {
         self.part("--shortest", |report, options| {
             Questions { shortest: true, ..none() }.answer(subject, odds, options, report)
         })?;
-        let (unit, mut span) = (subject.unit(), None);
-        self.part("--quantile", |report, options| percentiles(odds, options, report).map(|found| span = Some(found)))?;
-        let Some(span) = span else { return Ok(false) };
+        let (unit, mut outline) = (subject.unit(), None);
+        self.part("--quantile", |report, options| {
+            percentiles(odds, options, report).map(|found| outline = Some(found))
+        })?;
+        let Some(outline) = outline else { return Ok(false) };
         self.part("--mode", |report, options| {
             Questions { mode: true, ..none() }.answer(subject, odds, options, report)
         })?;
-        self.part("--distribution", |report, options| histogram(unit, span, odds, options, report))
+        self.part("--distribution", |report, options| histogram(unit, outline, odds, options, report))
     }
 
     /// Keeps only the largest of a series in sight.
@@ -77,21 +79,29 @@ impl<'a> Summary<'a> {
     }
 }
 
-/// Adds some percentiles. Returns two turns between which most games end, of those that do.
-fn percentiles(odds: &mut Odds, options: &Options, report: &mut Report) -> Result<[Option<u64>; 2]> {
+/// What a histogram must cover.
+struct Outline {
+    reach: Number,
+    /// Two turns between which most games end, of those that do.
+    span: [Option<u64>; 2],
+}
+
+/// Adds some percentiles.
+fn percentiles(odds: &mut Odds, options: &Options, report: &mut Report) -> Result<Outline> {
     odds.set_options(options);
     let percent = |percent: u8| Fraction::new(percent, 100u8);
-    let ending = odds.reach()?.bounds().map_or(Fraction::ONE, |(low, _)| low.clone());
+    let reach = odds.reach()?;
+    let ending = reach.bounds().map_or(Fraction::ONE, |(low, _)| low.clone());
     let turns =
         odds.quantiles(&[percent(50), percent(90), percent(99), &percent(1) * &ending, &percent(97) * &ending])?;
     let names = [("median", "Median"), ("p90", "90th percentile"), ("p99", "99th percentile")];
     names.into_iter().zip(&turns).for_each(|((key, label), turns)| report.add(key, label, *turns));
-    Ok([turns[3], turns[4]])
+    Ok(Outline { reach, span: [turns[3], turns[4]] })
 }
 
 fn histogram(
     unit: &'static str,
-    span: [Option<u64>; 2],
+    Outline { reach, span }: Outline,
     odds: &mut Odds,
     options: &Options,
     report: &mut Report,
@@ -112,7 +122,7 @@ fn histogram(
     };
     let mut bins: Vec<_> =
         ends.iter().enumerate().map(name).zip(by_then.windows(2).map(|pair| &pair[1] - &pair[0])).collect();
-    let rest = &odds.reach()? - &by_then[ends.len()];
+    let rest = &reach - &by_then[ends.len()];
     if rest.compare(&Fraction::ZERO).is_some_and(std::cmp::Ordering::is_gt) {
         bins.push((format!("> {}", ends[ends.len() - 1]), rest));
     }

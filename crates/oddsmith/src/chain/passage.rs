@@ -1,8 +1,9 @@
 //! The part of a chain that matters on the way to a target.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use dashu_int::UBig;
+use dashu_int::ops::Gcd;
 
 use super::graph::{FAR, components, predecessors, search};
 use super::{Chain, ChainBuilder};
@@ -21,6 +22,7 @@ pub(crate) struct Passage {
     pub index: Vec<u32>,
     /// The fewest steps from each live state to the goal.
     left: Vec<u32>,
+    period: OnceLock<usize>,
 }
 
 impl Passage {
@@ -47,7 +49,7 @@ impl Passage {
             let is_late = |to: &&mut u32| left.get(**to as usize).is_some_and(|&ahead| u64::from(ahead) >= spare);
             chain.targets[span].iter_mut().filter(is_late).for_each(|to| *to = goal + 1);
         }
-        Self { chain: chain.into(), states, index, left }
+        Self { chain: chain.into(), states, index, left, period: OnceLock::new() }
     }
 
     /// The number of live states.
@@ -92,6 +94,16 @@ impl Passage {
             longest[state as usize] = ahead? + 1;
         }
         longest.into_iter().max()
+    }
+
+    /// A number of turns that every cycle's period divides, if there is a small one; else 1.
+    pub fn period(&self) -> usize {
+        const LONGEST: usize = 60;
+        let common =
+            |common: usize, period: usize| Some(common / common.gcd(period) * period).filter(|&lcm| lcm <= LONGEST);
+        *self.period.get_or_init(|| {
+            self.chain.classes().iter().map(|class| class.period.max(1)).try_fold(1, common).unwrap_or(1)
+        })
     }
 
     /// Each live state's weight of going straight to `end`, the goal or lost.

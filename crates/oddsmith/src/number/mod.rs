@@ -121,9 +121,16 @@ impl Number {
     /// Whether it keeps the promise of [`Precision::Approximate`](crate::Precision), with room to
     /// round its bounds outward.
     pub(crate) fn is_tight(&self) -> bool {
-        let Self::Bounds(low, high) = self else { return true };
-        let width = Span::of(&(high - low)).high;
-        width <= Wide::power_of_two(-1000) || width <= Span::of(&low.abs()).low * Wide::power_of_two(-31)
+        *self == Self::Infinite || self.missing_bits() == 0
+    }
+
+    /// How many more bits would make it tight: very many if its bounds do not even tell its size.
+    pub(crate) fn missing_bits(&self) -> i64 {
+        match self {
+            Self::Exact(_) => 0,
+            Self::Bounds(low, high) => Span::missing_bits(Span::of(&low.abs()).low, Span::of(&(high - low)).high),
+            Self::Infinite => i64::MAX,
+        }
     }
 
     /// The same, knowing that it is not below 0.

@@ -14,7 +14,7 @@ pub(crate) trait Real:
     /// The most that one operation changes its result by, relatively.
     const ROUNDOFF: f64;
     /// Below this, a value may have lost digits to underflow.
-    const LEAST: Wide;
+    const LEAST: Self;
     /// The work of a product and a sum.
     const WORK: f64;
 
@@ -27,7 +27,7 @@ pub(crate) trait Real:
 impl Real for f64 {
     const ZERO: Self = 0.0;
     const ROUNDOFF: f64 = f64::EPSILON / 2.0;
-    const LEAST: Wide = Wide::power_of_two(-1021);
+    const LEAST: Self = 2.0 * f64::MIN_POSITIVE;
     const WORK: f64 = 1.0;
 
     #[inline]

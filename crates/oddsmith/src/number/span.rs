@@ -50,9 +50,7 @@ impl Span {
 
     /// x + x² + x³ + ..., if that surely converges.
     pub fn geometric_sum(self) -> Option<Self> {
-        // `minus` is within one unit in the last place of 1.
-        let (least, most) =
-            (Wide::ONE.minus(self.high), (Wide::ONE.minus(self.low) + Wide::power_of_two(-126)).raised());
+        let Self { low: least, high: most } = self.complement();
         (!least.is_zero()).then(|| Self { low: self.low / most, high: (self.high / least).raised() })
     }
 
@@ -61,10 +59,26 @@ impl Span {
         self + Self { low: Wide::ZERO, high: more }
     }
 
-    /// See [`Number::is_tight`]; this is stricter, so that it implies it.
+    /// The bits by which bounds must narrow to be tight, when the lower one has this `size`.
+    pub fn missing_bits(size: Wide, width: Wide) -> i64 {
+        let allowed = (size * Wide::power_of_two(-31)).max(Wide::power_of_two(-1000));
+        if width <= allowed { 0 } else { width.magnitude() - allowed.magnitude() + 1 }
+    }
+
+    /// See [`Number::is_tight`], which this implies.
     pub fn is_tight(self) -> bool {
-        let width = self.high.minus(self.low);
-        width <= Wide::power_of_two(-1001) || width <= self.low * Wide::from_f64(4e-10)
+        Self::missing_bits(self.low, self.high.minus(self.low) * Wide::from_f64(1.01)) == 0
+    }
+
+    /// What both allow.
+    pub fn and(self, other: Self) -> Self {
+        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
+    }
+
+    /// 1 minus a chance.
+    pub fn complement(self) -> Self {
+        // `minus` is within one unit in the last place of 1.
+        Self { low: Wide::ONE.minus(self.high), high: (Wide::ONE.minus(self.low) + Wide::power_of_two(-126)).raised() }
     }
 
     /// As a chance, which is at most 1.

@@ -182,8 +182,9 @@ impl Field<'_> {
         let is_small = |rest: Wide, sum: &Span| rest <= sum.high.minus(sum.low).max(sum.low * Wide::power_of_two(-44));
         let (mut meter, leaks) = (Meter::new(options, "playing rounds"), passage.leaks());
         let (rest, rest_of_rounds) = loop {
-            let decay =
-                of_seat.iter().map(|&line| lines[line].decay()).try_fold(Span::ONE, |all, one| Some(all * one?));
+            let decay = of_seat.iter().try_fold(Span::ONE, |all, &line| {
+                lines[line].decay().filter(|&(period, _)| period == 1).map(|(_, factor)| all * factor)
+            });
             lines.iter_mut().try_for_each(Timeline::step)?;
             let parts = |line: &Timeline| [Part::Arrived, Part::Alive, Part::Lost].map(|part| line.bounds(part));
             let parts: Vec<[Span; 3]> = lines.iter().map(parts).collect();
@@ -207,13 +208,19 @@ impl Field<'_> {
                 let dropped: Span = of_seat.iter().map(|&line| Span::point(lines[line].dropped())).sum();
                 break (vec![dropped; wins.len()], dropped * (turn + stay));
             }
+            // Otherwise every round must be played, which takes more effort or is refused if they barely shrink.
+            let pace = lines[0].decay().map(|(period, factor)| (period as f64, factor.complement()));
+            let is_stalled = pace.is_some_and(|(_, loss)| loss.low.is_zero());
+            if let Some((period, loss)) = pace.filter(|_| lines.len() == 1 && !is_stalled) {
+                options.afford(300.0 * period * parts[0][1].low.to_f64() / loss.high.to_f64(), 0.0)?;
+            }
             // A seat can still win only if it is alive and no other has finished.
             let rest = share(1);
             let rest_of_rounds = rest.iter().copied().sum::<Span>() * (turn + stay);
             meter.spend(300.0 * wins.len() as f64, rest[0].high.to_f64().log2() / -44.0)?;
             let is_decided =
                 is_small(rest_of_rounds.high, &rounds) && rest.iter().zip(&wins).all(|(r, w)| is_small(r.high, w));
-            if is_decided || lines.iter().all(Timeline::is_spent) {
+            if is_decided || is_stalled || lines.iter().all(Timeline::is_spent) {
                 break (rest, rest_of_rounds);
             }
         };

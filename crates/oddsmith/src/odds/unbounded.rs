@@ -226,11 +226,15 @@ impl Odds<'_> {
     /// For each group of states, the chance of ever being on one of them, up to reaching the target.
     pub fn hits(&self, groups: &[Vec<usize>]) -> Result<Vec<Number>> {
         let until_stuck = self.until_stuck()?.0;
+        // If all ways end in one trap, each of its states is sure to come.
+        let fate = Some(self.traps()?).filter(|traps| traps.len() == 1 && self.is_possible().is_ok_and(|is| !is));
+        let is_fated =
+            |group: &Vec<usize>| fate.iter().flatten().any(|trap| group.iter().any(|s| trap.binary_search(s).is_ok()));
         let way = until_stuck.as_ref().unwrap_or(self.way()?);
         let lone =
             |group: &Vec<usize>| <[usize; 1]>::try_from(&group[..]).ok().and_then(|[state]| way.passage.live(state));
         let states: Vec<usize> = groups.iter().filter_map(lone).collect();
-        let others = groups.iter().filter(|group| !group.is_empty()).count() - states.len();
+        let others = groups.iter().filter(|group| !group.is_empty() && !is_fated(group)).count() - states.len();
         self.options.afford(500.0 * (others * self.chain.edges()) as f64, 0.0)?;
 
         // The visits to one state are the chance of a first, times the visits once there.
@@ -250,6 +254,7 @@ impl Odds<'_> {
         let hit = |group: &Vec<usize>| match lone(group).and_then(|_| quotients.next()) {
             Some(quotient) => Ok(quotient.into_chance()),
             None if group.is_empty() => Ok(Number::ZERO),
+            None if is_fated(group) => Ok(Number::ONE),
             None => stopped.odds().start(self.start).target(group.iter().copied()).options(&options).reach(),
         };
         groups.iter().map(hit).collect()

@@ -3,8 +3,11 @@
 
 use std::collections::BTreeSet;
 
+use dashu_int::UBig;
+use dashu_int::ops::EstimatedLog2;
+
 use super::moments::{Moment, Moments, Phase, Status};
-use crate::{Error, Game, Number, Options, Outcomes, Precision, Result, explore_within};
+use crate::{Error, Explored, Game, Number, Options, Outcomes, Precision, Result, explore_within, limits};
 
 /// What counts as one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +54,7 @@ impl Strides<'_> {
     /// Where a stride from `first` ends, when it has more than one branching.
     fn solve(&self, first: Moment, next: &mut impl Outcomes<Moment>) -> Result<()> {
         let explored = explore_within(&Inside { strides: self, first }, u64::MAX, self.options)?;
+        self.check_size(&explored)?;
         let odds = explored.odds().options(self.options.with(Precision::Exact));
         if let Some(trap) = odds.traps()?.first() {
             return Err(self.endless(trap.iter().filter_map(|&state| *explored.state(state))));
@@ -62,6 +66,18 @@ impl Strides<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Without a limit on rolls, each place to roll from lengthens the chances of all the endings,
+    /// and each ending begins a turn like this one, a third of its size on average.
+    fn check_size(&self, inside: &Explored<Option<Moment>>) -> Result<()> {
+        let rules = self.moments.rules;
+        let count = |phase| inside.states().flatten().filter(|moment| moment.phase == phase).count() as f64;
+        let bits =
+            count(Phase::Roll) * f64::from(rules.throws.iter().map(|throw| &throw.weight).sum::<UBig>().log2_est());
+        let bytes = if rules.again.limit.is_some() { 0.0 } else { count(Phase::Rest).powi(2) * bits / 24.0 };
+        limits::check(bytes as u64, limits::WEIGHT_BYTES, "bytes of exact chances")
+            .map_err(|error| error.help("give extra rolls a `limit` under [again], or count --per roll"))
     }
 
     fn endless(&self, trap: impl Iterator<Item = Moment>) -> Error {

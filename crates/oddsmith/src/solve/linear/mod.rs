@@ -181,12 +181,13 @@ impl System {
         }
         if options.takes(Shortcut::Refining, self.factors.get().is_none() && !self.is_narrow() && demand.solves <= 16) {
             let refiner = self.refiner.get_or_init(|| Refiner::new(self));
-            let first = if demand.entries == 1 { 0 } else { 1 };
-            for &bits in &[35, 75, 150, 300, 600, 1100][first..] {
-                match unless_too_large(ask(Method::Refine(refiner, bits), options))? {
-                    Some(numbers) if is_tight(&numbers) => return Ok(numbers),
-                    Some(_) => {}
-                    None => break,
+            // Small entries of a vector need more bits than its largest.
+            let mut bits = if demand.entries == 1 { 35 } else { 52 };
+            while let Some(numbers) = unless_too_large(ask(Method::Refine(refiner, bits), options))? {
+                match numbers.iter().map(Number::missing_bits).max() {
+                    _ if is_tight(&numbers) => return Ok(numbers),
+                    _ if bits > 1100 => break,
+                    missing => bits += missing.unwrap_or(0).clamp(4, bits) + 4,
                 }
             }
         }

@@ -20,7 +20,7 @@ pub(super) struct Refiner {
     leaving: Vec<UBig>,
     rough: Rough,
     most_moves: OnceLock<Wide>,
-    /// The last estimate on each side. Questions often ask for the same again, or for more digits.
+    /// The last estimate on each side. Questions often ask for nearly the same again, or for more digits.
     latest: [Mutex<Option<Estimate>>; 2],
 }
 
@@ -31,6 +31,26 @@ struct Estimate {
     x: Vec<IBig>,
     residual: Vec<IBig>,
     scale: usize,
+}
+
+impl Estimate {
+    fn zero(right: &[UBig]) -> Self {
+        let residual = right.iter().map(|value| value.clone().into()).collect();
+        Self { right: right.to_vec(), x: vec![IBig::ZERO; right.len()], residual, scale: 0 }
+    }
+
+    /// The same x for another right-hand side, if few entries of that differ, and none has shrunk.
+    fn adapted(mut self, right: &[UBig]) -> Option<Self> {
+        let changed: Vec<usize> = (0..right.len()).filter(|&state| right[state] != self.right[state]).collect();
+        if changed.len() > right.len() / 8 || changed.iter().any(|&state| right[state] < self.right[state]) {
+            return None;
+        }
+        for state in changed {
+            self.residual[state] += (&right[state] - &self.right[state]) << self.scale;
+            self.right[state].clone_from(&right[state]);
+        }
+        Some(self)
+    }
 }
 
 impl Refiner {
@@ -53,7 +73,9 @@ impl Refiner {
         let moves = *cached(&self.most_moves, || {
             let quarter = Wide::power_of_two(-2);
             let (estimate, _) = self.refine(system, Side::Ahead, &self.leaving, |_| quarter, options)?;
-            Ok(self.largest(Side::Ahead, &estimate) * Wide::from_f64(1.34))
+            let most = self.largest(Side::Ahead, &estimate) * Wide::from_f64(1.34);
+            self.exchange(Side::Ahead, Some(estimate));
+            Ok(most)
         })?;
         let goal = |largest: Wide| largest * Wide::power_of_two(-bits) / moves;
         let (estimate, norm) = self.refine(system, side, right, goal, options)?;
@@ -91,10 +113,8 @@ impl Refiner {
         goal: impl Fn(Wide) -> Wide,
         options: &Options,
     ) -> Result<(Estimate, Wide)> {
-        let mut estimate = self.exchange(side, None).filter(|latest| latest.right == right).unwrap_or_else(|| {
-            let residual = right.iter().map(|value| value.clone().into()).collect();
-            Estimate { right: right.to_vec(), x: vec![IBig::ZERO; system.size], residual, scale: 0 }
-        });
+        let mut estimate =
+            self.exchange(side, None).and_then(|latest| latest.adapted(right)).unwrap_or_else(|| Estimate::zero(right));
         let mut last_norm = None;
         let longest_row = self.leaving.iter().map(BitTest::bit_len).max().unwrap_or(0);
         loop {
@@ -107,7 +127,6 @@ impl Refiner {
             let norm =
                 if side == Side::Ahead { peak } else { sizes.iter().fold(Wide::ZERO, |sum, &s| (sum + s).raised()) };
             let norm = norm * Wide::power_of_two(-(estimate.scale as i64));
-            if std::env::var("DBG").is_ok() { eprintln!("norm {:.1e}", norm.to_f64()); }
             let goal = goal(self.largest(side, &estimate));
             if norm <= goal {
                 return Ok((estimate, norm));
@@ -128,7 +147,7 @@ impl Refiner {
             let spare = if side == Side::Ahead { 0 } else { longest_row as i64 };
             let shift = (52 + spare - magnitude).max(0);
             let whole = |(correction, leaving): (f64, &UBig)| {
-                let whole = IBig::from((correction * 2f64.powi(52)) as i128) << (magnitude + shift - 52) as usize;
+                let whole = IBig::from((correction * (1u64 << 52) as f64) as i128) << (magnitude + shift - 52) as usize;
                 if side == Side::Ahead { whole } else { whole / leaving }
             };
             let correction: Vec<IBig> = correction.into_iter().zip(&self.leaving).map(whole).collect();

@@ -16,21 +16,35 @@ use crate::options::Meter;
 use crate::{Options, Result, parallel};
 
 /// A whole chance is held as 2^200, which keeps what is not dropped clear of subnormal numbers.
-const SCALE: i64 = 200;
+pub(super) const SCALE: i64 = 200;
 /// Chances below 2 to this power cannot matter to any answer.
 pub(super) const DEEP_FLOOR: i64 = -1070;
 /// Turns between the checks that cost as much as a step.
 pub(super) const STRIDE: u64 = 32;
 
+/// The chance of each state.
+#[derive(Clone)]
+struct Chances<R> {
+    now: Vec<R>,
+    /// A turn ago.
+    before: Vec<R>,
+    /// Both are zero outside these states.
+    live: Range<usize>,
+}
+
+impl<R: Cell<R>> Chances<R> {
+    fn advance(&mut self, layer: &Layer<R>) {
+        self.live = layer.rows_fed_by(self.live.clone());
+        layer.apply(self.live.clone(), &self.now, &mut self.before);
+        swap(&mut self.now, &mut self.before);
+    }
+}
+
 pub(super) struct Flow<R> {
     layer: Layer<R>,
     /// The chance of going straight to the goal and of being lost, for the states that have one.
     ends: [Vec<(u32, R)>; 2],
-    now: Vec<R>,
-    /// The chances a turn ago.
-    before: Vec<R>,
-    /// Both are zero outside these states.
-    live: Range<usize>,
+    chances: Chances<R>,
     floor: R,
     arrived: R,
     /// All that has reached the goal, and all that is lost.
@@ -51,21 +65,22 @@ impl<R: Real + Cell<R>> Flow<R> {
             let exits = passage.exits(end).into_iter().enumerate().filter(|(_, weight)| !weight.is_zero());
             exits.map(|(from, weight)| (from as u32, R::ratio(&weight, &chain.total(from)))).collect()
         });
-        let terms =
-            Self::chances(passage).filter(|&(_, to, _)| to < states).map(|(from, to, chance)| (to, from, chance));
-        let may_settle = Self::chances(passage).all(|(.., chance)| chance.to_wide() >= R::LEAST);
-        Self { ends, may_settle, ..Self::from_terms(passage, states, terms, start, floor) }
+        let mut may_settle = true;
+        let terms = Self::terms(passage).inspect(|(.., chance)| may_settle &= *chance >= R::LEAST);
+        let terms = terms.filter(|&(_, to, _)| to < states).map(|(from, to, chance)| (to, from, chance));
+        let flow = Self::from_terms(passage, states, terms, start, floor);
+        Self { ends, may_settle, ..flow }
     }
 
     /// Runs back from the goal: after k steps, each state holds its chance of finishing within k.
     fn backward(passage: &Passage, floor: i64) -> Self {
         let goal = passage.goal();
         let terms =
-            Self::chances(passage).filter(|&(_, to, _)| to <= goal).chain([(goal, goal, R::from_wide(Wide::ONE))]);
+            Self::terms(passage).filter(|&(_, to, _)| to <= goal).chain([(goal, goal, R::from_wide(Wide::ONE))]);
         Self::from_terms(passage, goal + 1, terms, goal, floor)
     }
 
-    fn chances(passage: &Passage) -> impl Iterator<Item = (usize, usize, R)> {
+    fn terms(passage: &Passage) -> impl Iterator<Item = (usize, usize, R)> {
         (0..passage.len()).flat_map(|from| {
             let total = passage.chain.total(from);
             passage.chain.row(from).map(move |(to, weight)| (from, to, R::ratio(&weight, &total)))
@@ -92,9 +107,7 @@ impl<R: Real + Cell<R>> Flow<R> {
         Self {
             layer: layer.indexed(),
             ends: Default::default(),
-            now,
-            before,
-            live: start..start + 1,
+            chances: Chances { now, before, live: start..start + 1 },
             floor: R::from_wide(Wide::power_of_two(SCALE + floor)),
             arrived: R::ZERO,
             ended: [R::ZERO; 2],
@@ -108,40 +121,38 @@ impl<R: Real + Cell<R>> Flow<R> {
 
     /// The work of the next step.
     pub fn work(&self) -> f64 {
-        30.0 + R::WORK * self.layer.terms() as f64 * (self.live.len() as f64 / self.layer.rows() as f64)
+        30.0 + R::WORK * self.layer.terms() as f64 * (self.chances.live.len() as f64 / self.layer.rows() as f64)
     }
 
     pub fn is_spent(&self) -> bool {
-        self.live.is_empty()
+        self.chances.live.is_empty()
     }
 
     pub fn step(&mut self) {
         let [arrived, lost] = self.ends.each_ref().map(|end| {
-            let [first, last] = [self.live.start, self.live.end].map(|s| end.partition_point(|e| (e.0 as usize) < s));
-            end[first..last].iter().fold(R::ZERO, |sum, &(from, chance)| sum + self.now[from as usize] * chance)
+            let [first, last] =
+                [self.chances.live.start, self.chances.live.end].map(|s| end.partition_point(|e| (e.0 as usize) < s));
+            end[first..last].iter().fold(R::ZERO, |sum, &(from, chance)| sum + self.chances.now[from as usize] * chance)
         });
         (self.arrived, self.ended) = (arrived, [self.ended[0] + arrived, self.ended[1] + lost]);
-        let rows = self.layer.rows_fed_by(self.live.clone());
-        self.layer.apply(rows.clone(), &self.now, &mut self.before);
-        swap(&mut self.now, &mut self.before);
+        self.chances.advance(&self.layer);
         self.turns += 1.0;
-        self.live = rows;
     }
 
     /// Drops the chances that are below the floor: at the ends of the live states, or `throughout`.
     pub fn trim(&mut self, throughout: bool) {
         let mut dropped = R::ZERO;
         let mut drop_if_tiny = |state: usize| {
-            let is_tiny = self.now[state] < self.floor;
+            let is_tiny = self.chances.now[state] < self.floor;
             if is_tiny {
-                dropped = dropped + self.now[state];
-                (self.now[state], self.before[state]) = (R::ZERO, R::ZERO);
+                dropped = dropped + self.chances.now[state];
+                (self.chances.now[state], self.chances.before[state]) = (R::ZERO, R::ZERO);
             }
             is_tiny
         };
-        self.live = trimmed(self.live.clone(), &mut drop_if_tiny);
+        self.chances.live = trimmed(self.chances.live.clone(), &mut drop_if_tiny);
         if throughout {
-            self.live.clone().for_each(|state| _ = drop_if_tiny(state));
+            self.chances.live.clone().for_each(|state| _ = drop_if_tiny(state));
         }
         if dropped > R::ZERO {
             self.dropped = self.dropped + dropped.to_wide();
@@ -158,7 +169,7 @@ impl<R: Real + Cell<R>> Flow<R> {
             Part::Finished => self.ended[0],
             Part::Lost => self.ended[1],
             Part::Alive => {
-                let (chunks, rest) = self.now[self.live.clone()].as_chunks::<8>();
+                let (chunks, rest) = self.chances.now[self.chances.live.clone()].as_chunks::<8>();
                 let lanes = chunks.iter().fold([R::ZERO; 8], |sums, chunk| std::array::from_fn(|i| sums[i] + chunk[i]));
                 lanes.iter().chain(rest).fold(R::ZERO, |sum, &chance| sum + chance)
             }
@@ -183,7 +194,7 @@ impl<R: Real + Cell<R>> Flow<R> {
             chances.for_each(|(to, chance)| row[to] = Span::of(&chance).low);
             row
         };
-        let alive = self.now[..states].iter().map(|&chance| Self::unscaled(chance));
+        let alive = self.chances.now[..states].iter().map(|&chance| Self::unscaled(chance));
         Leaps::new((0..states).map(row), alive.chain(self.ended_parts()).collect(), Wide::ROUNDOFF, self.doubt())
     }
 
@@ -191,42 +202,52 @@ impl<R: Real + Cell<R>> Flow<R> {
         [Part::Finished, Part::Lost, Part::Arrived].map(|part| self.value(part))
     }
 
-    /// The same flow from here on as a chain of one live state, if the last step shrank every
+    /// The same flow from here on as a cycle of `period` live states, if so many steps shrink every
     /// chance by nearly the same factor.
     ///
     /// If `low · v ≤ vQ ≤ high · v` in every state, then applying Q again keeps that true, so each
-    /// later step shrinks all chances by a factor between the two (Collatz and Wielandt).
-    pub fn settled(&self) -> Option<Leaps> {
-        let tolerance = Wide::from_f64(8.0 * self.step_error);
-        let mut range: Option<(R, R)> = None;
-        for state in self.live.clone().filter(|&s| self.now[s] > R::ZERO || self.before[s] > R::ZERO) {
-            if !self.may_settle || self.before[state] < self.floor || self.now[state] < self.floor {
-                return None;
-            }
-            let ratio = self.now[state] / self.before[state];
-            if range.is_none_or(|(low, high)| ratio < low || ratio > high) {
-                let (low, high) = range.unwrap_or((ratio, ratio));
-                let (low, high) = if ratio < low { (ratio, high) } else { (low, ratio) };
-                if high.to_wide().minus(low.to_wide()) > low.to_wide() * tolerance {
+    /// later round shrinks all chances by a factor between the two (Collatz and Wielandt).
+    pub fn settled(&self, period: usize) -> Option<Leaps> {
+        let mut ahead = self.may_settle.then(|| self.chances.clone())?;
+        (0..period).for_each(|_| ahead.advance(&self.layer));
+        let round_error = period as f64 * self.step_error;
+        let [low, high] = self.factors(&ahead, 2.0 * round_error + 24.0 * R::ROUNDOFF)?;
+        // The middle of the two is within half their distance of any factor between them.
+        let (factor, spread) = ((low + high) * Wide::power_of_two(-1), (high.minus(low) / low).to_f64() / 2.0);
+
+        ahead.clone_from(&self.chances);
+        let turn = |_| {
+            let alive =
+                ahead.now[ahead.live.clone()].iter().fold(Wide::ZERO, |sum, &chance| sum + Self::unscaled(chance));
+            let [arrives, is_lost] = self.ends.each_ref().map(|end| {
+                let term = |&(from, chance): &(u32, R)| Self::unscaled(ahead.now[from as usize]) * chance.to_wide();
+                end.iter().map(term).fold(Wide::ZERO, |sum, term| sum + term)
+            });
+            ahead.advance(&self.layer);
+            [alive, arrives, is_lost]
+        };
+        let mut doubt = self.doubt();
+        doubt.relative += round_error + 3.0 * self.layer.rows() as f64 * Wide::ROUNDOFF;
+        let error = spread * 1.001 + round_error + 4.0 * R::ROUNDOFF;
+        Some(Leaps::cycle(&Vec::from_iter((0..period).map(turn)), (factor, error), self.ended_parts(), doubt))
+    }
+
+    /// The least and the greatest factor from a chance now to the same `ahead`, if they are within `tolerance`.
+    fn factors(&self, ahead: &Chances<R>, tolerance: f64) -> Option<[Wide; 2]> {
+        let pairs = ahead.live.clone().map(|state| (self.chances.now[state], ahead.now[state]));
+        let mut range: Option<[R; 2]> = None;
+        for (now, later) in pairs.filter(|&(now, later)| now > R::ZERO || later > R::ZERO) {
+            let ratio = (now >= self.floor && later >= self.floor).then(|| later / now)?;
+            if range.is_none_or(|[low, high]| ratio < low || ratio > high) {
+                let [low, high] = range.unwrap_or([ratio; 2]);
+                let [low, high] = if ratio < low { [ratio, high] } else { [low, ratio] };
+                if high.to_wide().minus(low.to_wide()) > low.to_wide() * Wide::from_f64(tolerance) {
                     return None;
                 }
-                range = Some((low, high));
+                range = Some([low, high]);
             }
         }
-        let (low, high) = range.map(|(low, high)| (low.to_wide(), high.to_wide()))?;
-        let alive = self.now[self.live.clone()].iter().fold(Wide::ZERO, |sum, &chance| sum + Self::unscaled(chance));
-        let [arrives, is_lost] = self.ends.each_ref().map(|end| {
-            let term = |&(from, chance): &(u32, R)| Self::unscaled(self.now[from as usize]) * chance.to_wide();
-            end.iter().map(term).fold(Wide::ZERO, |sum, term| sum + term) / alive
-        });
-        // The middle of the two is within half their distance of any factor between them.
-        let ratio = (low + high) * Wide::power_of_two(-1);
-        let spread = (high.minus(low) / low).to_f64() / 2.0;
-        let mut doubt = self.doubt();
-        doubt.relative += self.step_error + 3.0 * self.layer.rows() as f64 * Wide::ROUNDOFF;
-        let chances = [alive].into_iter().chain(self.ended_parts()).collect();
-        let step_error = spread * 1.001 + self.step_error + 4.0 * R::ROUNDOFF;
-        Some(Leaps::new([vec![ratio, arrives, is_lost]].into_iter(), chances, step_error, doubt))
+        range.map(|range| range.map(R::to_wide))
     }
 }
 
@@ -250,8 +271,8 @@ pub(crate) fn meeting_halfway(passage: &Passage, start: usize, turns: u64, optio
         || run(Flow::backward(passage, DEEP_FLOOR), turns - turns / 2),
     );
     let (ahead, behind) = (ahead?, behind?);
-    let through = |state: usize| Flow::unscaled(ahead.now[state]) * Flow::unscaled(behind.now[state]);
-    let chance = ahead.live.clone().map(through).fold(ahead.value(Part::Finished), |sum, chance| sum + chance);
+    let through = |state: usize| Flow::unscaled(ahead.chances.now[state]) * Flow::unscaled(behind.chances.now[state]);
+    let chance = ahead.chances.live.clone().map(through).fold(ahead.value(Part::Finished), |sum, chance| sum + chance);
     let [ahead, behind] = [ahead.doubt(), behind.doubt()];
     Ok(Doubt { relative: ahead.relative + behind.relative, dropped: ahead.dropped + behind.dropped }.bounds(chance))
 }

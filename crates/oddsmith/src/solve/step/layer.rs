@@ -217,6 +217,19 @@ impl<W> Layer<W> {
             for (sum, sources) in rows {
                 *sum = sources[1..].iter().fold(cell(sources[0]).clone(), |sum, &from| sum.plus(cell(from)));
             }
+        } else if width >= 16 {
+            // Four sums at a time, since each addition must wait for the last.
+            for ((sum, sources), weights) in rows.zip(self.weights[slots].chunks_exact(width)) {
+                let ((sources, last_sources), (weights, last_weights)) =
+                    (sources.as_chunks::<4>(), weights.as_chunks::<4>());
+                let mut lanes: [C; 4] = std::array::from_fn(|lane| cell(sources[0][lane]).times(&weights[0][lane]));
+                for (sources, weights) in sources[1..].iter().zip(&weights[1..]) {
+                    lanes = std::array::from_fn(|lane| cell(sources[lane]).times(&weights[lane]).plus(&lanes[lane]));
+                }
+                let [a, b, c, d] = lanes;
+                let last = last_sources.iter().zip(last_weights);
+                *sum = last.fold(a.plus(&b).plus(&c.plus(&d)), |sum, (&from, w)| sum.plus(&cell(from).times(w)));
+            }
         } else {
             for ((sum, sources), weights) in rows.zip(self.weights[slots].chunks_exact(width)) {
                 let terms = sources[1..].iter().zip(&weights[1..]);

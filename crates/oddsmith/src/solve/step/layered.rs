@@ -6,6 +6,7 @@ use dashu_int::UBig;
 use dashu_int::ops::EstimatedLog2;
 
 use super::counts::printing_work;
+use super::flow::{DEEP_FLOOR, SCALE};
 use super::layer::{Layer, LayerBuilder, trimmed};
 use super::planes::{Growth, LONGEST_BLOCK, Planes, Radix};
 use crate::chain::{Layered, Transitions};
@@ -159,7 +160,7 @@ pub(crate) fn approximately<G: Layered>(
     mut watch: impl FnMut(usize, &dyn Fn(usize) -> f64),
 ) -> Result<Vec<Number>> {
     // A whole chance is 2^200, which keeps what is not dropped clear of subnormal numbers.
-    let [whole, floor, inverse] = [200, -880, -200].map(Wide::power_of_two);
+    let [whole, floor, inverse] = [SCALE, SCALE + DEEP_FLOOR - 10, -SCALE].map(Wide::power_of_two);
     let cells = (0..=game.depth()).map(|layer| game.width(layer)).max().unwrap_or(1);
     let (mut now, mut next, mut meter) = (vec![0.0; cells], vec![0.0; cells], Meter::new(options, TASK));
     let first = game.first();

@@ -23,6 +23,15 @@ impl Position {
             Part::Arrived => *arrived,
         }
     }
+
+    pub fn bounds(&self, part: Part) -> Span {
+        let own = |part| self.doubt.bounds(self.value(part));
+        match part {
+            // Errors grow with the turns, but late in a game they are errors in a small remainder.
+            Part::Finished => own(part).and((own(Part::Alive) + own(Part::Lost)).complement()),
+            _ => own(part),
+        }
+    }
 }
 
 pub(super) struct Leaps {
@@ -32,6 +41,8 @@ pub(super) struct Leaps {
     /// roundings, so counting two sums for each turn covers every squaring and the leap itself.
     step_error: f64,
     pub position: Position,
+    /// If the live states form a cycle: its length, and the factor by which a round of it shrinks them.
+    pub decay: Option<(usize, Span)>,
 }
 
 impl Leaps {
@@ -44,7 +55,26 @@ impl Leaps {
         (size - 3..size - 1).for_each(|kept| matrix[kept][kept] = Wide::ONE);
         let sum_error = (size + 1) as f64 * Wide::ROUNDOFF;
         doubt.relative += sum_error;
-        Self { powers: vec![matrix], step_error: error + 2.0 * sum_error, position: Position { chances, doubt } }
+        Self {
+            powers: vec![matrix],
+            step_error: error + 2.0 * sum_error,
+            position: Position { chances, doubt },
+            decay: None,
+        }
+    }
+
+    /// A cycle of `turns`, each with its chance of being alive, and of arriving and being lost next.
+    /// Every round is the last one times `factor`, within a relative `error`.
+    pub fn cycle(turns: &[[Wide; 3]], (factor, error): (Wide, f64), ended: [Wide; 3], doubt: Doubt) -> Self {
+        let (period, alive) = (turns.len(), turns[0][0]);
+        let row = |(turn, &[now, arrives, is_lost]): (usize, &[Wide; 3])| {
+            let mut row = vec![Wide::ZERO; period];
+            row[(turn + 1) % period] = turns.get(turn + 1).map_or(alive * factor, |next| next[0]);
+            row.into_iter().chain([arrives, is_lost]).map(|chance| chance / now).collect()
+        };
+        let chances = [alive].into_iter().chain(vec![Wide::ZERO; period - 1]).chain(ended).collect();
+        let leaps = Self::new(turns.iter().enumerate().map(row), chances, error / period as f64, doubt);
+        Self { decay: Some((period, Span::around(factor, period as f64 * leaps.step_error))), ..leaps }
     }
 
     /// The work of one squaring, for this many live states.
@@ -58,10 +88,11 @@ impl Leaps {
         100.0 + squarings as f64 * Self::squaring_work(self.position.chances.len() - 3)
     }
 
-    /// If it has one live state, the factor by which that shrinks on any turn.
-    pub fn decay(&self) -> Option<Span> {
-        let matrix = &self.powers[0];
-        (matrix.len() == 4).then(|| Span::around(matrix[0][0], self.step_error))
+    /// A bound on the chance of arriving on any later turn, if rounds surely shrink.
+    pub fn later_arrivals(&self) -> Option<Wide> {
+        let (period, _) = self.decay.filter(|(_, factor)| factor.high < Wide::ONE)?;
+        let round = std::iter::successors(Some(self.after(&self.position, 0)), |now| Some(self.after(now, 0)));
+        round.take(period).map(|position| position.bounds(Part::Arrived).high).max()
     }
 
     /// The position `2^power` turns on.
@@ -72,7 +103,10 @@ impl Leaps {
             let square = parallel::map(Self::squaring_work(last.len()), last, |row| product(row, last));
             self.powers.push(square);
         }
-        let Position { chances, doubt } = &self.position;
+        self.after(&self.position, power)
+    }
+
+    fn after(&self, Position { chances, doubt }: &Position, power: usize) -> Position {
         let relative = doubt.relative + self.step_error * (1u64 << power) as f64;
         Position { chances: product(chances, &self.powers[power]), doubt: Doubt { relative, ..*doubt } }
     }

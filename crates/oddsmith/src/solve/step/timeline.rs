@@ -1,7 +1,7 @@
 //! Proven bounds on where a passage stands, turn by turn.
 
 use super::flow::{DEEP_FLOOR, Flow, STRIDE};
-use super::leaps::{Leaps, Position};
+use super::leaps::Leaps;
 use crate::chain::Passage;
 use crate::number::{Span, Wide};
 use crate::options::Meter;
@@ -73,6 +73,8 @@ pub(crate) struct Timeline<'a> {
     passage: &'a Passage,
     engine: Engine,
     turn: u64,
+    /// The turn on which to look again whether the flow has settled.
+    next_look: u64,
     meter: Meter<'a>,
     /// The share of the job that is done, for the watcher.
     pub done: f64,
@@ -89,7 +91,7 @@ impl<'a> Timeline<'a> {
             Effort::Deep => Engine::Doubles(Flow::new(passage, start, DEEP_FLOOR)),
             Effort::Wide => Engine::Wide(Flow::new(passage, start, DEEP_FLOOR)),
         };
-        Self { passage, engine, turn: 0, meter: Meter::new(options, "stepping"), done: 0.0 }
+        Self { passage, engine, turn: 0, next_look: STRIDE, meter: Meter::new(options, "stepping"), done: 0.0 }
     }
 
     pub fn turn(&self) -> u64 {
@@ -107,12 +109,12 @@ impl<'a> Timeline<'a> {
     }
 
     pub fn bounds(&self, part: Part) -> Span {
-        either!(&self.engine, flow => flow.doubt().bounds(flow.value(part)), leaps => bounds(&leaps.position, part))
+        either!(&self.engine, flow => flow.doubt().bounds(flow.value(part)), leaps => leaps.position.bounds(part))
     }
 
-    /// Once it has settled, the factor by which every live chance shrinks on each later turn.
-    pub fn decay(&self) -> Option<Span> {
-        either!(&self.engine, _flow => None, leaps => leaps.decay())
+    /// Once it has settled: a number of turns, and the factor by which so many shrink every live chance.
+    pub fn decay(&self) -> Option<(usize, Span)> {
+        either!(&self.engine, _flow => None, leaps => leaps.decay)
     }
 
     /// A bound on the chance of all the paths that are no longer followed.
@@ -122,22 +124,23 @@ impl<'a> Timeline<'a> {
 
     /// A bound on the chance of arriving on any one later turn, or `None` if the errors of a
     /// settled flow outgrow its decay, so that going on would not lower the bound.
-    pub fn later_arrivals(&mut self) -> Option<Wide> {
-        let alive = self.bounds(Part::Alive).high;
-        let Engine::Leaps(leaps) = &mut self.engine else { return Some(alive) };
-        let next = leaps.ahead(0);
-        leaps.decay().is_some_and(|decay| decay.high < Wide::ONE).then(|| bounds(&next, Part::Arrived).high)
+    pub fn later_arrivals(&self) -> Option<Wide> {
+        either!(&self.engine, _flow => Some(self.bounds(Part::Alive).high), leaps => leaps.later_arrivals())
     }
 
     /// Moves on one turn.
     pub fn step(&mut self) -> Result<()> {
         self.turn += 1;
-        let is_stride = self.turn.is_multiple_of(STRIDE);
+        let mut period = None;
+        if self.turn == self.next_look && !self.has_settled() {
+            // Finding the period costs some tens of steps, and a look costs a few periods.
+            let turns = if self.turn < 8 * STRIDE { 1 } else { self.passage.period() };
+            (period, self.next_look) = (Some(turns), self.turn + (STRIDE * turns as u64).max(self.turn / 16));
+        }
         let (work, settled) = either!(&mut self.engine, flow => {
             flow.step();
-            let settled = is_stride.then(|| flow.settled()).flatten();
-            flow.trim(is_stride);
-            (flow.work(), settled)
+            flow.trim(period.is_some() || self.turn.is_multiple_of(STRIDE));
+            (flow.work(), period.and_then(|period| flow.settled(period)))
         }, leaps => {
             leaps.position = leaps.ahead(0);
             (400.0, None)
@@ -166,7 +169,7 @@ impl<'a> Timeline<'a> {
         let Engine::Leaps(leaps) = &mut self.engine else { unreachable!("only leaps leap") };
         self.meter.spend(leaps.work(power), self.done)?;
         let position = leaps.ahead(power);
-        let is_wanted = wanted(bounds(&position, Part::Finished));
+        let is_wanted = wanted(position.bounds(Part::Finished));
         if is_wanted {
             (leaps.position, self.turn) = (position, self.turn + (1 << power));
         }
@@ -220,8 +223,4 @@ impl<'a> Timeline<'a> {
         (0..power).rev().try_for_each(|power| self.leap(power, is_short).map(drop))?;
         self.step()
     }
-}
-
-fn bounds(position: &Position, part: Part) -> Span {
-    position.doubt.bounds(position.value(part))
 }

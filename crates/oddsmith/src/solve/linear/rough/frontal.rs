@@ -69,7 +69,8 @@ impl<'a> Block<'a> {
                 }
             }
             if !is_small {
-                let mut all = ArrayViewMut2::from_shape((width - 1, width), &mut self.weights).expect("it has that shape");
+                let mut all =
+                    ArrayViewMut2::from_shape((width - 1, width), &mut self.weights).expect("it has that shape");
                 let (entering, onward, mut rest) =
                     all.multi_slice_mut((s![end.., first..end], s![first..end, end..], s![end.., end..]));
                 general_mat_mul(1.0, &entering, &onward, 1.0, &mut rest);
@@ -106,7 +107,10 @@ impl Frontal {
                 };
                 let row = moves.from(place).filter_map(if_later).chain([(width - 1, moves.leaks[place])]);
                 row.for_each(|(to, chance)| front.weights[own * width + to] += chance);
-                moves.to(place).filter_map(if_later).for_each(|(from, chance)| front.weights[from * width + own] += chance);
+                moves
+                    .to(place)
+                    .filter_map(if_later)
+                    .for_each(|(from, chance)| front.weights[from * width + own] += chance);
                 std::mem::take(&mut waiting[pivot as usize]).iter().for_each(|block| front.absorb(block, &position));
             }
             front.eliminate(count);

@@ -57,7 +57,6 @@ pub(super) fn solve(
         }
         meter.spend(2.0 * split.work(), (least / first).ln() / (goal / first).ln())?;
     }
-    if std::env::var("DBG").is_ok() { eprintln!("krylov {rounds} {:e} tol {tolerance:e}", (least/first).sqrt()); }
     split.sweep_down(&mut best);
     Ok(Some(best))
 }

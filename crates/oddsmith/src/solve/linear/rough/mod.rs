@@ -46,15 +46,20 @@ impl Rough {
     /// progress stalled.
     pub fn solve(&self, side: Side, right: &[f64], tolerance: f64, options: &Options) -> Result<Vec<f64>> {
         let right: Vec<f64> = self.order.iter().map(|&state| right[state as usize]).collect();
-        let (split, plan) = (self.moves.on(side), || self.plan.get_or_init(|| Plan::new(&self.moves)));
+        let plan = || self.plan.get_or_init(|| Plan::new(&self.moves));
         // The first rounds often gain nothing. Planning costs some tens of them, and a question
         // takes several times the rounds that are spent by the time that they look slow.
         let gives_up = |rounds: f64, digits: f64| {
             let is_slow = digits < 0.15 * (rounds - 16.0);
-            let is_cheap = || plan().work < 8.0 * rounds * 2.0 * split.work() && plan().bytes < limits::MEMORY / 2.0;
-            options.takes(Shortcut::Fronts, self.factors.get().is_some() || (is_slow && is_cheap()))
+            let is_cheap =
+                || plan().work < 8.0 * rounds * 2.0 * self.moves.on(side).work() && plan().bytes < limits::MEMORY / 2.0;
+            options.takes(Shortcut::Fronts, is_slow && is_cheap())
         };
-        if let Some(x) = krylov::solve(split, &right, tolerance, gives_up, &mut Meter::new(options, "iterating"))? {
+        let iterate =
+            || krylov::solve(self.moves.on(side), &right, tolerance, gives_up, &mut Meter::new(options, "iterating"));
+        if self.factors.get().is_none()
+            && let Some(x) = iterate()?
+        {
             return Ok(scattered(&self.order, x));
         }
         let mut meter = Meter::new(options, "eliminating");

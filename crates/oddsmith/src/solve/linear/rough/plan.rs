@@ -34,9 +34,11 @@ impl Fronts {
 impl Plan {
     pub fn new(moves: &Moves) -> Self {
         let mut pattern = Groups::default();
-        (0..moves.len()).for_each(|place| pattern.push(moves.from(place).map(|(to, _)| to as u32).chain([place as u32])));
-        let (order, rank, info) = amd::order(moves.len() as u32, &pattern.offsets, &pattern.members, &Default::default())
-            .expect("the pattern is well formed");
+        (0..moves.len())
+            .for_each(|place| pattern.push(moves.from(place).map(|(to, _)| to as u32).chain([place as u32])));
+        let (order, rank, info) =
+            amd::order(moves.len() as u32, &pattern.offsets, &pattern.members, &Default::default())
+                .expect("the pattern is well formed");
         let work = 600.0 * moves.len() as f64 + 20.0 * info.lnz as f64 + 0.1 * info.n_mult_subs_lu as f64;
         Self { order, rank, work, bytes: 20.0 * info.lnz as f64 + 16.0 * (info.d_max as f64).powi(2) }
     }
