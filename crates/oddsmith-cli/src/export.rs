@@ -85,8 +85,7 @@ pub fn write(
         let error = Error::input(format!("{stale} would be read as a part of the new model"));
         return Err(error.help("move it away, or choose another name").into());
     }
-    for (index, (extension, text)) in files.iter().enumerate() {
-        save(&if index == 0 { path.into() } else { path.with_extension(extension) }, text.as_bytes())?;
-    }
-    Ok(())
+    let place = |index: usize, extension: &str| if index == 0 { path.into() } else { path.with_extension(extension) };
+    let files = files.into_iter().enumerate().map(|(index, (extension, text))| (place(index, extension), text.into()));
+    Ok(save(&Vec::from_iter(files))?)
 }

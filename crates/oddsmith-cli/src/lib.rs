@@ -7,6 +7,7 @@ mod files;
 mod pictures;
 mod progress;
 mod save;
+mod signals;
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};

@@ -36,20 +36,18 @@ fn ending_in(extensions: &'static [&str]) -> impl TypedValueParser<Value = PathB
 impl Pictures {
     /// Gets a report from `ask`, and writes the files that are wanted of it and of `scene`.
     pub fn of(&self, scene: Scene, options: &Options, ask: impl FnOnce(&Options) -> Result<Report>) -> Result<Report> {
-        // A mistyped folder should not cost a long computation.
-        for path in self.plot.iter().chain(&self.report) {
-            check_folder(path)?;
+        self.plot.iter().chain(&self.report).try_for_each(|path| check_folder(path))?;
+        let (report, mut files) = (ask(options)?, Vec::new());
+        if let Some(path) = &self.plot {
+            let bytes = match has_extension(path, "png") {
+                true => draw::png(scene, &report, options)?,
+                false => draw::svg(scene, &report, options)?.into(),
+            };
+            files.push((path.clone(), bytes));
         }
-        let report = ask(options)?;
-        let plot = self.plot.iter().map(|path| match has_extension(path, "png") {
-            true => Ok((path, draw::png(scene, &report, options)?)),
-            false => Ok((path, draw::svg(scene, &report, options)?.into_bytes())),
-        });
-        let page = self.report.iter().map(|path| Ok((path, draw::html(scene, &report, options)?.into_bytes())));
-        // No file is opened until all the work is done, so an interruption leaves nothing behind.
-        for (path, bytes) in plot.chain(page).collect::<Result<Vec<_>>>()? {
-            save(path, &bytes)?;
+        if let Some(path) = &self.report {
+            files.push((path.clone(), draw::html(scene, &report, options)?.into()));
         }
-        Ok(report)
+        save(&files).map(|()| report)
     }
 }

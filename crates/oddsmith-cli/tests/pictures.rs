@@ -1,4 +1,4 @@
-//! What `--plot` and `--report` do to the file system.
+//! What `--plot`, `--report` and `export --output` do to the file system.
 
 use std::fs;
 use std::path::Path;
@@ -45,6 +45,27 @@ fn a_failure_leaves_the_old_file_and_no_other() {
         assert!(String::from_utf8_lossy(&refusal.stderr).contains(message), "{refusal:?}");
         assert_eq!(fs::read(folder.path().join("old.svg")).unwrap(), b"old");
         assert_eq!(count_files(folder.path()), 1);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn files_are_replaced_together_or_not_at_all() {
+    let folder = tempdir().unwrap();
+    let old = ["p.svg", "r.html", "game.tra"].map(|name| folder.path().join(name));
+    old.iter().for_each(|path| fs::write(path, "old").unwrap());
+    fs::create_dir(folder.path().join("game.lab")).unwrap();
+    // The limit is in blocks of 512 bytes. The picture fits, and the page does not.
+    for (script, message) in [
+        ("ulimit -f 24; exec \"$0\" pegs poj1189 --plot p.svg --report r.html", "r.html"),
+        ("exec \"$0\" export goose --output game.tra", "game.lab"),
+    ] {
+        let words = ["-c", script, env!("CARGO_BIN_EXE_oddsmith")];
+        let refusal = Command::new("sh").current_dir(&folder).args(words).output().unwrap();
+        assert_eq!(refusal.status.code(), Some(1), "{refusal:?}");
+        assert!(String::from_utf8_lossy(&refusal.stderr).contains(&format!("cannot write {message}")), "{refusal:?}");
+        old.iter().for_each(|path| assert_eq!(fs::read(path).unwrap(), b"old"));
+        assert_eq!(count_files(folder.path()), 4);
     }
 }
 
