@@ -97,7 +97,7 @@ pub enum Command {
         #[command(flatten)]
         game: Game,
         /// Print one game, move by move
-        #[arg(long, conflicts_with_all = ["json", "csv", "games"])]
+        #[arg(long, conflicts_with_all = ["json", "csv", "games", "exact", "approx"])]
         show: bool,
         #[command(flatten)]
         trial: Trial,
@@ -107,8 +107,6 @@ pub enum Command {
         output: Output,
     },
     /// Write the chain of a game, or of a chain file, for another tool
-    ///
-    /// A chain file is known by its extension, so standard input is always a game.
     Export {
         #[command(flatten)]
         game: Game,

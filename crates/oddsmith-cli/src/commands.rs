@@ -18,7 +18,7 @@ use crate::{Failure, export, tell};
 
 impl Game {
     /// Reads the game with `parse`. Also gives what to call it.
-    pub fn read<T>(&self, parse: impl FnOnce(&str, &[String]) -> Result<T>) -> Result<(T, String)> {
+    fn read<T>(&self, parse: impl FnOnce(&str, &[String]) -> Result<T>) -> Result<(T, String)> {
         let source = Source::game(&self.name)?;
         Ok((source.parse(|text| parse(text, &self.set))?, source.name))
     }
@@ -85,6 +85,7 @@ pub fn execute(command: Command, progress: &Progress, out: &mut dyn Write) -> st
             (ask::simulate(&game, &name, &inquiry, trial, &options(&output))?, output)
         }
         Command::Export { game, format, output, position, reading } => {
+            let format = export::format(format, output.as_deref())?;
             let model = export::model(&game, &position.into(), &reading.into(), &progress.options(Precision::Auto))?;
             progress.clear();
             return export::write(&model, format, output.as_deref(), out);

@@ -19,13 +19,18 @@ pub struct Source {
 impl Source {
     /// Reads a path, or standard input for `-`.
     pub fn file(path: &str) -> Result<Self> {
-        let text = String::from_utf8(bytes(path)?).unwrap_or_else(|other| formats::decode(other.as_bytes()).into());
-        Ok(Self { name: if path == "-" { "standard input" } else { path }.into(), text })
+        bytes(path).map(|bytes| Self::decode(path, bytes))
     }
 
-    /// The same, or the bundled game of that name if there is no such file.
+    /// The file at `path`, which held `bytes`.
+    pub(crate) fn decode(path: &str, bytes: Vec<u8>) -> Self {
+        let text = String::from_utf8(bytes).unwrap_or_else(|other| formats::decode(other.as_bytes()).into());
+        Self { name: if path == "-" { "standard input" } else { path }.into(), text }
+    }
+
+    /// Reads a file, or the bundled game of that name if there is no such file.
     pub fn game(name: &str) -> Result<Self> {
-        if name == "-" || name.contains(['/', '\\', '.']) || Path::new(name).is_file() {
+        if is_path(name) {
             return Self::file(name);
         }
         let beside = format!("{name}.toml");
@@ -46,7 +51,13 @@ pub fn extension(path: &Path) -> Option<String> {
     path.extension().map(|extension| extension.to_string_lossy().to_lowercase())
 }
 
-fn bytes(path: &str) -> Result<Vec<u8>> {
+/// Whether `name` stands for a file or standard input, and not for a bundled game.
+pub fn is_path(name: &str) -> bool {
+    name == "-" || name.contains(['/', '\\', '.']) || Path::new(name).is_file()
+}
+
+/// All of a file, or of standard input for `-`.
+pub fn bytes(path: &str) -> Result<Vec<u8>> {
     let unreadable = |error: io::Error| Error::input(format!("cannot read {path}: {error}"));
     let too_large = || Error::limit(format!("{path} is past the limit of {} MiB", limits::FILE_BYTES >> 20));
     let (reader, size): (Box<dyn Read>, u64) = match path {
@@ -79,9 +90,16 @@ pub fn read_chain(path: &str, reading: &Reading) -> Result<Model> {
     if let Some((what, help)) = other {
         return Err(Error::input(format!("{path} is {what}, not a chain")).help(help));
     }
-    formats::read(path, &bytes(path)?, reading, &|beside| {
-        Path::new(beside).is_file().then(|| bytes(beside)).transpose()
-    })
+    parse_chain(path, &bytes(path)?, reading)
+}
+
+/// The same, for a file that held `contents`.
+pub fn parse_chain(path: &str, contents: &[u8], reading: &Reading) -> Result<Model> {
+    let kind = extension(Path::new(path.strip_suffix(".gz").unwrap_or(path)));
+    if let (Some(_), Some(kind @ ("tra" | "drn" | "mtx" | "json"))) = (reading.layout, kind.as_deref()) {
+        return Err(Error::input(format!("a layout was given, but a .{kind} file is no table")).in_file(path));
+    }
+    formats::read(path, contents, reading, &|beside| Path::new(beside).is_file().then(|| bytes(beside)).transpose())
 }
 
 /// The rewards in the file `wanted`, or those of that name in `model`; without either, its only ones.

@@ -157,3 +157,36 @@ fn a_drawing_is_known_behind_a_comment() {
     assert!(exported.contains(r#""row 1 peg 1","slot 2",1/2"#), "{exported}");
     assert!(String::from_utf8(run("race -", drawing).stderr).unwrap().contains("this is a peg board"));
 }
+
+#[test]
+fn export_tells_a_game_from_a_chain_by_its_content() {
+    // Each ends with chance 1/2 at every step.
+    for input in [
+        "# a coin\nfinish = 1\nroll = [0, 1]\n",
+        "a,a,1/2\na,b,1/2\n",
+        ".5 .5\n0 1\n",
+        "2 3\n0 0 0.5\n0 1 0.5\n1 1 1\n",
+    ] {
+        assert_eq!(json("chain - --mean", &answer("export - --format drn", input))["mean"]["exact"], "2", "{input}");
+    }
+}
+
+#[test]
+fn a_flag_that_would_have_no_effect_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("m.tra"), "2 1\n0 1 1\n").unwrap();
+    for (line, message) in [
+        ("chain m.tra --layout edges", "a .tra file is no table"),
+        ("export m.tra --per roll", "this is a chain"),
+        ("export poj1644 --players 2 --per roll", "in turns only"),
+        ("export poj1644 --format prism --output n.lab", "one of the model's side files"),
+        ("simulate poj1644 --show --per roll", "in turns only"),
+        ("simulate poj1189 --rounds 3", "not played in rounds"),
+    ] {
+        let done = command(line).current_dir(&folder).output().unwrap();
+        assert_eq!(done.status.code(), Some(1), "{line}");
+        assert!(String::from_utf8_lossy(&done.stderr).contains(message), "{done:?}");
+    }
+    let done = run("chain - --long-run --target a", "a,b,1\nb,a,1\n");
+    assert!(String::from_utf8_lossy(&done.stderr).contains("do not depend on the target"), "{done:?}");
+}

@@ -24,6 +24,8 @@ class Transitions(NamedTuple):
 
 def transitions(data: Any, layout: Layout | None) -> Transitions:
     """Read `data`. Rows are a matrix unless `layout` or a frame's header says that they are edges."""
+    if layout == "edges" and (hasattr(data, "tocoo") or isinstance(data, Mapping)):
+        raise Error(f'layout="edges" is for rows of from, to and probability, not a {type(data).__name__}')
     if hasattr(data, "tocoo"):
         return _sparse(data.tocoo())
     if hasattr(data, "columns") and hasattr(data, "iloc"):

@@ -65,11 +65,16 @@ class Pegs(Game):
 
     def drops(self, **terms: Unpack[Terms]) -> Series:
         """The mean prize from each drop slot of a walled board."""
-        return cast("Series", self._entry("drops", "drops", terms))
+        return cast("Series", self._over_drops("drops", terms))
 
     def best_drops(self, **terms: Unpack[Terms]) -> list[int]:
         """The drop slots with the highest mean prize."""
-        return cast("list[int]", self._entry("drops", "best_drops", terms))
+        return cast("list[int]", self._over_drops("best_drops", terms))
+
+    def _over_drops(self, key: str, terms: Terms) -> Any:
+        if terms.get("drop") is not None:
+            raise Error(f"{key}() is about every drop slot, so it takes no drop=\nhelp: for one, use prize_mean()")
+        return self._entry("drops", key, terms)
 
     def _position(self, terms: Terms) -> Position:
         check_terms(terms, "drop")

@@ -30,6 +30,12 @@ class StateQuestions(Questions):
         """Each state of the target, with the chance that it is the first of them to be reached."""
         return Table(self._ask("endings", None, terms))
 
+    def long_run(self, **terms: Unpack[Terms]) -> Table:
+        """The long-run share of time on each state."""
+        if terms.get("target") is not None:
+            raise Error("the long-run shares do not depend on a target, so long_run() takes no target=")
+        return super().long_run(**terms)
+
     def traps(self, **terms: Unpack[Terms]) -> list[list[Any]]:
         """The sets of states that can be entered before the target and never left."""
         return cast("list[list[Any]]", self._ask("traps", None, terms))

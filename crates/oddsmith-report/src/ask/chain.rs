@@ -80,10 +80,11 @@ pub fn chain(query: Query, name: &str, questions: &Questions, options: &Options)
     report.rules.extend((!target.is_empty()).then(|| format!("Target: {}{kind}.", query.some_names(&target))));
 
     let is_summary = *questions == Questions::default() && query.rewards.is_none();
-    if target.is_empty()
-        && !is_summary
-        && (query.rewards.is_some() || *questions != Questions { long_run: true, ..Questions::default() })
-    {
+    let needs_target = query.rewards.is_some() || questions.need_target();
+    if query.target.is_some() && !needs_target && !is_summary {
+        report.notes.push("the long-run shares do not depend on the target".into());
+    }
+    if target.is_empty() && needs_target {
         let cause = if query.target.is_some() { "the target holds no state" } else { "no state absorbs" };
         report.notes.push(format!("{cause}, so there is nothing to reach; name a target with --target"));
     }

@@ -63,6 +63,11 @@ pub(super) trait Subject {
 }
 
 impl Questions {
+    /// Whether any of them is about reaching the target.
+    pub(super) fn need_target(&self) -> bool {
+        *self != Self { long_run: self.long_run, ..Self::default() }
+    }
+
     /// Adds the answers to `report`.
     pub(super) fn answer(
         &self,

@@ -83,7 +83,7 @@ pub fn race(race: &Race, name: &str, questions: &RaceQuestions, options: &Option
     let starts = setup.starts(race, if *wins { 2 } else { 1 })?;
     let mut report = Report { title: race.name().unwrap_or(name).into(), rules: race.describe(), ..Report::default() };
     report.rules.push(terms(race, &starts, questions));
-    if *wins || *common != (Questions { long_run: common.long_run, ..Questions::default() }) {
+    if *wins || common.need_target() {
         race.require_finish()?;
     }
     if questions.is_empty() || *common != Questions::default() {

@@ -16,7 +16,7 @@ const GAMES: u64 = 10_000;
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 pub struct Trial {
     /// The number of games to play [default: 10000, or 100 on a ring]
-    #[cfg_attr(feature = "clap", arg(long, value_name = "N",  value_parser = clap::value_parser!(u64).range(1..)))]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..)))]
     pub games: Option<u64>,
     /// The same seed plays the same games
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = 1))]
@@ -36,13 +36,20 @@ fn record(figure: String, estimate: Estimate, computed: Option<Number>) -> Vec<E
     ]
 }
 
+/// Refuses what play would take no notice of.
+fn check(game: &AnyGame, inquiry: &Inquiry, trial: Trial) -> Result<()> {
+    inquiry.check(game)?;
+    match game {
+        AnyGame::Pegs(_) if trial.rounds.is_some() => Err(Error::input("a peg board is not played in rounds")),
+        _ if inquiry.race.setup.per == Per::Roll => Err(Error::input("played games are counted in turns only")),
+        _ => Ok(()),
+    }
+}
+
 /// Plays seeded games, and sets their estimates beside the computed answers.
 pub fn simulate(game: &AnyGame, name: &str, inquiry: &Inquiry, trial: Trial, options: &Options) -> Result<Report> {
-    inquiry.check(game)?;
+    check(game, inquiry, trial)?;
     let setup = &inquiry.race.setup;
-    if setup.per == Per::Roll {
-        return Err(Error::input("played games are counted in turns only"));
-    }
     let mut report = match game {
         AnyGame::Pegs(board) => balls(&inquiry.pegs.dropped(board)?, trial, options)?,
         AnyGame::Race(race) if race.track().finish().is_none() => laps(race, setup.alone(race)?, trial, options)?,
@@ -114,7 +121,7 @@ fn races(race: &Race, starts: &[usize], trial: Trial, options: &Options) -> Resu
 
 /// One seeded game, move by move.
 pub fn story(game: &AnyGame, inquiry: &Inquiry, trial: Trial, options: &Options) -> Result<Vec<String>> {
-    inquiry.check(game)?;
+    check(game, inquiry, trial)?;
     match game {
         AnyGame::Race(race) => {
             let rounds = trial.rounds.unwrap_or(if race.track().finish().is_some() { 1000 } else { 40 });
