@@ -6,7 +6,7 @@ use clap::CommandFactory;
 use oddsmith::games::pegs::Board;
 use oddsmith::games::race::Race;
 use oddsmith::games::{self, AnyGame, judge};
-use oddsmith::{Error, Precision, Result};
+use oddsmith::{Precision, Result};
 use oddsmith_report::draw::Scene;
 use oddsmith_report::write::{self, Fractions};
 use oddsmith_report::{Report, ask};
@@ -34,9 +34,8 @@ pub fn execute(command: Command, progress: &Progress, out: &mut dyn Write) -> st
         }
         Command::Pegs { game, questions, output, pictures } => {
             let (board, name) = game.read(Board::parse_with)?;
-            let board = questions.drop.into_iter().try_fold(board, Board::dropped_at)?;
             let ask = |options: &_| ask::pegs(&board, &name, &questions, options);
-            (pictures.of(Scene::Pegs(&board), &options(&output), ask)?, output)
+            (pictures.of(Scene::Pegs(&board, &questions), &options(&output), ask)?, output)
         }
         Command::Chain { file, questions, reward, focus, reading, output, pictures } => {
             let model = read_chain(&file, &reading.into())?;
@@ -54,15 +53,7 @@ pub fn execute(command: Command, progress: &Progress, out: &mut dyn Write) -> st
             let second = b.map_or_else(|| Ok(first.clone()), |b| Source::game(&b))?;
             let a = first.parse(|text| AnyGame::parse_with(text, &[]))?;
             let b = second.parse(|text| AnyGame::parse_with(text, &set))?;
-            if std::mem::discriminant(&a) != std::mem::discriminant(&b) {
-                return Err(Error::input("a race and a peg board have no figures in common").into());
-            }
-            let ask = |options: &_| {
-                let before = ask::game(&a, &first.name, &inquiry, options)?;
-                let mut after = ask::game(&b, &second.name, &inquiry, options)?;
-                after.title = set.iter().fold(after.title, |title, setting| format!("{title} with {setting}"));
-                Ok(ask::compare(&before, &after))
-            };
+            let ask = |options: &_| ask::compare([(&a, &first.name), (&b, &second.name)], &set, &inquiry, options);
             (pictures.of(Scene::Compare([&a, &b], &inquiry), &options(&output), ask)?, output)
         }
         Command::Sweep { game, sweep, inquiry, output, pictures } => {

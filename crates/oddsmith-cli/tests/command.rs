@@ -190,3 +190,20 @@ fn a_flag_that_would_have_no_effect_is_refused() {
     let done = run("chain - --long-run --target a", "a,b,1\nb,a,1\n");
     assert!(String::from_utf8_lossy(&done.stderr).contains("do not depend on the target"), "{done:?}");
 }
+
+#[test]
+fn rows_name_their_figures_by_key() {
+    let figures = |line: &str, table: &str| {
+        Vec::from_iter(json(line, "")[table].as_array().unwrap().iter().map(|row| row["figure"].clone()))
+    };
+    // Only B can get stuck, so the rounds of the two have different labels.
+    let stuck = "compare poj1644 --set squares.2=hold";
+    assert_eq!(
+        figures(&format!("{stuck} --reach --wins"), "comparison"),
+        ["reach", "wins.1", "wins.2", "draw", "rounds"]
+    );
+    assert!(figures(stuck, "comparison").contains(&json!("seats.2.wins.1")));
+    assert!(answer(&format!("{stuck} --reach --csv"), "").contains("a,reach,1,"));
+    assert_eq!(figures("simulate poj1644 --players 2 --games 9", "simulation"), ["rounds", "wins.1", "wins.2", "draw"]);
+    assert_eq!(json("sweep poj1644 roll=d2..3", "")["ranked_by"], "mean");
+}

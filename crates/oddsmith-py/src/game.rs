@@ -1,5 +1,7 @@
 //! A race or a peg board.
 
+use std::borrow::Cow;
+
 use oddsmith::Result;
 use oddsmith::games::AnyGame;
 use oddsmith::games::pegs::Board;
@@ -76,19 +78,13 @@ pub fn source(py: Python<'_>, name: &str, is_path: bool) -> PyResult<(String, St
     Ok((name, text))
 }
 
-/// Two reports side by side.
-#[pyfunction]
-pub fn compare(a: &Report, b: &Report) -> Report {
-    Report(ask::compare(&a.0, &b.0))
-}
-
 impl Game {
     fn race(&self) -> Result<&Race> {
         let AnyGame::Race(race) = &self.rules else { return Err(oddsmith::Error::input("that question is for races")) };
         Ok(race)
     }
 
-    fn board(&self, position: &Position) -> Result<Board> {
+    fn board(&self, position: &Position) -> Result<Cow<'_, Board>> {
         match &self.rules {
             AnyGame::Pegs(board) => position.0.pegs.dropped(board),
             AnyGame::Race(_) => Err(oddsmith::Error::input("that question is for peg boards")),
@@ -110,11 +106,7 @@ impl Game {
 
     #[getter]
     fn title(&self) -> &str {
-        match &self.rules {
-            AnyGame::Race(race) => race.name(),
-            AnyGame::Pegs(board) => board.name(),
-        }
-        .unwrap_or(&self.name)
+        self.rules.name().unwrap_or(&self.name)
     }
 
     /// Asks about one player's way to the finish.
@@ -179,8 +171,13 @@ impl Game {
     fn draw(&self, py: Python<'_>, report: Option<&Report>, position: Position) -> PyResult<String> {
         solve(py, None, |options| match &self.rules {
             AnyGame::Race(race) => depict(Scene::Race(race, &position.0.race.setup), report, options),
-            AnyGame::Pegs(_) => depict(Scene::Pegs(&self.board(&position)?), report, options),
+            AnyGame::Pegs(board) => depict(Scene::Pegs(board, &position.0.pegs), report, options),
         })
+    }
+
+    fn compare(&self, py: Python<'_>, other: &Self, position: Position, exact: Option<bool>) -> PyResult<Report> {
+        let games = [self, other].map(|game| (&game.rules, game.name.as_str()));
+        solve(py, exact, |options| ask::compare(games, &[], &position.0, options)).map(Report)
     }
 
     fn draw_beside(&self, py: Python<'_>, other: &Self, report: &Report, position: Position) -> PyResult<String> {

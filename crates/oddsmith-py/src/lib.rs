@@ -22,7 +22,7 @@ mod _engine {
     #[pymodule_export]
     use crate::explore::Exploration;
     #[pymodule_export]
-    use crate::game::{Game, compare, source};
+    use crate::game::{Game, source};
     #[pymodule_export]
     use crate::model::Model;
     #[pymodule_export]

@@ -60,7 +60,7 @@ fn convert<'py>(value: &Value, state: &Bound<'py, PyAny>) -> PyResult<Bound<'py,
         Value::Number(number) => Figure(number.clone()).into_pyobject(py),
         Value::Count(count) => count.into_bound_py_any(py),
         Value::Estimate(estimate) => estimate.into_bound_py_any(py),
-        Value::Text(text) => text.into_bound_py_any(py),
+        Value::Text(text) | Value::Term { key: text, .. } => text.into_bound_py_any(py),
         Value::List(names, _) => states(names)?.into_bound_py_any(py),
         Value::Series(series) if series.is_keyed => {
             let keys = match series.index {

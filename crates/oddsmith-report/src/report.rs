@@ -39,6 +39,13 @@ pub enum Value {
     Estimate(f64),
     /// Words.
     Text(String),
+    /// Which figure a row of a table is about.
+    Term {
+        /// Its name for programs, such as `mean` or `slots.3`.
+        key: String,
+        /// Its name for people.
+        label: String,
+    },
     /// Names in order, and what people see between them.
     List(Vec<String>, &'static str),
     /// A number for each turn, square, slot or the like.
@@ -129,7 +136,7 @@ impl Value {
         Some(match self {
             Self::Count(count) => count.map_or("none".into(), |count| count.to_string()),
             Self::Estimate(value) => format!("{value:.5}"),
-            Self::Text(text) => text.clone(),
+            Self::Text(text) | Self::Term { label: text, .. } => text.clone(),
             Self::List(names, between) if names.len() > 20 => {
                 let (first, last) = (names[..12].join(between), names[names.len() - 2..].join(between));
                 format!("{first}{between}… {} more …{between}{last}", names.len() - 14)

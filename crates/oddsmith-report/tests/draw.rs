@@ -17,13 +17,17 @@ fn race_picture(text: &str) -> String {
     picture(Scene::Race(&Race::parse(text).unwrap(), &Setup::default()))
 }
 
+fn peg_picture(text: &str) -> String {
+    picture(Scene::Pegs(&Board::parse(text).unwrap(), &Default::default()))
+}
+
 /// The main picture and the page of a game's summary.
 fn drawn(text: &str, options: &Options) -> [String; 2] {
     let (game, inquiry) = (AnyGame::parse_with(text, &[]).unwrap(), Inquiry::default());
     let report = ask::game(&game, "game", &inquiry, options).unwrap();
     let scene = match &game {
         AnyGame::Race(race) => Scene::Race(race, &inquiry.race.setup),
-        AnyGame::Pegs(board) => Scene::Pegs(board),
+        AnyGame::Pegs(board) => Scene::Pegs(board, &inquiry.pegs),
     };
     [draw::svg, draw::html].map(|draw| draw(scene, &report, options).unwrap())
 }
@@ -116,7 +120,7 @@ fn a_game_with_traps_says_how_many_finish() {
 
 #[test]
 fn a_peg_board_shows_its_gaps_and_slots() {
-    let svg = picture(Scene::Pegs(&Board::parse(bundled("poj1189").unwrap()).unwrap()));
+    let svg = peg_picture(bundled("poj1189").unwrap());
     assert_eq!(["hollow", "solid"].map(|kind| svg.matches(&format!("class=\"{kind}\"")).count()), [2, 13]);
     assert_has(&svg, "title", &["Slot 2\nChance: 0.4375", "Slot 5\nChance: 0"]);
 }
@@ -179,7 +183,7 @@ fn slow_figures_are_left_out_but_cancelling_is_an_error() {
 fn a_png_is_lettered() {
     let [one, other] = ["one", "other"].map(|name| {
         let board = Board::parse(&format!("name = '{name}'\nrows = 2")).unwrap();
-        draw::png(Scene::Pegs(&board), &Report::default(), &Options::default()).unwrap()
+        draw::png(Scene::Pegs(&board, &Default::default()), &Report::default(), &Options::default()).unwrap()
     });
     assert!(one.starts_with(b"\x89PNG") && one != other);
 }

@@ -24,9 +24,8 @@ def examples() -> dict[str, str]:
 
 def compare(a: Game, b: Game, **terms: Unpack[Terms]) -> Report:
     """The summaries of two versions of a game side by side, with their differences."""
-    if a._IS_RACE != b._IS_RACE:
-        raise _engine.Error("a race and a peg board have no figures in common")
-    report, position = _engine.compare(a._report("summary", terms), b._report("summary", terms)), a._position(terms)
+    position = a._position(terms)
+    report = a._engine.compare(b._engine, position, terms.get("exact"))
     return Report(report, _square, lambda: a._engine.draw_beside(b._engine, report, position))
 
 

@@ -1,25 +1,27 @@
 //! Puts questions to games and chains, and names the answers.
 
 mod chain;
+mod compare;
 mod pegs;
 mod questions;
 mod race;
 mod simulate;
 mod summary;
 mod sweep;
-mod what_if;
+mod worth;
 
 use oddsmith::games::AnyGame;
 use oddsmith::games::race::{Per, Race};
 use oddsmith::{Error, Options, Result, limits};
 
 pub use self::chain::{Query, chain};
+pub use self::compare::compare;
 pub use self::pegs::{PegQuestions, pegs};
 pub use self::questions::Questions;
 pub use self::race::{RaceQuestions, race};
 pub use self::simulate::{Trial, simulate, story};
 pub use self::sweep::{Sweep, sweep};
-pub use self::what_if::{compare, worth};
+pub use self::worth::worth;
 use crate::Report;
 
 /// Who plays a race, from where, and in what unit it is counted.

@@ -1,10 +1,12 @@
 //! Questions about a peg board.
 
-use oddsmith::games::pegs::Board;
-use oddsmith::{Number, Options, Result, Rounding};
+use std::borrow::Cow;
 
-use super::what_if::extremes;
-use crate::{Report, Series, Value};
+use oddsmith::games::pegs::Board;
+use oddsmith::{Options, Result, Rounding};
+
+use super::compare::extremes;
+use crate::{Entry, Report, Series, Value};
 
 /// What can be asked of a peg board, beyond its slots and prizes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,8 +25,8 @@ pub struct PegQuestions {
 
 impl PegQuestions {
     /// `board`, with the ball dropped where it says.
-    pub fn dropped(&self, board: &Board) -> Result<Board> {
-        self.drop.into_iter().try_fold(board.clone(), Board::dropped_at)
+    pub fn dropped<'a>(&self, board: &'a Board) -> Result<Cow<'a, Board>> {
+        self.drop.map_or(Ok(Cow::Borrowed(board)), |slot| board.clone().dropped_at(slot).map(Cow::Owned))
     }
 }
 
@@ -49,8 +51,7 @@ pub(super) fn rules(board: &Board) -> Vec<String> {
 /// The slots and prizes of a board, and the answers to `questions`. Its title is `name` unless it
 /// has its own.
 pub fn pegs(board: &Board, name: &str, questions: &PegQuestions, options: &Options) -> Result<Report> {
-    let dropped = questions.drop.map(|_| questions.dropped(board)).transpose()?;
-    let board = dropped.as_ref().unwrap_or(board);
+    let board = &questions.dropped(board)?;
     let mut report = Report { title: board.name().unwrap_or(name).into(), rules: rules(board), ..Report::default() };
     let mut slots = Series::counted("slot", 0, board.slots(options)?);
     let payout = board.prizes().map(|_| board.payout(&slots.numbers, options)).transpose()?;
@@ -66,9 +67,9 @@ pub fn pegs(board: &Board, name: &str, questions: &PegQuestions, options: &Optio
             ("house_edge", "House edge", payout.house_edge),
             ("profit", "Chance of a profit", payout.profit),
         ];
-        figures
-            .into_iter()
-            .for_each(|(key, label, figure)| figure.into_iter().for_each(|n: Number| report.add(key, label, n)));
+        report
+            .entries
+            .extend(figures.into_iter().filter_map(|(key, label, figure)| Some(Entry::new(key, label, figure?))));
     }
     if let Some(balls) = questions.ahead {
         report.add("ahead", format!("Chance of being ahead after {balls} balls"), board.ahead_after(balls, options)?);

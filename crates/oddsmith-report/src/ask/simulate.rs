@@ -26,10 +26,10 @@ pub struct Trial {
     pub rounds: Option<u64>,
 }
 
-fn record(figure: String, estimate: Estimate, computed: Option<Number>) -> Vec<Entry> {
+fn record(key: &str, label: &str, estimate: Estimate, computed: Option<Number>) -> Vec<Entry> {
     let played = |value| if estimate.samples() == 0 { Value::Count(None) } else { Value::Estimate(value) };
     vec![
-        Entry::new("figure", "", figure),
+        Entry::new("figure", "", Value::Term { key: key.into(), label: label.into() }),
         Entry::new("estimate", "Played", played(estimate.mean())),
         Entry::new("margin", "± (95%)", played(estimate.margin())),
         Entry::new("computed", "Computed", computed),
@@ -51,7 +51,7 @@ pub fn simulate(game: &AnyGame, name: &str, inquiry: &Inquiry, trial: Trial, opt
     check(game, inquiry, trial)?;
     let setup = &inquiry.race.setup;
     let mut report = match game {
-        AnyGame::Pegs(board) => balls(&inquiry.pegs.dropped(board)?, trial, options)?,
+        AnyGame::Pegs(board) => balls(&*inquiry.pegs.dropped(board)?, trial, options)?,
         AnyGame::Race(race) if race.track().finish().is_none() => laps(race, setup.alone(race)?, trial, options)?,
         AnyGame::Race(race) => races(race, &setup.starts(race, 1)?, trial, options)?,
     };
@@ -69,10 +69,10 @@ fn balls(board: &Board, trial: Trial, options: &Options) -> Result<Report> {
     let estimate = board.simulate(balls, trial.seed, options)?;
     let record = if board.prizes().is_some() {
         let payout = board.payout(&slots, options)?;
-        record("Mean prize".into(), estimate.with_deviation(payout.deviation.to_f64()), Some(payout.mean))
+        record("prize_mean", "Mean prize", estimate.with_deviation(payout.deviation.to_f64()), Some(payout.mean))
     } else {
         let mean = slots.iter().enumerate().map(|(slot, chance)| chance * &Fraction::from(slot).into()).sum();
-        record("Mean slot".into(), estimate, Some(mean))
+        record("slot_mean", "Mean slot", estimate, Some(mean))
     };
     Ok(played(rules(board), format!("Balls dropped: {balls}"), trial, vec![record]))
 }
@@ -82,9 +82,10 @@ fn laps(race: &Race, start: usize, trial: Trial, options: &Options) -> Result<Re
     let course = race.course(&[start], Per::Turn, options)?;
     let computed = course.by_square(&course.odds().long_run()?);
     let each = race.simulate_ring(start, (games, turns), trial.seed, options)?.into_iter().zip(computed).enumerate();
-    let figure =
-        |square| format!("Turns ending on {square} {}", race.square_name(square).unwrap_or("")).trim_end().into();
-    let records = each.map(|(square, (estimate, share))| record(figure(square), estimate, Some(share))).collect();
+    let records = Vec::from_iter(each.map(|(square, (estimate, share))| {
+        let label = format!("Turns ending on {square} {}", race.square_name(square).unwrap_or(""));
+        record(&format!("long_run.{square}"), label.trim_end(), estimate, Some(share))
+    }));
     Ok(played(race.describe(), format!("Games played: {games}, of {turns} turns each"), trial, records))
 }
 
@@ -99,16 +100,17 @@ fn races(race: &Race, starts: &[usize], trial: Trial, options: &Options) -> Resu
     let (games, rounds) = (trial.games.unwrap_or(GAMES), trial.rounds.unwrap_or(patience));
     options.afford(20.0 * games as f64 * mean.as_ref().map_or(0.0, Number::to_f64).min(rounds as f64), 0.0)?;
     let tally = race.simulate(starts, (games, rounds), trial.seed, options)?;
-    let chance = |figure: String, estimate: Estimate, computed: Option<&Number>| {
+    let chance = |key: &str, label: &str, estimate: Estimate, computed: Option<&Number>| {
         let deviation = computed.map(Number::to_f64).map(|chance| (chance * (1.0 - chance)).max(0.0).sqrt());
-        record(figure, deviation.into_iter().fold(estimate, Estimate::with_deviation), computed.cloned())
+        record(key, label, deviation.into_iter().fold(estimate, Estimate::with_deviation), computed.cloned())
     };
     let unit = if starts.len() == 1 { "turns" } else { "rounds" };
-    let mut records = vec![record(format!("Mean {unit} of finished games"), tally.rounds, mean)];
+    let mut records = vec![record("rounds", &format!("Mean {unit} of finished games"), tally.rounds, mean)];
     for (seat, &wins) in tally.wins.iter().enumerate().filter(|_| starts.len() > 1) {
-        records.push(chance(format!("Seat {} wins", seat + 1), wins, computed.as_ref().map(|seats| &seats.wins[seat])));
+        let (key, label) = (format!("wins.{}", seat + 1), format!("Seat {} wins", seat + 1));
+        records.push(chance(&key, &label, wins, computed.as_ref().map(|seats| &seats.wins[seat])));
     }
-    records.push(chance("Nobody finishes".into(), tally.unfinished, computed.as_ref().map(|seats| &seats.draw)));
+    records.push(chance("draw", "Nobody finishes", tally.unfinished, computed.as_ref().map(|seats| &seats.draw)));
     let mut report =
         played(race.describe(), format!("Games played: {games}, for at most {rounds} {unit}"), trial, records);
     if rounds < patience {

@@ -6,7 +6,7 @@ use oddsmith::games::AnyGame;
 use oddsmith::{Error, Fraction, Number, Options, Result, Rounding, excerpt, limits};
 
 use super::Inquiry;
-use super::what_if::extremes;
+use super::compare::extremes;
 use crate::{Entry, Report, Value};
 
 /// The values that one setting takes, as in `roll=d2..20`, `right=0.4..0.6:0.05` or `overshoot=stay|bounce`.
@@ -113,29 +113,32 @@ pub fn sweep(
         }
         records.push([vec![Entry::new("setting", sweep.key.clone(), value.clone())], entries].concat());
     }
-    // The first figure that the setting changes is the one to rank.
-    let figure = |entry: &Entry| match &entry.value {
-        Value::Series(series) if entry.key == "wins" => {
-            Some(("The first seat's chance".into(), series.numbers[0].clone()))
-        }
-        value => value.number().map(|number| (entry.label.clone(), number)),
-    };
-    let column =
-        |key| records.iter().map(move |record: &Vec<Entry>| figure(record.iter().find(|entry| entry.key == key)?));
-    let columns = records
-        .iter()
-        .take(1)
-        .flatten()
-        .filter_map(|entry| column(entry.key).collect::<Option<(Vec<String>, Vec<Number>)>>());
-    let ranked =
-        Vec::from_iter(columns).into_iter().find(|(_, numbers)| numbers.iter().any(|number| *number != numbers[0]));
+    let ranked = first_varying(&records);
     report.add("sweep", format!("By {}", sweep.key), records);
-    if let Some((labels, numbers)) = ranked {
-        report.add("ranked_by", "Ranked by", labels[0].clone());
+    if let Some((term, numbers)) = ranked {
+        report.add("ranked_by", "Ranked by", term);
         for (key, places) in ["lowest", "highest"].into_iter().zip(extremes(&numbers)) {
             let values = places.into_iter().map(|place| sweep.values[place].clone()).collect();
             report.add(key, format!("  {key} at"), Value::List(values, ", "));
         }
     }
     Ok(report)
+}
+
+/// The first figure that all records have and that differs among them, with its number in each.
+fn first_varying(records: &[Vec<Entry>]) -> Option<(Value, Vec<Number>)> {
+    let number = |entry: &Entry| match &entry.value {
+        Value::Series(series) if entry.key == "wins" => series.numbers.first().cloned(),
+        value => value.number(),
+    };
+    records.first()?.iter().find_map(|column| {
+        let cells = records.iter().map(|record| number(record.iter().find(|entry| entry.key == column.key)?));
+        let numbers: Vec<Number> = cells.collect::<Option<_>>()?;
+        let (key, label) = match column.key {
+            "wins" => ("wins.1", "The first seat's chance"),
+            key => (key, column.label.as_str()),
+        };
+        let term = Value::Term { key: key.into(), label: label.into() };
+        numbers.iter().any(|number| *number != numbers[0]).then_some((term, numbers))
+    })
 }

@@ -36,7 +36,7 @@ impl<'a> Gallery<'a> {
         let options = options.with(Precision::Auto).split(8).budget(work);
         let own_name = match scene {
             Scene::Race(race, _) => race.name(),
-            Scene::Pegs(board) => board.name(),
+            Scene::Pegs(board, _) => board.name(),
             _ => None,
         };
         let title = own_name.filter(|_| report.title.is_empty()).unwrap_or(&report.title);

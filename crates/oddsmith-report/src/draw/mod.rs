@@ -7,8 +7,8 @@
 //! use oddsmith::{Options, games::pegs::Board};
 //! use oddsmith_report::{Report, draw};
 //!
-//! let board = Board::parse("rows = 4")?;
-//! let picture = draw::svg(draw::Scene::Pegs(&board), &Report::default(), &Options::default())?;
+//! let (board, questions) = (Board::parse("rows = 4")?, Default::default());
+//! let picture = draw::svg(draw::Scene::Pegs(&board, &questions), &Report::default(), &Options::default())?;
 //! assert!(picture.contains("37.5%"));
 //! # Ok::<(), oddsmith::Error>(())
 //! ```
@@ -28,15 +28,15 @@ use oddsmith::{Options, Result};
 
 use self::gallery::{Extent, Gallery};
 use crate::Report;
-use crate::ask::{Inquiry, Query, Setup, Sweep};
+use crate::ask::{Inquiry, PegQuestions, Query, Setup, Sweep};
 
 /// What to draw.
 #[derive(Clone, Copy, Debug)]
 pub enum Scene<'a> {
     /// A race, and who plays it.
     Race(&'a Race, &'a Setup),
-    /// A peg board, with its ball above the slot wanted.
-    Pegs(&'a Board),
+    /// A peg board, and where its ball is dropped.
+    Pegs(&'a Board, &'a PegQuestions),
     /// A chain. Of several starts, the charts follow the first.
     Chain(Query<'a>),
     /// Versions A and B of a game.

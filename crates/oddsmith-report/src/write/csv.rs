@@ -56,7 +56,7 @@ fn plain(value: &Value) -> String {
         Value::Number(number) => number.to_string(),
         Value::Count(Some(count)) => count.to_string(),
         Value::Estimate(value) => value.to_string(),
-        Value::Text(text) => text.clone(),
+        Value::Text(text) | Value::Term { key: text, .. } => text.clone(),
         Value::List(names, between) => names.join(between),
         _ => String::new(),
     }

@@ -34,7 +34,7 @@ fn member(out: &mut dyn Write, indent: &str, Entry { key, value, .. }: &Entry) -
         Value::Number(value) => out.write_all(number(value).as_bytes()),
         Value::Count(count) => Ok(serde_json::to_writer(out, count)?),
         Value::Estimate(value) => Ok(serde_json::to_writer(out, value)?),
-        Value::Text(text) => Ok(serde_json::to_writer(out, text)?),
+        Value::Text(text) | Value::Term { key: text, .. } => Ok(serde_json::to_writer(out, text)?),
         Value::List(names, _) => Ok(serde_json::to_writer(out, names)?),
         Value::Series(series) => {
             out.write_all(if series.is_keyed { b"{" } else { b"[" })?;

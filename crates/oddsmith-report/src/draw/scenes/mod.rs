@@ -21,7 +21,7 @@ const BARS: usize = 20;
 pub fn draw(scene: Scene, gallery: &mut Gallery) -> Result<()> {
     match scene {
         Scene::Race(race, setup) => race::draw(race, setup, gallery),
-        Scene::Pegs(board) => pegs::draw(board, gallery),
+        Scene::Pegs(board, questions) => pegs::draw(&*questions.dropped(board)?, gallery),
         Scene::Chain(query) => chain::draw(query, gallery),
         Scene::Compare(games, inquiry) => versions::compare(games, inquiry, gallery),
         Scene::Sweep { text, settings, sweep, inquiry } => versions::sweep(text, settings, sweep, inquiry, gallery),

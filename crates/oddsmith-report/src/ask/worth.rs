@@ -1,68 +1,12 @@
-//! What a change to a game would do.
+//! What each square's action or each peg is worth.
 
 use oddsmith::games::AnyGame;
 use oddsmith::games::race::Race;
-use oddsmith::{Fraction, Number, Options, Result, limits, parallel};
+use oddsmith::{Options, Result, limits, parallel};
 
+use super::compare::change;
 use super::{Inquiry, Questions, Setup};
 use crate::{Entry, Report, Value};
-
-/// The places of the numbers that may be the least, and of those that may be the greatest.
-pub(super) fn extremes(numbers: &[Number]) -> [Vec<usize>; 2] {
-    // `None` is infinite, and sorts last this way.
-    fn ends(number: &Number) -> [(bool, Option<&Fraction>); 2] {
-        let (low, high) = number.bounds().unzip();
-        [(low.is_none(), low), (high.is_none(), high)]
-    }
-    let (least, greatest) = (numbers.iter().map(|n| ends(n)[1]).min(), numbers.iter().map(|n| ends(n)[0]).max());
-    let places = |keep: &dyn Fn(&Number) -> bool| (0..numbers.len()).filter(|&place| keep(&numbers[place])).collect();
-    [places(&|number| Some(ends(number)[0]) <= least), places(&|number| Some(ends(number)[1]) >= greatest)]
-}
-
-/// `after - before`, if both are finite.
-fn change(before: &Value, after: &Value) -> Value {
-    let difference = before.number().zip(after.number()).map(|(before, after)| &after - &before);
-    difference.filter(|difference| *difference != Number::Infinite).into()
-}
-
-/// Two reports on versions of a game, side by side with their differences.
-pub fn compare(a: &Report, b: &Report) -> Report {
-    let row = |label: String, a: Option<Value>, b: Option<Value>| {
-        let [a, b] = [a, b].map(|value| value.unwrap_or(Value::Count(None)));
-        let change = Entry::new("difference", "B − A", change(&a, &b));
-        vec![Entry::new("figure", "", label), Entry::new("a", "A", a), Entry::new("b", "B", b), change]
-    };
-    let (figures_a, figures_b) = (figures(&a.entries, ""), figures(&b.entries, ""));
-    let mut rows: indexmap::IndexMap<String, [Option<Value>; 2]> = indexmap::IndexMap::new();
-    for (side, figures) in [figures_a, figures_b].into_iter().enumerate() {
-        figures.into_iter().for_each(|(label, value)| rows.entry(label).or_default()[side] = Some(value));
-    }
-    let mut report = Report { title: format!("A: {}, against B: {}", a.title, b.title), ..Report::default() };
-    report
-        .rules
-        .extend(a.rules.iter().map(|rule| format!("{}{rule}", if b.rules.contains(rule) { "" } else { "A: " })));
-    report.rules.extend(b.rules.iter().filter(|rule| !a.rules.contains(rule)).map(|rule| format!("B: {rule}")));
-    report.notes = [&a.notes[..], &b.notes[..]].concat();
-    report.add("comparison", "Side by side", Vec::from_iter(rows.into_iter().map(|(label, [a, b])| row(label, a, b))));
-    report
-}
-
-/// Every figure of `entries` that people see in full, each with a label of its own.
-fn figures(entries: &[Entry], context: &str) -> Vec<(String, Value)> {
-    let each = |Entry { label, value, .. }: &Entry| match value {
-        Value::Number(_) | Value::Count(_) => vec![(format!("{context}{label}"), value.clone())],
-        Value::Series(series) if series.look == crate::Look::Full => (series.names.iter().zip(&series.numbers))
-            .map(|(name, number)| (format!("{context}{label}: {name}"), number.clone().into()))
-            .collect(),
-        Value::Records(records) => (records.iter().take(1).filter_map(|record| record.split_first()))
-            .flat_map(|(first, rest)| {
-                figures(rest, &format!("{} {}: ", first.label, first.value.number().unwrap_or(Number::ZERO)))
-            })
-            .collect(),
-        _ => Vec::new(),
-    };
-    entries.iter().flat_map(each).collect()
-}
 
 /// Ranks each square's action, or each peg, by how much the mean changes without it.
 pub fn worth(game: &AnyGame, name: &str, inquiry: &Inquiry, options: &Options) -> Result<Report> {

@@ -1,0 +1,91 @@
+//! Two versions of a game side by side, and how figures compare.
+
+use indexmap::IndexMap;
+use oddsmith::games::AnyGame;
+use oddsmith::{Error, Fraction, Number, Options, Result};
+
+use super::Inquiry;
+use crate::{Entry, Look, Report, Value};
+
+/// Answers `inquiry` about two games, each with its name, and sets the answers beside their differences.
+/// `changes` are the settings that made the second, for its title.
+pub fn compare(
+    games: [(&AnyGame, &str); 2],
+    changes: &[String],
+    inquiry: &Inquiry,
+    options: &Options,
+) -> Result<Report> {
+    let [(a, name_a), (b, name_b)] = games;
+    if std::mem::discriminant(a) != std::mem::discriminant(b) {
+        return Err(Error::input("a race and a peg board have no figures in common"));
+    }
+    let (a, b) = (super::game(a, name_a, inquiry, options)?, super::game(b, name_b, inquiry, options)?);
+    let changes = String::from_iter(changes.iter().map(|change| format!(" with {change}")));
+    let rules_a = a.rules.iter().map(|rule| if b.rules.contains(rule) { rule.clone() } else { format!("A: {rule}") });
+    let rules_b = b.rules.iter().filter(|rule| !a.rules.contains(rule)).map(|rule| format!("B: {rule}"));
+    Ok(Report {
+        title: format!("A: {}, against B: {}{changes}", a.title, b.title),
+        rules: rules_a.chain(rules_b).collect(),
+        entries: vec![Entry::new("comparison", "Side by side", rows([&a, &b]))],
+        notes: [a.notes, b.notes].concat(),
+    })
+}
+
+/// A row for each figure that either report has.
+fn rows(reports: [&Report; 2]) -> Vec<Vec<Entry>> {
+    let mut rows = IndexMap::<String, (String, [Value; 2])>::new();
+    for (side, report) in reports.into_iter().enumerate() {
+        for (key, label, value) in figures(&report.entries) {
+            let row = rows.entry(key).or_insert_with(|| (label.clone(), [const { Value::Count(None) }; 2]));
+            if row.0 != label {
+                row.0 += &format!(" / {label}");
+            }
+            row.1[side] = value;
+        }
+    }
+    let row = |(key, (label, [a, b])): (_, (_, [Value; 2]))| {
+        let (figure, change) = (Value::Term { key, label }, Entry::new("difference", "B − A", change(&a, &b)));
+        vec![Entry::new("figure", "", figure), Entry::new("a", "A", a), Entry::new("b", "B", b), change]
+    };
+    rows.into_iter().map(row).collect()
+}
+
+/// The key, the label and the value of every figure that people see in full. Of a table, that is its first row.
+fn figures(entries: &[Entry]) -> Vec<(String, String, Value)> {
+    let each = |Entry { key, label, value }: &Entry| match value {
+        Value::Number(_) | Value::Count(_) => vec![(key.to_string(), label.clone(), value.clone())],
+        Value::Series(series) if series.look == Look::Full => (series.names.iter().zip(&series.numbers))
+            .map(|(name, number)| (format!("{key}.{name}"), format!("{label}: {name}"), number.clone().into()))
+            .collect(),
+        Value::Records(records) => {
+            let Some((first, rest)) = records.first().and_then(|record| record.split_first()) else {
+                return Vec::new();
+            };
+            let name = first.value.words().unwrap_or_default();
+            let nested = |(inner, label, value)| {
+                (format!("{key}.{name}.{inner}"), format!("{} {name}: {label}", first.label), value)
+            };
+            figures(rest).into_iter().map(nested).collect()
+        }
+        _ => Vec::new(),
+    };
+    entries.iter().flat_map(each).collect()
+}
+
+/// `after - before`, if both are finite.
+pub(super) fn change(before: &Value, after: &Value) -> Value {
+    let difference = before.number().zip(after.number()).map(|(before, after)| &after - &before);
+    difference.filter(|difference| *difference != Number::Infinite).into()
+}
+
+/// The places of the numbers that may be the least, and of those that may be the greatest.
+pub(super) fn extremes(numbers: &[Number]) -> [Vec<usize>; 2] {
+    // `None` is infinite, and sorts last this way.
+    fn ends(number: &Number) -> [(bool, Option<&Fraction>); 2] {
+        let (low, high) = number.bounds().unzip();
+        [(low.is_none(), low), (high.is_none(), high)]
+    }
+    let (least, greatest) = (numbers.iter().map(|n| ends(n)[1]).min(), numbers.iter().map(|n| ends(n)[0]).max());
+    let places = |keep: &dyn Fn(&Number) -> bool| (0..numbers.len()).filter(|&place| keep(&numbers[place])).collect();
+    [places(&|number| Some(ends(number)[0]) <= least), places(&|number| Some(ends(number)[1]) >= greatest)]
+}
