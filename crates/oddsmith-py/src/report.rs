@@ -8,6 +8,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::errors::without_flags;
 use crate::numbers::{Figure, figures};
 
 /// Answers with their names.
@@ -28,7 +29,7 @@ impl Report {
 
     #[getter]
     fn notes(&self) -> Vec<String> {
-        self.0.notes.clone()
+        self.0.notes.iter().map(|note| without_flags(note)).collect()
     }
 
     fn text(&self, py: Python<'_>) -> PyResult<String> {
