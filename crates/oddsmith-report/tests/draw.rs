@@ -42,6 +42,14 @@ fn texts(svg: &str, tag: &str) -> Vec<String> {
         .collect()
 }
 
+/// The points of each polyline of this class.
+fn polylines(svg: &str, class: &str) -> Vec<Vec<[f64; 2]>> {
+    let document = roxmltree::Document::parse(svg).unwrap();
+    let lines = document.descendants().filter(|node| node.attribute("class") == Some(class));
+    let point = |point: &str| <[&str; 2]>::from(point.split_once(',').unwrap()).map(|part| part.parse().unwrap());
+    lines.filter_map(|line| Some(line.attribute("points")?.split(' ').map(point).collect())).collect()
+}
+
 #[track_caller]
 fn assert_has(svg: &str, tag: &str, wanted: &[&str]) {
     let found = texts(svg, tag);
@@ -147,6 +155,32 @@ fn versions_share_a_chart() {
     assert_has(&picture(Scene::Compare([&a, &b], &inquiry)), "desc", &[gist]);
     let sweep = Scene::Sweep { text, settings: &[], sweep: &"rows=1..11".parse().unwrap(), inquiry: &inquiry };
     assert_has(&picture(sweep), "text", &["rows=1", "rows=11", "6 of the 11 values, evenly spread."]);
+}
+
+#[test]
+fn the_curves_of_versions_span_the_same_turns() {
+    let [a, b] = [10, 400].map(|finish| AnyGame::parse_with(&format!("finish = {finish}\nroll = 'd2'"), &[]).unwrap());
+    let svg = picture(Scene::Compare([&a, &b], &Inquiry::default()));
+    let [a, b] = ["line ink0", "line ink1"].map(|class| {
+        let curve = &polylines(&svg, class)[0];
+        [curve[0][0], curve[curve.len() - 1][0]]
+    });
+    assert_eq!(a, b);
+}
+
+#[test]
+fn jumps_that_share_a_square_have_ends_apart_and_on_top() {
+    let svg = race_picture("finish = 20\nroll = 'd2'\n[squares]\n2 = 'to 9'\n3 = 'to 9'\n9 = 'to 15'");
+    let tips = Vec::from_iter(polylines(&svg, "ahead").iter().map(|head| head[1]));
+    assert!((tips[0][0] - tips[1][0]).hypot(tips[0][1] - tips[1][1]) > 18.0, "{tips:?}");
+    assert!(svg.rfind("<path class=\"line casing\"") < svg.find("<polyline class=\"ahead\""));
+}
+
+#[test]
+fn a_peg_with_its_own_chance_is_marked() {
+    let svg = peg_picture("rows = 3\n[peg]\n'1,0' = 0.9");
+    assert_has(&svg, "title", &["Row 1, peg 0\nChance of going right: 90%"]);
+    assert_eq!(svg.matches("class=\"solid\"").count(), 5);
 }
 
 #[test]

@@ -4,6 +4,9 @@ use maud::{Markup, Render, html};
 
 use super::geometry::{Curve, Point, tenths};
 
+/// The length of an arrow's head.
+const HEAD: f64 = 9.0;
+
 /// Shapes, each on top of those before.
 #[derive(Default)]
 pub struct Canvas(String);
@@ -35,11 +38,20 @@ impl Canvas {
         self.put(html! { polyline class=(class) stroke-width=(tenths(width)) points=(points) {} });
     }
 
-    pub fn arrow(&mut self, class: &str, width: f64, Curve([start, first, second, tip]): Curve) {
-        let ahead = (tip - second).direction() * 9.0;
-        let (neck, barb) = (tip - ahead, ahead.turned() * 0.42);
-        let shaft = format!("M{start}C{first} {} {neck}", second - ahead * 0.5);
+    pub fn arrow(&mut self, class: &str, width: f64, curve: Curve) {
+        self.shaft(class, width, curve);
+        self.head(class, width, curve);
+    }
+
+    pub fn shaft(&mut self, class: &str, width: f64, Curve([start, first, second, tip]): Curve) {
+        let ahead = (tip - second).direction() * HEAD;
+        let shaft = format!("M{start}C{first} {} {}", second - ahead * 0.5, tip - ahead);
         self.put(html! { path class={ "line " (class) } stroke-width=(tenths(width)) d=(shaft) {} });
+    }
+
+    pub fn head(&mut self, class: &str, width: f64, Curve([.., second, tip]): Curve) {
+        let ahead = (tip - second).direction() * HEAD;
+        let (neck, barb) = (tip - ahead, ahead.turned() * 0.42);
         self.line(class, width - 0.5, [neck + barb, tip, neck - barb, neck + barb]);
     }
 

@@ -3,6 +3,7 @@
 mod bars;
 mod canvas;
 mod chart;
+mod clutter;
 mod diagram;
 mod geometry;
 mod scale;
@@ -11,8 +12,10 @@ mod words;
 pub use self::bars::{Bar, bars};
 pub use self::canvas::Canvas;
 pub use self::chart::{Chart, Line, overlay};
+pub use self::clutter::Clutter;
 pub use self::diagram::{Edge, Node, diagram};
-pub use self::geometry::{Curve, Point, best, clearance};
+pub use self::geometry::{Curve, Point};
+use self::geometry::{best, clearance};
 pub use self::scale::{Axis, Shades, round_up};
 pub use self::words::{clip, percent, precise, short, text_width, wrap};
 

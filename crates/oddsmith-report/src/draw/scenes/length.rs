@@ -9,7 +9,7 @@ use crate::draw::kit::{Axis, Chart, Line, Picture, percent, precise, round_up};
 const MOST_BINS: f64 = 160.0;
 const MARKS: [(&str, u8); 3] = [("median", 50), ("90%", 90), ("99%", 99)];
 
-/// The chance of having finished by evenly spaced turns.
+/// The chance of having finished by some turns, which are evenly spaced unless it is [widened](Self::widen).
 pub struct Length {
     unit: &'static str,
     /// At least two. Each bin runs from just after one of them up to the next.
@@ -49,6 +49,28 @@ impl Length {
         let width = round_up(((last - first) as f64 / MOST_BINS).max(1.0)) as u64;
         let turns = Vec::from_iter((first / width..=last / width + 1).map(|bin| (bin * width).min(limits::TURNS)));
         Ok(Some(Self { unit, by_then: odds.curve(&turns)?, turns, marks: marks.collect(), reach }))
+    }
+
+    /// Evenly spread turns, from the first of any of `lengths` to the last of any.
+    pub fn span<'a>(lengths: impl Iterator<Item = &'a Self> + Clone) -> Vec<u64> {
+        let turns = lengths.flat_map(|length| length.turns.iter().copied());
+        let Some((first, last)) = turns.clone().min().zip(turns.max()) else { return Vec::new() };
+        let width = ((last - first) as f64 / MOST_BINS) as usize + 1;
+        (first..last).step_by(width).chain([last]).collect()
+    }
+
+    /// Adds those of the turns in `span` that lie outside its own. `odds` are those that it was made of.
+    pub fn widen(&mut self, odds: Odds, span: &[u64], options: &Options) -> Result<()> {
+        let own = self.turns[0]..=self.turns[self.turns.len() - 1];
+        let mut turns = Vec::from_iter(span.iter().copied().filter(|turn| !own.contains(turn)));
+        if !turns.is_empty() {
+            let mut by_then = odds.options(options.with(Precision::Approximate)).curve(&turns)?;
+            let before = turns.partition_point(|turn| turn < own.start());
+            turns.splice(before..before, self.turns.drain(..));
+            by_then.splice(before..before, self.by_then.drain(..));
+            (self.turns, self.by_then) = (turns, by_then);
+        }
+        Ok(())
     }
 
     fn width(&self) -> u64 {
@@ -122,7 +144,7 @@ impl Length {
     /// The chance of having finished. It rises in stairs where single turns can be told apart.
     pub fn cumulative_line(&self, name: &str) -> Line {
         let mut points = Vec::from_iter(self.turns.iter().map(|&turn| turn as f64).zip(sizes(&self.by_then)));
-        if self.width() == 1 && points.len() <= 40 {
+        if points.len() <= 40 && self.turns.windows(2).all(|pair| pair[1] - pair[0] == 1) {
             points = points.windows(2).flat_map(|pair| [pair[0], (pair[1].0, pair[0].1), pair[1]]).collect();
         }
         Line { name: name.into(), points, gist: self.gist() }
@@ -132,7 +154,7 @@ impl Length {
     pub fn density_line(&self, name: &str) -> Line {
         let point = |(bin, chance): (usize, f64)| {
             let [from, to] = self.extent(bin);
-            (from.midpoint(to), chance.max(0.0) / self.width() as f64)
+            (from.midpoint(to), chance.max(0.0) / (to - from).max(1.0))
         };
         Line {
             name: name.into(),

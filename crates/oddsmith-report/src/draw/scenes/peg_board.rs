@@ -2,10 +2,11 @@
 //!
 //! Sideways positions are counted in slots, so that slot `i` is at `i`.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use oddsmith::games::pegs::Board;
-use oddsmith::{Number, Options, Result};
+use oddsmith::{Fraction, Number, Options, Result};
 
 use super::{peak, sizes};
 use crate::draw::gallery::Gallery;
@@ -32,11 +33,9 @@ pub fn draw(board: &Board, chances: &[Number], gallery: &mut Gallery) -> Result<
     let mut canvas = gallery.attempt("the flow through the board", flow)?.unwrap_or_default();
     view.walls(&mut canvas);
     let height = view.histogram(&mut canvas, chances, is_small);
-    let has_gaps = (0..board.rows()).any(|row| !board.gaps(row).is_empty());
-    let caption = match (is_small, has_gaps) {
-        (true, false) => "The wider a path, the likelier the ball is to take it.".into(),
-        (true, true) => "The wider a path, the likelier the ball is to take it. Dotted rings are missing pegs.".into(),
-        (false, _) => format!(
+    let caption = match is_small {
+        true => key(board),
+        false => format!(
             "All {} rows above slots {} to {} of {}. The darker a place, the likelier it is within its row.",
             board.rows(),
             view.slots.start,
@@ -54,6 +53,37 @@ pub fn draw(board: &Board, chances: &[Number], gallery: &mut Gallery) -> Result<
     let size = Point::new((view.pitch.x * view.slots.len() as f64 + 2.0 * MARGIN).round(), height.ceil());
     gallery.pictures.push(Picture { title: "Where the ball goes".into(), caption, summary, size, canvas });
     Ok(())
+}
+
+/// How to read the pegs and paths.
+fn key(board: &Board) -> String {
+    let mut key = String::from("The wider a path, the likelier the ball is to take it.");
+    if places(board).any(|(row, peg)| is_gap(board, row, peg)) {
+        key += " Dotted rings are missing pegs.";
+    }
+    if let Some(usual) = usual_right(board) {
+        let usual = percent(&usual.into(), 3);
+        key += &format!(" A blue peg has its own chance of going right; at the others it is {usual}.");
+    }
+    key
+}
+
+/// The row and the number of each peg and gap.
+fn places(board: &Board) -> impl Iterator<Item = (usize, usize)> {
+    (0..board.rows()).flat_map(|row| (0..board.pegs(row)).map(move |peg| (row, peg)))
+}
+
+fn is_gap(board: &Board, row: usize, peg: usize) -> bool {
+    board.gaps(row).contains(&(peg as u32))
+}
+
+/// The commonest chance of going right, if the pegs differ.
+fn usual_right(board: &Board) -> Option<Fraction> {
+    let mut counts = BTreeMap::<Fraction, usize>::new();
+    for (row, peg) in places(board).filter(|&(row, peg)| !is_gap(board, row, peg)) {
+        *counts.entry(board.right(row, peg)).or_default() += 1;
+    }
+    counts.iter().max_by_key(|(_, count)| **count).filter(|_| counts.len() > 1).map(|(right, _)| right.clone())
 }
 
 /// The position of a peg, or of a slot in the row after the last.
@@ -92,16 +122,14 @@ impl<'a> View<'a> {
         let (board, mut canvas, mut flow) = (self.board, Canvas::default(), Vec::new());
         board.flow(options, |row, chance| flow.push(Vec::from_iter((0..board.pegs(row)).map(chance))))?;
         let (widest, radius) = (self.pitch.y.min(self.pitch.x) * 0.55, (self.pitch.y.min(self.pitch.x) / 9.0).max(1.8));
-        let pegs = || (0..board.rows()).flat_map(|row| (0..board.pegs(row)).map(move |peg| (row, peg)));
-        let is_gap = |row: usize, peg: usize| board.gaps(row).contains(&(peg as u32));
         let top = self.at(entry(board), 0);
         canvas.line("flow", widest.min(20.0), [top.shifted(0.0, -14.0), top]);
-        for (row, peg) in pegs() {
+        for (row, peg) in places(board) {
             let (x, right) = (position(board, row, peg), board.right(row, peg).to_f64());
             let inside =
                 |x: f64| x.clamp(position(board, row + 1, 0), position(board, row + 1, board.pegs(row + 1) - 1));
             let paths = match [inside(x - 0.5), inside(x + 0.5)] {
-                _ if is_gap(row, peg) => vec![(self.at(x, board.rows().min(row + 2)), 1.0)],
+                _ if is_gap(board, row, peg) => vec![(self.at(x, board.rows().min(row + 2)), 1.0)],
                 [left, right] if left == right => vec![(self.at(left, row + 1), 1.0)],
                 [to_left, to_right] => {
                     vec![(self.at(to_left, row + 1), 1.0 - right), (self.at(to_right, row + 1), right)]
@@ -113,9 +141,21 @@ impl<'a> View<'a> {
                 canvas.line("flow", (widest * chance.sqrt()).max(0.3), [self.at(x, row), to]);
             }
         }
-        for (row, peg) in pegs() {
-            let (class, radius) = if is_gap(row, peg) { ("hollow", 1.3 * radius) } else { ("solid", radius) };
-            canvas.circle(class, self.at(position(board, row, peg), row), radius);
+        let usual = usual_right(board);
+        for (row, peg) in places(board) {
+            let (at, right) = (self.at(position(board, row, peg), row), board.right(row, peg));
+            if is_gap(board, row, peg) {
+                canvas.circle("hollow", at, 1.3 * radius);
+            } else if usual.as_ref().is_none_or(|usual| *usual == right) {
+                canvas.circle("solid", at, radius);
+            } else {
+                let right = percent(&right.into(), 3);
+                let tip = format!("Row {row}, peg {peg}\nChance of going right: {right}");
+                canvas.spot(&tip, |canvas| canvas.circle("ink0", at, 1.3 * radius));
+                if self.pitch.x >= 36.0 && self.pitch.y >= 24.0 {
+                    canvas.text("middle", 10.0, at.shifted(0.0, -1.3 * radius - 8.0), &right);
+                }
+            }
         }
         Ok(canvas)
     }

@@ -1,7 +1,7 @@
 //! The pictures of a race.
 
 use oddsmith::games::AnyGame;
-use oddsmith::games::race::Race;
+use oddsmith::games::race::{Course, Race};
 use oddsmith::{Number, Options, Precision, Result};
 
 use super::length::{self, Length};
@@ -71,21 +71,24 @@ fn first_square(race: &Race, setup: &Setup) -> Result<usize> {
     Ok(setup.starts(race, 1)?.first().copied().unwrap_or(race.start()))
 }
 
+/// The first player's race alone.
+pub fn course<'a>(race: &'a Race, setup: &Setup, options: &Options) -> Result<Course<'a>> {
+    race.course(&[first_square(race, setup)?], setup.per, options)
+}
+
 pub fn landings(race: &Race, setup: &Setup, options: &Options) -> Result<Series> {
     Ok(by_square(race, race.landings(first_square(race, setup)?, options)?.expected()?))
 }
 
 /// The expected turns begun on each square, or on a ring their long-run shares.
 fn stays(race: &Race, setup: &Setup, options: &Options) -> Result<Series> {
-    let course = race.course(&[first_square(race, setup)?], setup.per, options)?;
+    let course = course(race, setup, options)?;
     let by_state = if race.track().finish().is_some() { course.odds().visits() } else { course.odds().long_run() };
     Ok(by_square(race, course.by_square(&by_state?)))
 }
 
-/// The length of the first player's race alone.
 pub fn length(race: &Race, setup: &Setup, options: &Options) -> Result<Option<Length>> {
-    let course = race.course(&[first_square(race, setup)?], setup.per, options)?;
-    Length::of(course.odds(), setup.unit(), options)
+    Length::of(course(race, setup, options)?.odds(), setup.unit(), options)
 }
 
 fn wins(race: &Race, starts: &[usize], is_vast: bool, gallery: &mut Gallery) -> Result<()> {

@@ -2,8 +2,9 @@
 
 use indexmap::IndexMap;
 use oddsmith::games::AnyGame;
-use oddsmith::{Number, Options, Result};
+use oddsmith::{Number, Result};
 
+use super::length::Length;
 use super::{field, peak, race, records, sizes};
 use crate::ask::{Inquiry, Sweep};
 use crate::draw::gallery::{Extent, Gallery};
@@ -12,9 +13,6 @@ use crate::{Entry, Value};
 
 /// The most points of a line.
 const MOST_POINTS: usize = 400;
-
-/// A chart's title, and the name of its axis.
-type Heading = (String, String);
 
 pub fn compare([a, b]: [&AnyGame; 2], inquiry: &Inquiry, gallery: &mut Gallery) -> Result<()> {
     overlays(&[("A".into(), a), ("B".into(), b)], inquiry, gallery)
@@ -49,31 +47,39 @@ fn spread<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
 }
 
 fn overlays(versions: &[(String, &AnyGame)], inquiry: &Inquiry, gallery: &mut Gallery) -> Result<()> {
-    let mut charts = IndexMap::<Heading, Vec<Line>>::new();
+    let (setup, unit) = (&inquiry.race.setup, inquiry.race.setup.unit());
+    let (mut charts, mut lengths) = (IndexMap::<(String, String), Vec<Line>>::new(), Vec::new());
+    let mut plot = |title: &str, axis: &str, line| charts.entry((title.into(), axis.into())).or_default().push(line);
     for (name, game) in versions {
-        let lines = gallery.attempt(&format!("the curve of {name}"), |options| lines(name, game, inquiry, options))?;
-        lines.into_iter().flatten().for_each(|(heading, line)| charts.entry(heading).or_default().push(line));
+        let what = format!("the curve of {name}");
+        match game {
+            AnyGame::Pegs(board) => {
+                if let Some(slots) = gallery.attempt(&what, |options| inquiry.pegs.dropped(board)?.slots(options))? {
+                    plot("Chance of each slot", "slot", profile(name, "slot", &slots));
+                }
+            }
+            AnyGame::Race(ring) if ring.track().finish().is_none() => {
+                if let Some(shares) = gallery.attempt(&what, |options| race::landings(ring, setup, options))? {
+                    plot("Long-run share of landings", "square", profile(name, "square", &shares.numbers));
+                }
+            }
+            AnyGame::Race(rules) => {
+                let length = gallery.attempt(&what, |options| race::length(rules, setup, options))?;
+                lengths.extend(length.flatten().map(|length| (name, rules, length)));
+            }
+        }
+    }
+    // A quick version's curves would otherwise stop short of a slow one's.
+    let (span, axis) = (Length::span(lengths.iter().map(|(.., length)| length)), format!("{unit}s"));
+    for (name, rules, mut length) in lengths {
+        gallery.attempt(&format!("the ends of the curve of {name}"), |options| {
+            length.widen(race::course(rules, setup, options)?.odds(), &span, options)
+        })?;
+        plot(&length.cumulative_title(), &axis, length.cumulative_line(name));
+        plot(&format!("Chance of finishing on each {unit}"), &axis, length.density_line(name));
     }
     gallery.pictures.extend(charts.iter().map(|((title, axis), lines)| overlay(title, axis, lines)));
     Ok(())
-}
-
-fn lines(name: &str, game: &AnyGame, inquiry: &Inquiry, options: &Options) -> Result<Vec<(Heading, Line)>> {
-    let (setup, unit) = (&inquiry.race.setup, inquiry.race.setup.unit());
-    let profile = |title: &str, index: &str, shares: &[Number]| {
-        vec![((title.into(), index.into()), profile(name, index, shares))]
-    };
-    Ok(match game {
-        AnyGame::Pegs(board) => profile("Chance of each slot", "slot", &inquiry.pegs.dropped(board)?.slots(options)?),
-        AnyGame::Race(ring) if ring.track().finish().is_none() => {
-            profile("Long-run share of landings", "square", &race::landings(ring, setup, options)?.numbers)
-        }
-        AnyGame::Race(rules) => Vec::from_iter(race::length(rules, setup, options)?.into_iter().flat_map(|length| {
-            let density = (format!("Chance of finishing on each {unit}"), length.density_line(name));
-            [(length.cumulative_title(), length.cumulative_line(name)), density]
-                .map(|(title, line)| ((title, format!("{unit}s")), line))
-        })),
-    })
 }
 
 /// A line of `shares` by place, without any long tails that are too low to see.

@@ -1,5 +1,8 @@
 //! A race board as a winding track or a ring, shaded by a figure for each square.
 
+mod jumps;
+mod labels;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -7,14 +10,10 @@ use oddsmith::Number;
 use oddsmith::games::race::{Race, Special};
 
 use super::{peak, sizes};
-use crate::draw::kit::{
-    Canvas, Curve, Picture, Point, Shades, best, clearance, clip, percent, precise, round_up, short, text_width, wrap,
-};
+use crate::draw::kit::{Canvas, Curve, Picture, Point, Shades, clip, precise, round_up, short};
 
 /// Past this many squares, a tile stands for several.
 const MOST_TILES: usize = 420;
-/// More arrows than this would hide the board.
-const MOST_ARROWS: usize = 48;
 const LONGEST_RING: usize = 52;
 
 /// A figure for each square.
@@ -87,13 +86,6 @@ impl<'a> Track<'a> {
         tile * self.squares_per_tile..((tile + 1) * self.squares_per_tile).min(self.race.track().squares())
     }
 
-    /// The squares that arrows lead from and to.
-    fn jumps(&self) -> Vec<(usize, usize)> {
-        let jumps =
-            Vec::from_iter(self.specials.values().filter_map(|special| Some((special.square, special.leads_to?))));
-        if jumps.len() > MOST_ARROWS || self.squares_per_tile > 1 { Vec::new() } else { jumps }
-    }
-
     pub fn picture(&self, heat: Option<Heat>) -> Picture {
         let values = sizes(heat.map_or(&[], |heat| heat.numbers));
         let of_tile =
@@ -117,10 +109,11 @@ impl<'a> Track<'a> {
                 canvas.rectangle("outline", centre - side * 0.5, side, 6.0);
             }
         }
-        jumps.iter().for_each(|&jump| self.arrow(&mut canvas, jump, &jumps));
-        for (tile, &mean) in means.iter().enumerate() {
-            self.letter(&mut canvas, tile, shades.class(mean), heat, !jumps.is_empty());
-        }
+        let labels = Vec::from_iter((0..means.len()).flat_map(|tile| self.labels(tile, heat, !jumps.is_empty())));
+        let curves = self.route(&jumps, &labels);
+        self.arrows(&mut canvas, &jumps, &curves);
+        let inked = Vec::from_iter(curves.iter().flat_map(|curve| curve.samples()));
+        labels.iter().for_each(|label| label.draw(&mut canvas, shades.class(means[label.tile]), &inked));
 
         let corner = Point::new(0.04 * self.pitch, self.size.y + 10.0);
         if let Some(heat) = heat {
@@ -140,92 +133,6 @@ impl<'a> Track<'a> {
             summary: self.summary(heat, peak(&values)),
             size: self.size.shifted(0.0, 44.0),
             canvas,
-        }
-    }
-
-    /// What the file calls a square, or else its part in the game.
-    fn name(&self, square: usize) -> Option<&str> {
-        let end = (self.race.track().finish() == Some(square)).then_some("finish");
-        self.race.square_name(square).or(end).or((square == self.start).then_some("start"))
-    }
-
-    /// Draws a jump, bent so as to cross as little lettering as it can.
-    fn arrow(&self, canvas: &mut Canvas, (from, to): (usize, usize), jumps: &[(usize, usize)]) {
-        let has_words = |square: usize| {
-            self.name(square).is_some() || self.specials.get(&square).is_some_and(|special| special.leads_to.is_none())
-        };
-        let within = |square: usize, x: f64, y: f64| self.centres[square] + Point::new(x, y) * self.pitch;
-        // On a square with words, an arrow ends in the free corner that is nearer its other end.
-        let [tail, tip] = [(from, to), (to, from)].map(|(end, other)| match has_words(end) {
-            true if self.centres[other].y > self.centres[end].y => within(end, -0.22, 0.27),
-            true => within(end, 0.22, -0.27),
-            false => self.centres[end],
-        });
-        let mut obstacles = Vec::from_iter((0..self.centres.len()).flat_map(|square| {
-            let words = [-0.2, 0.0, 0.2].into_iter().filter(move |_| has_words(square)).map(|x| (x, 0.0));
-            [(-0.3, -0.3), (0.16, 0.33), (0.32, 0.33)].into_iter().chain(words).map(move |(x, y)| within(square, x, y))
-        }));
-        let ends = jumps.iter().flat_map(|&(from, to)| [from, to]).filter(|&end| end != from && end != to);
-        // Hiding another arrow's end is worse than crossing a word.
-        obstacles.extend(ends.flat_map(|end| [self.centres[end]; 3]));
-        let reach = ((tip - tail).length() * 0.04).min(9.0);
-        let arcs = [1.0, -1.0, 0.0, 2.0, -2.0, 3.0, -3.0, 4.0, -4.0]
-            .map(|bend| Curve::arc(tail, tip, bend * reach, [0.0, 3.0]));
-        let curve = best(arcs, |arc| {
-            let points = Vec::from_iter(arc.samples());
-            let is_inside = points
-                .iter()
-                .all(|point| (0.0..self.size.x).contains(&point.x) && (0.0..self.size.y).contains(&point.y));
-            if is_inside {
-                obstacles.iter().map(|&obstacle| clearance(obstacle, points.iter().copied(), 11.0)).sum()
-            } else {
-                0.0
-            }
-        });
-        let (class, width) = (if to > from { "ahead" } else { "back" }, self.pitch / 24.0);
-        canvas.arrow("casing", width + 2.5, curve);
-        canvas.arrow(class, width, curve);
-        canvas.circle(class, tail, 1.4 * width);
-    }
-
-    /// Writes a tile's number, and as room allows its figure, its name and what it does.
-    fn letter(&self, canvas: &mut Canvas, tile: usize, shade: &str, heat: Option<Heat>, has_arrows: bool) {
-        let (square, centre, inset) = (self.squares(tile).start, self.centres[tile], 0.46 * self.pitch - 4.0);
-        let mut write = |class: &str, size: f64, x: f64, y: f64, text: &str| {
-            canvas.text(&format!("inlaid {shade} {class}"), size, centre.shifted(x, y), text);
-        };
-        if self.squares_per_tile > 1 {
-            return write("middle", 13.0, 0.0, 0.0, &square.to_string());
-        }
-        if self.pitch < 50.0 {
-            return write("", 11.0, -inset + 0.5, -inset + 5.0, &square.to_string());
-        }
-        write("bold", 14.0, -inset, -inset + 7.0, &square.to_string());
-        let figure = heat.and_then(|heat| {
-            let number = heat.numbers.get(square)?;
-            Some(if heat.is_share {
-                percent(number, 3)
-            } else {
-                short(number, if number.to_f64() < 1.0 { 2 } else { 3 })
-            })
-        });
-        let figure = figure.unwrap_or_default();
-        let size = (2.0 * inset / text_width(&figure, 1.1)).min(11.0);
-        write("end", size, inset, inset - 5.0, &figure);
-
-        let special = self.specials.get(&square).filter(|special| !has_arrows || special.leads_to.is_none());
-        let phrases =
-            Vec::from_iter(self.name(square).into_iter().chain(special.map(|special| special.action.as_str())));
-        let room = 2.0 * inset + 2.0;
-        // Small letters are better than a broken word or a cut phrase.
-        let is_long = |phrase: &&str| {
-            wrap(phrase, 11.0, room, 3).len() * phrases.len() > 2
-                || phrase.split(' ').any(|word| text_width(word, 11.0) > room)
-        };
-        let (size, most) = if phrases.iter().any(is_long) { (8.5, 3) } else { (11.0, 2) };
-        let lines = Vec::from_iter(phrases.iter().flat_map(|phrase| wrap(phrase, size, room, most / phrases.len())));
-        for (row, line) in lines.iter().enumerate() {
-            write("middle", size, 0.0, (row as f64 - (lines.len() - 1) as f64 / 2.0) * 1.12 * size + 1.5, line);
         }
     }
 
