@@ -17,7 +17,12 @@ pub fn save(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
     // A pipe or a device is not replaced by a file. It may block, so no signal waits for it.
     let (streams, files): (Vec<_>, Vec<_>) =
         files.iter().partition(|(path, _)| fs::metadata(path).is_ok_and(|old| !old.is_file()));
-    streams.into_iter().try_for_each(|(path, bytes)| fs::write(path, bytes).map_err(unwritable(path)))?;
+    for (path, bytes) in streams {
+        match fs::write(path, bytes) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+            outcome => outcome.map_err(unwritable(path))?,
+        }
+    }
     if files.is_empty() { Ok(()) } else { replace(files) }
 }
 

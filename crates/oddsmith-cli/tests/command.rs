@@ -67,8 +67,11 @@ fn a_refusal_has_status_1_and_prints_no_answer() {
 
 #[test]
 fn a_closed_pipe_ends_it_quietly() {
-    for format in ["--exact", "--json", "--csv"] {
-        let mut child = command(&format!("race chutes-and-ladders --distribution 900 {format}")).spawn().unwrap();
+    let races =
+        ["--exact", "--json", "--csv"].map(|format| format!("race chutes-and-ladders --distribution 900 {format}"));
+    let export = cfg!(unix).then(|| "export poj1644 --set finish=20000 --output /dev/stdout".into());
+    for line in races.into_iter().chain(export) {
+        let mut child = command(&line).spawn().unwrap();
         drop(child.stdout.take());
         let done = child.wait_with_output().unwrap();
         assert_eq!((done.status.code(), &done.stderr[..]), (Some(0), &b""[..]));
@@ -206,4 +209,16 @@ fn rows_name_their_figures_by_key() {
     assert!(answer(&format!("{stuck} --reach --csv"), "").contains("a,reach,1,"));
     assert_eq!(figures("simulate poj1644 --players 2 --games 9", "simulation"), ["rounds", "wins.1", "wins.2", "draw"]);
     assert_eq!(json("sweep poj1644 roll=d2..3", "")["ranked_by"], "mean");
+}
+
+#[test]
+fn a_sure_game_is_compared_as_sure() {
+    let compared = json("compare poj1644 --set squares.2=hold", "");
+    let reach = compared["comparison"].as_array().unwrap().iter().find(|row| row["figure"] == "reach").unwrap();
+    assert_eq!(reach["a"]["exact"], "1");
+}
+
+#[test]
+fn a_sweep_keeps_the_drops_that_were_asked_for() {
+    assert_eq!(json("sweep price-is-right right=0.5|0.6 --drops", "")["sweep"][0]["drops"][4]["exact"], "654825/256");
 }

@@ -120,6 +120,14 @@ fn a_page_marks_the_percentiles_and_unfolds_fractions() {
 }
 
 #[test]
+fn a_page_for_several_players_ranks_the_squares_for_the_first() {
+    let race = Race::parse("finish = 3\nroll = [1]\n[squares]\n1 = 'miss 2'").unwrap();
+    let setup = Setup { players: Some(2), start: vec!["0".into(), "1".into()], ..Setup::default() };
+    let page = draw::html(Scene::Race(&race, &setup), &Report::default(), &Options::default()).unwrap();
+    assert!(page.contains("<desc>1: miss 2: −2"), "{page}");
+}
+
+#[test]
 fn a_game_with_traps_says_how_many_finish() {
     let [svg, page] = drawn(bundled("goose").unwrap(), &Options::default());
     assert!(page.contains("Only 38.9% ever finish."));

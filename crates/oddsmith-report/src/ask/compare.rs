@@ -43,6 +43,12 @@ fn rows(reports: [&Report; 2]) -> Vec<Vec<Entry>> {
             row.1[side] = value;
         }
     }
+    // A summary tells the chance of finishing only when it is short of 1.
+    for (side, report) in reports.into_iter().enumerate() {
+        if let (Some((_, values)), None, Some(_)) = (rows.get_mut("reach"), report.get("reach"), report.get("mean")) {
+            values[side] = Number::ONE.into();
+        }
+    }
     let row = |(key, (label, [a, b])): (_, (_, [Value; 2]))| {
         let (figure, change) = (Value::Term { key, label }, Entry::new("difference", "B − A", change(&a, &b)));
         vec![Entry::new("figure", "", figure), Entry::new("a", "A", a), Entry::new("b", "B", b), change]

@@ -104,7 +104,7 @@ pub fn sweep(
         let Report { title, rules, mut entries, .. } =
             super::game(&game, name, &inquiry, &options).map_err(in_context)?;
         if entries.iter().any(|entry| entry.key == "prize_mean") {
-            entries.retain(|entry| entry.value.is_scalar());
+            entries.retain(|entry| entry.value.is_scalar() || (entry.key == "drops" && inquiry.pegs.drops));
         }
         if records.is_empty() {
             (report.title, report.rules) = (title, rules);

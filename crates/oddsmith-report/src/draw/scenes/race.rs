@@ -128,7 +128,8 @@ fn worth(race: &Race, setup: &Setup, gallery: &mut Gallery) -> Result<()> {
         gallery.leave_out(what);
         return Ok(());
     }
-    let inquiry = Inquiry { race: RaceQuestions { setup: setup.clone(), ..Default::default() }, ..Default::default() };
+    let alone = Setup { players: None, start: setup.start.iter().take(1).cloned().collect(), per: setup.per };
+    let inquiry = Inquiry { race: RaceQuestions { setup: alone, ..Default::default() }, ..Default::default() };
     let rank = |options: &Options| {
         let options = options.with(Precision::Approximate).budget(2.0 * ALLOWANCE / count as f64);
         ask::worth(&AnyGame::Race(race.clone()), "", &inquiry, &options)
