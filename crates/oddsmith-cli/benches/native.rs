@@ -72,7 +72,7 @@ impl Job<'_> {
         let summary = |game| -> oddsmith::Result<Report> { ask::game(game, "", inquiry, options) };
         let scene = match game {
             AnyGame::Race(race) => Scene::Race(race, &inquiry.race.setup),
-            AnyGame::Pegs(board) => Scene::Pegs(board),
+            AnyGame::Pegs(board) => Scene::Pegs(board, &inquiry.pegs),
         };
         match (self.question, game) {
             ("summary", _) => several(summary(game)),
@@ -82,7 +82,7 @@ impl Job<'_> {
             ("sweep", _) => several(ask::sweep(text, "", &[], &self.of().parse()?, inquiry, options)),
             ("compare", _) => {
                 let other = AnyGame::parse_with(text, &[self.of().into()])?;
-                several(Ok(ask::compare(&summary(game)?, &summary(&other)?)))
+                several(ask::compare([(game, ""), (&other, "")], &[], inquiry, options))
             }
             ("simulate", _) => {
                 let trial = ask::Trial { games: Some(self.of().parse()?), seed: 1, rounds: None };
