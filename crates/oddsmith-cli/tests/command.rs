@@ -67,8 +67,11 @@ fn a_refusal_has_status_1_and_prints_no_answer() {
 
 #[test]
 fn a_closed_pipe_ends_it_quietly() {
-    for format in ["--exact", "--json", "--csv"] {
-        let mut child = command(&format!("race chutes-and-ladders --distribution 900 {format}")).spawn().unwrap();
+    let races =
+        ["--exact", "--json", "--csv"].map(|format| format!("race chutes-and-ladders --distribution 900 {format}"));
+    let export = cfg!(unix).then(|| "export poj1644 --set finish=20000 --output /dev/stdout".into());
+    for line in races.into_iter().chain(export) {
+        let mut child = command(&line).spawn().unwrap();
         drop(child.stdout.take());
         let done = child.wait_with_output().unwrap();
         assert_eq!((done.status.code(), &done.stderr[..]), (Some(0), &b""[..]));
@@ -156,4 +159,66 @@ fn a_drawing_is_known_behind_a_comment() {
     let exported = answer(&format!("export {}", path.display()), "");
     assert!(exported.contains(r#""row 1 peg 1","slot 2",1/2"#), "{exported}");
     assert!(String::from_utf8(run("race -", drawing).stderr).unwrap().contains("this is a peg board"));
+}
+
+#[test]
+fn export_tells_a_game_from_a_chain_by_its_content() {
+    // Each ends with chance 1/2 at every step.
+    for input in [
+        "# a coin\nfinish = 1\nroll = [0, 1]\n",
+        "a,a,1/2\na,b,1/2\n",
+        ".5 .5\n0 1\n",
+        "2 3\n0 0 0.5\n0 1 0.5\n1 1 1\n",
+    ] {
+        assert_eq!(json("chain - --mean", &answer("export - --format drn", input))["mean"]["exact"], "2", "{input}");
+    }
+}
+
+#[test]
+fn a_flag_that_would_have_no_effect_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("m.tra"), "2 1\n0 1 1\n").unwrap();
+    for (line, message) in [
+        ("chain m.tra --layout edges", "a .tra file is no table"),
+        ("export m.tra --per roll", "this is a chain"),
+        ("export poj1644 --players 2 --per roll", "in turns only"),
+        ("export poj1644 --format prism --output n.lab", "one of the model's side files"),
+        ("simulate poj1644 --show --per roll", "in turns only"),
+        ("simulate poj1189 --rounds 3", "not played in rounds"),
+    ] {
+        let done = command(line).current_dir(&folder).output().unwrap();
+        assert_eq!(done.status.code(), Some(1), "{line}");
+        assert!(String::from_utf8_lossy(&done.stderr).contains(message), "{done:?}");
+    }
+    let done = run("chain - --long-run --target a", "a,b,1\nb,a,1\n");
+    assert!(String::from_utf8_lossy(&done.stderr).contains("do not depend on the target"), "{done:?}");
+}
+
+#[test]
+fn rows_name_their_figures_by_key() {
+    let figures = |line: &str, table: &str| {
+        Vec::from_iter(json(line, "")[table].as_array().unwrap().iter().map(|row| row["figure"].clone()))
+    };
+    // Only B can get stuck, so the rounds of the two have different labels.
+    let stuck = "compare poj1644 --set squares.2=hold";
+    assert_eq!(
+        figures(&format!("{stuck} --reach --wins"), "comparison"),
+        ["reach", "wins.1", "wins.2", "draw", "rounds"]
+    );
+    assert!(figures(stuck, "comparison").contains(&json!("seats.2.wins.1")));
+    assert!(answer(&format!("{stuck} --reach --csv"), "").contains("a,reach,1,"));
+    assert_eq!(figures("simulate poj1644 --players 2 --games 9", "simulation"), ["rounds", "wins.1", "wins.2", "draw"]);
+    assert_eq!(json("sweep poj1644 roll=d2..3", "")["ranked_by"], "mean");
+}
+
+#[test]
+fn a_sure_game_is_compared_as_sure() {
+    let compared = json("compare poj1644 --set squares.2=hold", "");
+    let reach = compared["comparison"].as_array().unwrap().iter().find(|row| row["figure"] == "reach").unwrap();
+    assert_eq!(reach["a"]["exact"], "1");
+}
+
+#[test]
+fn a_sweep_keeps_the_drops_that_were_asked_for() {
+    assert_eq!(json("sweep price-is-right right=0.5|0.6 --drops", "")["sweep"][0]["drops"][4]["exact"], "654825/256");
 }

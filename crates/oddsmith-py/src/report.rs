@@ -8,6 +8,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::errors::without_flags;
 use crate::numbers::{Figure, figures};
 
 /// Answers with their names.
@@ -28,7 +29,7 @@ impl Report {
 
     #[getter]
     fn notes(&self) -> Vec<String> {
-        self.0.notes.clone()
+        self.0.notes.iter().map(|note| without_flags(note)).collect()
     }
 
     fn text(&self, py: Python<'_>) -> PyResult<String> {
@@ -60,7 +61,7 @@ fn convert<'py>(value: &Value, state: &Bound<'py, PyAny>) -> PyResult<Bound<'py,
         Value::Number(number) => Figure(number.clone()).into_pyobject(py),
         Value::Count(count) => count.into_bound_py_any(py),
         Value::Estimate(estimate) => estimate.into_bound_py_any(py),
-        Value::Text(text) => text.into_bound_py_any(py),
+        Value::Text(text) | Value::Term { key: text, .. } => text.into_bound_py_any(py),
         Value::List(names, _) => states(names)?.into_bound_py_any(py),
         Value::Series(series) if series.is_keyed => {
             let keys = match series.index {

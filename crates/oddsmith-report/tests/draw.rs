@@ -17,13 +17,17 @@ fn race_picture(text: &str) -> String {
     picture(Scene::Race(&Race::parse(text).unwrap(), &Setup::default()))
 }
 
+fn peg_picture(text: &str) -> String {
+    picture(Scene::Pegs(&Board::parse(text).unwrap(), &Default::default()))
+}
+
 /// The main picture and the page of a game's summary.
 fn drawn(text: &str, options: &Options) -> [String; 2] {
     let (game, inquiry) = (AnyGame::parse_with(text, &[]).unwrap(), Inquiry::default());
     let report = ask::game(&game, "game", &inquiry, options).unwrap();
     let scene = match &game {
         AnyGame::Race(race) => Scene::Race(race, &inquiry.race.setup),
-        AnyGame::Pegs(board) => Scene::Pegs(board),
+        AnyGame::Pegs(board) => Scene::Pegs(board, &inquiry.pegs),
     };
     [draw::svg, draw::html].map(|draw| draw(scene, &report, options).unwrap())
 }
@@ -36,6 +40,14 @@ fn texts(svg: &str, tag: &str) -> Vec<String> {
         .filter(|node| node.has_tag_name(tag))
         .filter_map(|node| node.text().map(String::from))
         .collect()
+}
+
+/// The points of each polyline of this class.
+fn polylines(svg: &str, class: &str) -> Vec<Vec<[f64; 2]>> {
+    let document = roxmltree::Document::parse(svg).unwrap();
+    let lines = document.descendants().filter(|node| node.attribute("class") == Some(class));
+    let point = |point: &str| <[&str; 2]>::from(point.split_once(',').unwrap()).map(|part| part.parse().unwrap());
+    lines.filter_map(|line| Some(line.attribute("points")?.split(' ').map(point).collect())).collect()
 }
 
 #[track_caller]
@@ -108,6 +120,14 @@ fn a_page_marks_the_percentiles_and_unfolds_fractions() {
 }
 
 #[test]
+fn a_page_for_several_players_ranks_the_squares_for_the_first() {
+    let race = Race::parse("finish = 3\nroll = [1]\n[squares]\n1 = 'miss 2'").unwrap();
+    let setup = Setup { players: Some(2), start: vec!["0".into(), "1".into()], ..Setup::default() };
+    let page = draw::html(Scene::Race(&race, &setup), &Report::default(), &Options::default()).unwrap();
+    assert!(page.contains("<desc>1: miss 2: −2"), "{page}");
+}
+
+#[test]
 fn a_game_with_traps_says_how_many_finish() {
     let [svg, page] = drawn(bundled("goose").unwrap(), &Options::default());
     assert!(page.contains("Only 38.9% ever finish."));
@@ -116,7 +136,7 @@ fn a_game_with_traps_says_how_many_finish() {
 
 #[test]
 fn a_peg_board_shows_its_gaps_and_slots() {
-    let svg = picture(Scene::Pegs(&Board::parse(bundled("poj1189").unwrap()).unwrap()));
+    let svg = peg_picture(bundled("poj1189").unwrap());
     assert_eq!(["hollow", "solid"].map(|kind| svg.matches(&format!("class=\"{kind}\"")).count()), [2, 13]);
     assert_has(&svg, "title", &["Slot 2\nChance: 0.4375", "Slot 5\nChance: 0"]);
 }
@@ -143,6 +163,32 @@ fn versions_share_a_chart() {
     assert_has(&picture(Scene::Compare([&a, &b], &inquiry)), "desc", &[gist]);
     let sweep = Scene::Sweep { text, settings: &[], sweep: &"rows=1..11".parse().unwrap(), inquiry: &inquiry };
     assert_has(&picture(sweep), "text", &["rows=1", "rows=11", "6 of the 11 values, evenly spread."]);
+}
+
+#[test]
+fn the_curves_of_versions_span_the_same_turns() {
+    let [a, b] = [10, 400].map(|finish| AnyGame::parse_with(&format!("finish = {finish}\nroll = 'd2'"), &[]).unwrap());
+    let svg = picture(Scene::Compare([&a, &b], &Inquiry::default()));
+    let [a, b] = ["line ink0", "line ink1"].map(|class| {
+        let curve = &polylines(&svg, class)[0];
+        [curve[0][0], curve[curve.len() - 1][0]]
+    });
+    assert_eq!(a, b);
+}
+
+#[test]
+fn jumps_that_share_a_square_have_ends_apart_and_on_top() {
+    let svg = race_picture("finish = 20\nroll = 'd2'\n[squares]\n2 = 'to 9'\n3 = 'to 9'\n9 = 'to 15'");
+    let tips = Vec::from_iter(polylines(&svg, "ahead").iter().map(|head| head[1]));
+    assert!((tips[0][0] - tips[1][0]).hypot(tips[0][1] - tips[1][1]) > 18.0, "{tips:?}");
+    assert!(svg.rfind("<path class=\"line casing\"") < svg.find("<polyline class=\"ahead\""));
+}
+
+#[test]
+fn a_peg_with_its_own_chance_is_marked() {
+    let svg = peg_picture("rows = 3\n[peg]\n'1,0' = 0.9");
+    assert_has(&svg, "title", &["Row 1, peg 0\nChance of going right: 90%"]);
+    assert_eq!(svg.matches("class=\"solid\"").count(), 5);
 }
 
 #[test]
@@ -179,7 +225,7 @@ fn slow_figures_are_left_out_but_cancelling_is_an_error() {
 fn a_png_is_lettered() {
     let [one, other] = ["one", "other"].map(|name| {
         let board = Board::parse(&format!("name = '{name}'\nrows = 2")).unwrap();
-        draw::png(Scene::Pegs(&board), &Report::default(), &Options::default()).unwrap()
+        draw::png(Scene::Pegs(&board, &Default::default()), &Report::default(), &Options::default()).unwrap()
     });
     assert!(one.starts_with(b"\x89PNG") && one != other);
 }
