@@ -9,80 +9,29 @@ on its solving alone. For DRN files both sides leave out start-up.
 import argparse
 import json
 import multiprocessing
-import os
 import re
-import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
-WORK = ROOT / "target" / "bench"
+from measure import COMMAND, ROOT, WORK, Run, native, run, saved, surely
+
 sys.set_int_max_str_digits(0)
 
 
-@dataclass(frozen=True)
-class Run:
-    wall: float
-    cpu: float
-    megabytes: float
-    output: str
-
-
-def run(*command: object, stdin: Path = Path(os.devnull), repeats: int = 9) -> Run:
-    """The quickest of several runs, or of as many as fit in five seconds."""
-    runs: list[Run] = []
-    while len(runs) < repeats and sum(each.wall for each in runs) < 5:
-        with stdin.open() as source, (WORK / "output").open("w") as sink:
-            began = time.perf_counter()
-            child = subprocess.Popen([str(word) for word in command], stdin=source, stdout=sink)
-            _, status, usage = os.wait4(child.pid, 0)
-            wall = time.perf_counter() - began
-        if status:
-            sys.exit(f"failed: {command}")
-        runs.append(Run(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, ""))
-    return replace(min(runs, key=lambda each: each.wall), output=(WORK / "output").read_text())
-
-
 def ours(*words: object) -> Run:
-    return run(ROOT / "target" / "release" / "oddsmith", *words)
-
-
-def timed_inside(*command: object) -> Run:
-    """For a program that repeats its job itself, and prints the seconds before its answer."""
-    whole = run(*command, repeats=1)
-    seconds, answer = whole.output.splitlines()[-1].split(" ", 1)
-    return Run(float(seconds), float(seconds), whole.megabytes, answer)
+    return surely(run(COMMAND, *words))
 
 
 def peer(*words: object) -> Run:
-    return timed_inside(sys.executable, ROOT / "bench" / "peers.py", *words)
-
-
-@cache
-def chain_file_bench() -> str:
-    command = ["cargo", "bench", "--quiet", "--bench=chain_file", "--no-run", "--message-format=json"]
-    messages = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
-    built = (json.loads(message) for message in messages)
-    return next(str(each["executable"]) for each in built if each.get("target", {}).get("kind") == ["bench"])
-
-
-def saved(name: str, make: str) -> Path:
-    """A file of what the expression `make` gives. Another process makes it, since on Linux a child's
-    peak memory starts at its parent's."""
-    with (WORK / name).open("w") as sink:
-        subprocess.run(
-            [sys.executable, "-c", f"from boards import *; print({make}, end='')"],
-            cwd=ROOT / "bench",
-            stdout=sink,
-            check=True,
-        )
-    return WORK / name
+    """A peer repeats its job itself, and prints the seconds before its answer."""
+    whole = surely(run(sys.executable, ROOT / "bench" / "peers.py", *words, repeats=1))
+    seconds, answer = whole.output.splitlines()[-1].split(" ", 1)
+    return replace(whole.taking(float(seconds)), printed=answer)
 
 
 def field(done: Run, key: str) -> Any:
@@ -100,17 +49,17 @@ Job = tuple[str, str, Callable[[], Result]]
 def founding(baseline: Path) -> Iterator[Job]:
     def coin() -> Result:
         us = ours("race", saved("coin.toml", "coin_race(5000).toml()"), "--within", 5000, "--exact", "--json")
-        them = run(baseline, "exact", stdin=saved("coin.in", "'1 ' + coin_race(5000).judge_case(5000)"))
+        them = surely(run(baseline, "exact", stdin=saved("coin.in", "'1 ' + coin_race(5000).judge_case(5000)")))
         return us, them, field(us, "within")["exact"] == them.output.strip()
 
     def judge(cases: int) -> Result:
         path = saved("cases.in", f"'{cases} ' + ''.join(coin_race(50, seed).judge_case(40) for seed in range({cases}))")
-        us, them = ours("judge", "poj1644", path), run(baseline, "judge", stdin=path)
+        us, them = ours("judge", "poj1644", path), surely(run(baseline, "judge", stdin=path))
         return us, them, us.output == them.output
 
     def pegs() -> Result:
         us = ours("pegs", saved("pegs.txt", "drawing(5000)"), "--exact", "--json")
-        them = run(baseline, "pegs", stdin=saved("pegs.in", "'5000 0 ' + drawing(5000)"))
+        them = surely(run(baseline, "pegs", stdin=saved("pegs.in", "'5000 0 ' + drawing(5000)")))
         return us, them, [slot["exact"] for slot in field(us, "slots")] == them.output.split()
 
     yield "One small judge case", "C++ doubles", lambda: judge(1)
@@ -157,9 +106,9 @@ def drn_job(path: Path) -> Result:
     }
     goal = "goal" if "goal" in labels else max(labels)
     kind = "reward" if re.search(r"@reward_models\n\S", text) else "reach"
-    us = timed_inside(chain_file_bench(), path, goal, kind)
+    us = surely(native(path, kind, f"target={goal}", "precision=exact"))
     if (kind, us.output) == ("reach", "1"):
-        kind, us = "mean", timed_inside(chain_file_bench(), path, goal, "mean")
+        kind, us = "mean", surely(native(path, "mean", f"target={goal}", "precision=exact"))
     operator = {"reward": "R", "reach": "P", "mean": "T"}[kind]
     them = peer("storm_exact", path, f'{operator}=? [F "{goal}"]')
     return us, them, Fraction(us.output) == Fraction(them.output)
@@ -168,9 +117,15 @@ def drn_job(path: Path) -> Result:
 def chains(folder: Path | None) -> Iterator[Job]:
     def million(name: str, text: str) -> Result:
         path = saved(name, text)
-        reading = timed_inside(chain_file_bench(), path)
+        reading = surely(native(path, "read"))
         print(f"{name} is read at {path.stat().st_size / 1e6 / reading.wall:.0f} MB/s", file=sys.stderr)
         return ours("chain", path, "--mean", "--approx"), None, True
+
+    def grid(side: int) -> Result:
+        path = saved("grid.csv", f"lattice({4 * side * side}, ['0.25'] * 4)")
+        us = ours("chain", path, "--mean", "--approx", "--json")
+        them = peer("scipy_grid", side)
+        return us, them, near(field(us, "mean"), them, 1e-8)
 
     rows = "snakes(1_100_000).rows()"
     edges = f"''.join(f'{{at}},{{to}},{{row.count(to)}}/6\\n' for at, row in enumerate({rows}) for to in set(row))"
@@ -181,6 +136,8 @@ def chains(folder: Path | None) -> Iterator[Job]:
     )
     for path in sorted(folder.rglob("*.drn")) if folder else []:
         yield f"DRN {path.name}", "Storm, exact", partial(drn_job, path)
+    yield "Mean of a 300 by 300 grid, bounds", "scipy, no bounds", partial(grid, 300)
+    yield "Mean of a 1,000 by 1,000 grid, bounds", "scipy, no bounds", partial(grid, 1000)
     yield "Mean of a million states from DRN, bounds", "", lambda: million("million.drn", f"drn({rows}, '{{}}/6')")
     yield "Mean of a million states from CSV, bounds", "", lambda: million("million.csv", edges)
 

@@ -13,13 +13,13 @@ from random import Random
 from typing import Any
 
 import stormpy
+from measure import COMMAND
 
-ODDSMITH = Path(__file__).resolve().parent.parent / "target" / "release" / "oddsmith"
 sys.set_int_max_str_digits(0)
 
 
 def oddsmith(*words: object) -> str:
-    return subprocess.run([ODDSMITH, *map(str, words)], check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run([COMMAND, *map(str, words)], check=True, capture_output=True, text=True).stdout
 
 
 def random_race(rng: Random) -> str:
@@ -73,15 +73,25 @@ def check(seed: int, folder: Path) -> None:
         command = ["race", game]
     model, turns = stormpy.build_model_from_drn[stormpy.Rational](str(chain)), rng.randint(1, 40)
 
-    def storm(question: str) -> Fraction:
-        return Fraction(str(stormpy.model_checking(model, stormpy.parse_properties(question)[0])[0]).split()[0])
+    def storm(question: str, state: int = 0) -> Fraction:
+        return Fraction(str(stormpy.model_checking(model, stormpy.parse_properties(question)[0])[state]).split()[0])
 
     is_labelled = "finish" in model.labeling.get_labels()
     reach = storm('P=? [F "finish"]') if is_labelled else Fraction(0)
     within = storm(f'P=? [F<={turns} "finish"]') if is_labelled else Fraction(0)
     truths = {"reach": reach, "within": within, "mean": storm('T=? [F "finish"]') if reach == 1 else None}
+    command += ["--reach", "--mean", "--within", turns]
+    other = rng.randrange(model.nr_states)
+    if seed % 2:
+        is_sure = storm('P=? [F "finish"]', other) == 1
+        truths["turns_left"] = storm('T=? [F "finish"]', other) if is_sure else None
+        truths["long_run"] = storm('LRA=? ["finish"]')
+        command += ["--turns-left", "--long-run"]
     for precision in ["--exact", "--approx"]:
-        answers = json.loads(oddsmith(*command, "--reach", "--mean", "--within", turns, precision, "--json"))
+        answers = json.loads(oddsmith(*command, precision, "--json"))
+        if seed % 2:
+            answers["turns_left"] = answers["turns_left"][str(other)]
+            answers["long_run"] = answers["long_run"][str(model.nr_states - 1)]
         for key, truth in truths.items():
             if not holds(answers[key], truth):
                 sys.exit(f"seed {seed}: {key} {precision} is {answers[key]}, but Storm says {truth}")

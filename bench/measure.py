@@ -33,7 +33,7 @@ class Run:
 
 
 def run(*command: object, stdin: Path = Path(os.devnull), repeats: int = 9, patience: float = 600) -> Run | None:
-    """The quickest of several runs, or of as many as fit in five seconds. `None` if one fails or outlasts `patience`."""
+    """The quickest of some runs, fewer if they are slow. `None` if one fails or outlasts `patience`."""
     runs: list[Run] = []
     printed = WORK / f"{Path(str(command[0])).name}.output"
     while len(runs) < repeats and sum(each.wall for each in runs) < repeats / 2:
@@ -50,6 +50,10 @@ def run(*command: object, stdin: Path = Path(os.devnull), repeats: int = 9, pati
             return None
         runs.append(Run(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, printed))
     return min(runs, key=lambda each: each.wall)
+
+
+def surely(done: Run | None) -> Run:
+    return done or sys.exit("a program failed")
 
 
 @cache

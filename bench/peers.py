@@ -105,6 +105,18 @@ def scipy_within(squares: str, turns: str) -> Solve:
     return solve
 
 
+def scipy_grid(side: str) -> Solve:
+    """SuperLU, in the order that suits a symmetric pattern."""
+    import numpy as np
+    from scipy.sparse import diags_array, kronsum
+    from scipy.sparse.linalg import splu
+
+    size = int(side)
+    line = diags_array([-0.25, 0.5, -0.25], offsets=[-1, 0, 1], shape=(size, size))
+    matrix, options = kronsum(line, line, format="csc"), {"SymmetricMode": True}
+    return lambda: splu(matrix, "MMD_AT_PLUS_A", 0, options=options).solve(np.ones(size**2))[size // 2 * (size + 1)]
+
+
 def storm_mean(path: str, mode: str) -> Solve:
     import stormpy
 

@@ -1,23 +1,19 @@
 """Times the Python module against icepool, and against the same questions from Rust.
 
-    pip install . icepool && python bench/python.py
-
 Each time is the best of several runs. It fails if two answers differ.
 """
 
-import json
 import random
-import subprocess
-import tempfile
+import sys
 import time
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from pathlib import Path
 
 import icepool
 import oddsmith
+from measure import WORK, native, surely
 
-ROOT = Path(__file__).resolve().parent.parent
+sys.set_int_max_str_digits(0)
 Step = Callable[[int], Mapping[int, int]]
 
 
@@ -89,20 +85,11 @@ def against_icepool() -> None:
         print(f"{title:42}{our_time * 1e3:11.3f} ms{their_time * 1e3:11.3f} ms{their_time / our_time:9.1f}x")
 
 
-def build_native() -> str:
-    """The path of the program that asks from Rust."""
-    command = ["cargo", "bench", "--quiet", "-p", "oddsmith-py", "--bench=native", "--no-run", "--message-format=json"]
-    lines = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
-    return str(next(path for line in lines if (path := json.loads(line).get("executable"))))
-
-
-def from_rust(native: str, text: str, turns: int | None, repeats: int) -> tuple[float, object]:
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "race.toml")
-        file.write_text(text, encoding="utf-8")
-        command = [native, str(file), str(turns or "mean"), str(repeats)]
-        seconds, numerator, denominator = subprocess.check_output(command, text=True).split()
-    return float(seconds), Fraction(int(numerator, 16), int(denominator, 16))
+def from_rust(text: str, turns: int | None) -> tuple[float, object]:
+    file = WORK / "race.toml"
+    file.write_text(text, encoding="utf-8")
+    done = surely(native(file, "within" if turns else "mean", f"of={turns}", "precision=exact", with_reading=False))
+    return done.wall, Fraction(done.output)
 
 
 def from_python(text: str, turns: int | None, repeats: int) -> tuple[float, object]:
@@ -111,19 +98,19 @@ def from_python(text: str, turns: int | None, repeats: int) -> tuple[float, obje
 
 
 def against_rust() -> None:
-    native, bundled = build_native(), oddsmith.examples()
+    bundled = oddsmith.examples()
     jobs = [
         ("poj1644, within 20", bundled["poj1644"], 20, 5000),
         ("hi-ho-cherry-o, mean", bundled["hi-ho-cherry-o"], None, 5000),
         ("chutes-and-ladders, mean", bundled["chutes-and-ladders"], None, 1000),
         ("coin race, 3,000 squares, within 3,000", race_file(3000, 2, hops(3000)), 3000, 15),
         ("snakes, 3,000 squares, mean", race_file(3000, 6, snakes(3000)), None, 15),
-        ("poj1644, within 2,000,000", bundled["poj1644"], 2_000_000, 3),
+        ("poj1644, within 200,000", bundled["poj1644"], 200_000, 3),
     ]
     print(f"{'one exact question':42}{'Python':>14}{'Rust':>14}{'ratio':>10}{'extra':>14}")
     for title, text, turns, repeats in jobs:
         python, answer = from_python(text, turns, repeats)
-        rust, expected = from_rust(native, text, turns, repeats)
+        rust, expected = from_rust(text, turns)
         if answer != expected:
             raise SystemExit(f"{title}: the answers differ")
         extra = (python - rust) * 1e6

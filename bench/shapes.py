@@ -42,7 +42,7 @@ def dense(entries: int, absorbs: bool) -> str:
     """Decimals of 15 digits."""
     rng, states = Random(1), round(entries**0.5)
     rows = [[rng.random() for _ in range(states)] for _ in range(states)]
-    rows[-1] = [0] * (states - 1) + [1] if absorbs else rows[-1]
+    rows[-1] = [0.0] * (states - 1) + [1.0] if absorbs else rows[-1]
     return "".join(",".join(f"{weight / total:.15f}" for weight in row) + "\n" for row in rows for total in [sum(row)])
 
 

@@ -41,7 +41,12 @@ def what_if(setting: str, values: list[str]) -> list[Job]:
     figure = "mean" if setting == "roll" else "prize_mean"
     compared, swept = f"{setting}={values[0]}", f"{setting}={'|'.join(values)}"
     return [
-        Job("compare", f"compare {{file}} --set {compared}", f"value = {values[0]!r}; oddsmith.compare(game, {changed})", compared),
+        Job(
+            "compare",
+            f"compare {{file}} --set {compared}",
+            f"value = {values[0]!r}; oddsmith.compare(game, {changed})",
+            compared,
+        ),
         Job("sweep", f"sweep {{file}} {swept}", f"[{changed}.{figure}() for value in {values}]", swept),
         Job("simulate", "simulate {file} --games 1000", "game.simulate(1000)", "1000"),
     ]
@@ -157,7 +162,7 @@ def time_interfaces(words: list[str], interfaces: list[str]) -> None:
 
 def time_methods(words: list[str]) -> None:
     """Exact answers are timed only where they are quick enough to be the default."""
-    stepping = [f"{way}={shortcut}" for shortcut in ("Halfway", "Squaring") for way in ("with", "without")]
+    stepping = [f"{way}={shortcut}" for shortcut in ("Halfway", "Squaring", "Tail") for way in ("with", "without")]
     solving = ["without=Refining", "with=Refining,Fronts", "with=Refining without=Fronts"]
     for name, job, _, paths in rows(words):
         if job.name in ("within", "quantile"):

@@ -27,6 +27,8 @@ pub enum Shortcut {
     Halfway,
     /// Squaring the whole matrix, in place of approximate stepping.
     Squaring,
+    /// Bounding what is still alive after very many turns, in place of stepping through them.
+    Tail,
     /// Refining a rough solution of a linear system, in place of eliminating in wide floats.
     Refining,
     /// Refining around an elimination in doubles, in place of a Krylov method.
@@ -35,7 +37,8 @@ pub enum Shortcut {
 
 impl Shortcut {
     /// Every one.
-    pub const ALL: [Self; 5] = [Self::Recurrence, Self::Halfway, Self::Squaring, Self::Refining, Self::Fronts];
+    pub const ALL: [Self; 6] =
+        [Self::Recurrence, Self::Halfway, Self::Squaring, Self::Tail, Self::Refining, Self::Fronts];
 }
 
 type Watcher = dyn Fn(&str, f64) -> bool + Send + Sync;
@@ -123,8 +126,9 @@ impl Options {
         self.insisted[shortcut as usize].unwrap_or(seems_quicker)
     }
 
-    /// Reports progress to the watcher, and fails if it cancels.
+    /// Reports progress to the watcher, and fails if it cancels or the budget is used up.
     pub fn report(&self, task: &str, done: f64) -> Result<()> {
+        self.afford(0.0, 0.0)?;
         match &self.watcher {
             Some(watcher) if !watcher(task, done) => Err(Error::cancelled()),
             _ => Ok(()),
@@ -184,9 +188,20 @@ impl<'a> Meter<'a> {
         if self.spent < self.checked + Self::INTERVAL {
             return Ok(());
         }
-        let fresh = self.spent - std::mem::replace(&mut self.checked, self.spent);
-        self.options.budget.iter().for_each(|left| _ = left.fetch_sub(fresh as i64, Ordering::Relaxed));
+        self.charge();
         self.options.afford(self.spent, 0.0)?;
         self.options.report(self.task, done)
+    }
+
+    fn charge(&mut self) {
+        let fresh = self.spent - std::mem::replace(&mut self.checked, self.spent);
+        self.options.budget.iter().for_each(|left| _ = left.fetch_sub(fresh as i64, Ordering::Relaxed));
+    }
+}
+
+/// Many short loops use up a budget as one long loop does.
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.charge();
     }
 }

@@ -69,7 +69,8 @@ pub(crate) fn explore_from<G: Game>(
         }
         index += 1;
         if index % 64 == 0 {
-            meter.spend(1e4, index as f64 / found.states.len().max(keys) as f64)?;
+            let work = 100.0 * index as f64 + 20.0 * found.rows.chain.edges() as f64;
+            meter.spend(work - meter.spent, index as f64 / found.states.len().max(keys) as f64)?;
         }
     }
     let (states, horizon) = (found.states, found.is_cut.then_some(turns));

@@ -133,6 +133,12 @@ impl Number {
         }
     }
 
+    /// The bounds of a finite number that is not negative.
+    pub(crate) fn span(&self) -> Span {
+        let (low, high) = self.bounds().expect("it is finite");
+        Span { low: Span::of(low).low, high: Span::of(high).high }
+    }
+
     /// The same, knowing that it is not below 0.
     pub(crate) fn at_least_zero(self) -> Self {
         match self {

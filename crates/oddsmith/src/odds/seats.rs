@@ -7,7 +7,6 @@ use dashu_int::{IBig, UBig};
 use super::{Odds, Way};
 use crate::number::{Span, Wide};
 use crate::options::Meter;
-use crate::solve::linear::{Demand, Side};
 use crate::solve::step::counts::Counter;
 use crate::solve::step::recurrence::Recurrence;
 use crate::solve::step::timeline::{Effort, Part, Timeline};
@@ -80,17 +79,13 @@ impl Field<'_> {
             )
             .help("leave out --exact to get proven bounds"));
         }
-        for effort in Effort::ALL {
-            let seats = self.by_stepping(effort)?;
-            if seats
-                .wins
-                .iter()
-                .chain([&seats.draw])
-                .chain(&seats.rounds)
-                .all(|n| n.is_tight() && *n != Number::Infinite)
-            {
+        let mut effort = Some(Effort::Quick);
+        while let Some(now) = effort {
+            let seats = self.by_stepping(now)?;
+            if seats.wins.iter().chain([&seats.draw]).chain(&seats.rounds).all(|number| number.missing_bits() == 0) {
                 return Ok(seats);
             }
+            effort = now.next(seats.wins.iter().map(|win| win.span().low).fold(Wide::ONE, Wide::min));
         }
         Err(Error::limit("the chances of finishing are too small to bound the length of the game"))
     }
@@ -178,7 +173,7 @@ impl Field<'_> {
         let (passage, options) = (&self.way.passage, &self.odds.options);
         let (mut lines, of_seat) = self.for_each_start(|start| Ok(Timeline::new(passage, start, effort, options)))?;
         let (mut wins, mut rounds) = (vec![Span::ZERO; of_seat.len()], Span::ZERO);
-        let (mut playing, stay) = (vec![Span::ONE; of_seat.len()], self.longest_stay()?);
+        let (mut playing, stay) = (vec![Span::ONE; of_seat.len()], Span::point(self.way.longest_stay(options)?));
         let is_small = |rest: Wide, sum: &Span| rest <= sum.high.minus(sum.low).max(sum.low * Wide::power_of_two(-44));
         let (mut meter, leaks) = (Meter::new(options, "playing rounds"), passage.leaks());
         let (rest, rest_of_rounds) = loop {
@@ -227,19 +222,9 @@ impl Field<'_> {
         wins.iter_mut().zip(rest).for_each(|(win, rest)| *win = win.or_more(rest.high));
         let (never, _) = self.for_each_start(|start| self.way.chance_of(start, passage.lost(), options))?;
         let draw = of_seat.iter().fold(Number::ONE, |draw, &start| &draw * &never[start]);
-        let ends = if draw == Number::ZERO { Number::ONE } else { wins.iter().copied().sum::<Span>().chance() };
+        let ends = wins.iter().copied().sum::<Span>().and(draw.span().complement()).chance();
         let rounds = Some(&rounds.or_more(rest_of_rounds.high).into() / &ends);
         Ok(Seats { wins: wins.into_iter().map(Span::chance).collect(), draw, rounds })
-    }
-
-    /// A bound on the expected turns until a player finishes or is lost, from any live state.
-    fn longest_stay(&self) -> Result<Span> {
-        let (system, options) = (self.way.system(), self.odds.options.with(Precision::Approximate));
-        let all = (0..self.way.passage.len()).map(|state| (state, UBig::ONE)).collect();
-        let sums = [all];
-        let total = system
-            .answer(Demand::ONE_NUMBER, &options, |s| Ok(s.sums(Side::Ahead, &system.totals(), &sums)?.numbers()))?;
-        Ok(Span::of(total[0].bounds().expect("every live state leads to the goal").1))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Landmarks of the way to the target: its shortest and likeliest length, and where it gets stuck.
 
-use super::Odds;
+use super::{Odds, Way};
 use crate::chain::graph::{components, search};
 use crate::number::Wide;
 use crate::solve::step::timeline::{Effort, Part, Timeline};
@@ -39,12 +39,14 @@ impl Odds<'_> {
     /// The most likely number of turns, or the least of several; `None` if the target is never reached.
     pub fn mode(&self) -> Result<Option<u64>> {
         let Some((way, start)) = self.underway()? else { return Ok(self.target[self.start].then_some(0)) };
-        let mut rivals = None;
-        for effort in Effort::ALL {
-            rivals = likeliest_turns(Timeline::new(&way.passage, start, effort, &self.options), way.passage.len())?;
+        let (mut rivals, mut effort) = (None, Some(Effort::Quick));
+        while let Some(now) = effort {
+            let best;
+            (rivals, best) = self.likeliest_turns(way, start, now)?;
             if let Some(&[turn]) = rivals.as_deref() {
                 return Ok(Some(turn));
             }
+            effort = now.next(best);
         }
         let unproved = || Error::limit("the chances of all lengths are too small to find the likeliest");
         let last = rivals.and_then(|turns| turns.last().copied()).ok_or_else(unproved)?;
@@ -78,37 +80,57 @@ impl Odds<'_> {
         classes.sort();
         classes
     }
-}
 
-/// The turns that the bounds leave as candidates for the mode, if they are few and rule out all others.
-fn likeliest_turns(mut timeline: Timeline, states: usize) -> Result<Option<Vec<u64>>> {
-    const MOST_RIVALS: usize = 1 << 16;
-    // `unseen` bounds the turns whose computed chance is zero, which may be very many.
-    let (mut best, mut unseen, mut rivals) = (Wide::ZERO, Wide::ZERO, Vec::new());
-    loop {
-        timeline.step()?;
-        let chance = timeline.bounds(Part::Arrived);
-        if chance.low > best {
-            best = chance.low;
-            rivals.retain(|&(_, high)| high >= best);
-        }
-        if chance.low.is_zero() {
-            unseen = unseen.max(chance.high);
-        } else if chance.high >= best {
-            rivals.push((timeline.turn(), chance.high));
-        }
-        if timeline.has_settled() || timeline.is_spent() || timeline.turn().is_multiple_of(8) {
-            match timeline.later_arrivals() {
+    /// The turns that the bounds leave as candidates for the mode, if they are few and rule out all
+    /// others; and a chance that the mode is known to have.
+    fn likeliest_turns(&self, way: &Way, start: usize, effort: Effort) -> Result<(Option<Vec<u64>>, Wide)> {
+        const MOST_RIVALS: usize = 1 << 16;
+        let (mut timeline, mut weights) = (Timeline::new(&way.passage, start, effort, &self.options), None);
+        // `unseen` bounds the turns whose computed chance is zero, which may be very many.
+        let (mut best, mut unseen, mut rivals, mut next_look) = (Wide::ZERO, Wide::ZERO, Vec::new(), 8);
+        loop {
+            timeline.step()?;
+            let (turn, chance) = (timeline.turn(), timeline.bounds(Part::Arrived));
+            if chance.low > best {
+                best = chance.low;
+                rivals.retain(|&(_, high)| high >= best);
+            }
+            if chance.low.is_zero() {
+                unseen = unseen.max(chance.high);
+            } else if chance.high >= best {
+                rivals.push((turn, chance.high));
+            }
+            if turn < next_look && !timeline.is_spent() {
+                continue;
+            }
+            next_look = turn + 8 + turn / 64;
+            // Past a peak, a solve may save stepping on until hardly anything is alive.
+            let is_slow = timeline.spent() > 1e6 + 1e3 * way.passage.chain.edges() as f64;
+            if weights.is_none() && is_slow && chance.high < best && !timeline.has_settled() {
+                weights = Some(self.arrivals_per_visit(way, start)?);
+            }
+            match timeline.later_arrivals(weights.as_deref()) {
                 Some(later) if later.max(unseen) < best => {
-                    return Ok(Some(rivals.iter().map(|rival| rival.0).collect()));
+                    return Ok((Some(rivals.iter().map(|rival| rival.0).collect()), best));
                 }
                 Some(later) if later >= best && !timeline.is_spent() && rivals.len() < MOST_RIVALS => {}
-                _ => return Ok(None),
+                _ => return Ok((None, best)),
             }
             // What has not shown by now is being dropped, and needs more effort.
-            if unseen >= best && (timeline.has_settled() || timeline.turn() > 1000 * states as u64) {
-                return Ok(None);
+            if unseen >= best && (timeline.has_settled() || turn > 1000 * way.passage.len() as u64) {
+                return Ok((None, best));
             }
         }
+    }
+
+    /// The weights of [`Timeline::later_arrivals`].
+    fn arrivals_per_visit(&self, way: &Way, start: usize) -> Result<Vec<Wide>> {
+        let options = self.options.with(Precision::Approximate);
+        let reach = self.reach_under(&options)?.span().high;
+        let weight = |visits: &Number| match visits.span().low {
+            Wide::ZERO => Wide::power_of_two(5000),
+            low => (reach / low).raised(),
+        };
+        Ok(way.visits(start, &options)?.iter().map(weight).collect())
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::Odds;
 use crate::chain::Passage;
-use crate::number::Span;
+use crate::number::{Span, Wide};
 use crate::solve::step::counts::{Counter, within_words};
 use crate::solve::step::flow::meeting_halfway;
 use crate::solve::step::timeline::{Effort, Part, Timeline};
@@ -32,12 +32,33 @@ impl Odds<'_> {
         // A game that cannot be over in a small part of the time will neither settle nor die out early.
         let is_long = (turns / 8..turns).contains(&(passage.shortest_path(start).len() as u64));
         let is_long = options.takes(Shortcut::Halfway, is_long);
-        let roughly = |effort| match effort {
-            Effort::Deep if is_long => Ok(vec![meeting_halfway(&passage, start, turns, options)?]),
-            _ => Ok(vec![Timeline::new(&passage, start, effort, options).finished_by(turns)?]),
+        let roughly = |effort| {
+            if is_long && effort == Effort::Deep {
+                return Ok(vec![meeting_halfway(&passage, start, turns, options)?]);
+            }
+            let mut timeline = Timeline::new(&passage, start, effort, options).until(turns);
+            // A solve costs about as much as these first steps, which are often enough.
+            timeline.finished_by(turns.min(1024))?;
+            let goes_on = !timeline.has_settled() && timeline.bounds(Part::Alive).high > Wide::power_of_two(-40);
+            let is_far = effort == Effort::Quick && self.horizon.is_none() && turns > 16_000 && goes_on;
+            let late = if options.takes(Shortcut::Tail, is_far) { self.within_late(turns, options)? } else { None };
+            Ok(vec![late.map_or_else(|| timeline.finished_by(turns), Ok)?])
         };
-        let job = Job { exact_work: counter.within_work(turns), efforts: &Effort::ALL[is_long.into()..] };
+        let job =
+            Job { exact_work: counter.within_work(turns), effort: if is_long { Effort::Deep } else { Effort::Quick } };
         Ok(job.answer(options, exactly, roughly)?.remove(0))
+    }
+
+    /// Bounds on [`Self::within`], if nearly every game is over by then.
+    ///
+    /// The expected turns m that are left from each state lie between 1 and some M, and a step takes
+    /// 1 from them. So it shrinks them by 1 − 1/M or more, and at most M·exp(−turns/M) is still alive.
+    fn within_late(&self, turns: u64, options: &Options) -> Result<Option<Span>> {
+        let most = self.way()?.longest_stay(options)?;
+        let halvings = (1.44 * turns as f64 / most.to_f64()).min(5000.0) as i64;
+        let reach = self.reach_under(&options.with(Precision::Approximate))?.span();
+        Ok(Some(Span { low: reach.low.minus(most * Wide::power_of_two(-halvings)), ..reach })
+            .filter(|span| span.is_tight()))
     }
 
     /// The chances of first reaching the target after exactly 0, 1, ... `turns` turns.
@@ -55,16 +76,15 @@ impl Odds<'_> {
             let last = passage.longest_path().map_or(turns, |longest| turns.min(longest));
             let exactly = |options: &Options| counter.distribution(start, last, options);
             let roughly = |effort| {
-                let mut timeline = Timeline::new(&passage, start, effort, options);
+                let mut timeline = Timeline::new(&passage, start, effort, options).until(last);
                 let mut spans = vec![Span::ZERO; passage.shortest_path(start).len()];
                 while timeline.turn() < last {
-                    timeline.done = timeline.turn() as f64 / last as f64;
                     timeline.step()?;
                     spans.extend((spans.len() as u64 == timeline.turn()).then(|| timeline.bounds(Part::Arrived)));
                 }
                 Ok(spans)
             };
-            let job = Job { exact_work: counter.distribution_work(last), efforts: &Effort::ALL[1..] };
+            let job = Job { exact_work: counter.distribution_work(last), effort: Effort::Deep };
             chances = job.answer(options, exactly, roughly)?;
         }
         chances.resize(turns as usize + 1, Number::ZERO);
@@ -81,7 +101,7 @@ impl Odds<'_> {
         let last = turns.last().copied().unwrap_or(0);
         limits::check(last, limits::TURNS, "turns")?;
         let effort = if last < 1 << 22 { Effort::Quick } else { Effort::Wide };
-        let mut timeline = Timeline::new(&way.passage, start, effort, &self.options);
+        let mut timeline = Timeline::new(&way.passage, start, effort, &self.options).until(last);
         turns.iter().map(|&turn| Ok(timeline.finished_by(turn)?.chance())).collect()
     }
 
@@ -115,11 +135,9 @@ impl Odds<'_> {
             }
         }
         open.sort();
-        for effort in Effort::ALL {
-            if open.is_empty() {
-                break;
-            }
-            let mut timeline = Timeline::new(&way.passage, start, effort, &self.options);
+        let mut effort = Some(Effort::Quick).filter(|_| !open.is_empty());
+        while let Some(now) = effort {
+            let mut timeline = Timeline::new(&way.passage, start, now, &self.options);
             for (level, index, first) in &mut open {
                 let level = Span::of(level);
                 timeline.rise_to(level.low)?;
@@ -127,6 +145,7 @@ impl Odds<'_> {
                 answers[*index] = (timeline.bounds(Part::Finished).low >= level.high).then_some(timeline.turn());
             }
             open.retain(|&(_, index, _)| answers[index].is_none());
+            effort = open.first().and_then(|(lowest, ..)| now.next(Span::of(lowest).low));
         }
         for (level, index, first) in open {
             answers[index] = Some(self.exact_quantile(level, first)?);
@@ -157,12 +176,13 @@ impl Odds<'_> {
 }
 
 /// Chances that stepping gives, exactly or roughly.
-struct Job<'a> {
+struct Job {
     exact_work: f64,
-    efforts: &'a [Effort],
+    /// The first to try.
+    effort: Effort,
 }
 
-impl Job<'_> {
+impl Job {
     /// Uses the cheapest method that keeps the promise of the precision.
     fn answer(
         &self,
@@ -180,10 +200,12 @@ impl Job<'_> {
         {
             return Ok(numbers);
         }
-        for &effort in self.efforts {
-            let spans = roughly(effort)?;
-            if spans.iter().all(|span| span.is_tight()) {
-                return Ok(spans.into_iter().map(Span::chance).collect());
+        let mut effort = Some(self.effort);
+        while let Some(now) = effort {
+            let spans = roughly(now)?;
+            match spans.iter().filter(|span| !span.is_tight()).map(|span| span.low).min() {
+                Some(least) => effort = now.next(least),
+                None => return Ok(spans.into_iter().map(Span::chance).collect()),
             }
         }
         exactly(options)

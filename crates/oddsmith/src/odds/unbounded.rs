@@ -5,8 +5,9 @@ use dashu_int::{Sign, UBig};
 
 use super::{Odds, Way};
 use crate::chain::graph::{predecessors, search};
+use crate::number::Wide;
 use crate::solve::linear::{Demand, Side, Solver, Sum, Values};
-use crate::{Error, Fraction, Number, Options, Result};
+use crate::{Error, Fraction, Number, Options, Precision, Result};
 
 impl Way {
     /// Answers a question that gives one number.
@@ -29,8 +30,19 @@ impl Way {
     }
 
     /// The expected turns on each live state.
-    fn visits(&self, solver: &Solver, start: usize) -> Result<Values> {
+    fn stays(&self, solver: &Solver, start: usize) -> Result<Values> {
         Ok(solver.entries(Side::Behind, &self.system().unit(start))?.times(&self.system().totals()))
+    }
+
+    /// The same, by whichever method.
+    pub(super) fn visits(&self, start: usize, options: &Options) -> Result<Vec<Number>> {
+        self.system().answer(self.whole(1), options, |solver| Ok(self.stays(solver, start)?.numbers()))
+    }
+
+    /// A bound on the expected turns among the live states, from any of them.
+    pub(super) fn longest_stay(&self, options: &Options) -> Result<Wide> {
+        let most = |solver: &Solver| Ok(solver.entries(Side::Ahead, &self.system().totals())?.greatest());
+        Ok(self.number(Demand::ONE_NUMBER, &options.with(Precision::Approximate), most)?.span().high)
     }
 
     /// For each group of original states, the chance that the way from `start` ends in it.
@@ -120,7 +132,7 @@ impl Odds<'_> {
         // A turn counts as far as the target is still reached after it.
         let mean = way.number(way.whole(2), &self.options, |solver| {
             let reach = solver.entries(Side::Ahead, &exits)?;
-            Ok(&way.visits(solver, start)?.times(&counted).dot(&reach) / &reach.get(start))
+            Ok(&way.stays(solver, start)?.times(&counted).dot(&reach) / &reach.get(start))
         });
         mean.map(Some)
     }
@@ -131,7 +143,7 @@ impl Odds<'_> {
             // Summing the turns left over all turns gives T(T + 1)/2.
             way.number(way.whole(2), &self.options, |solver| {
                 let left = solver.entries(Side::Ahead, &way.system().totals())?;
-                let (triangle, mean) = (way.visits(solver, start)?.dot(&left), left.get(start));
+                let (triangle, mean) = (way.stays(solver, start)?.dot(&left), left.get(start));
                 Ok((&(&triangle + &triangle) - &(&mean * &(&mean + &Number::ONE))).at_least_zero())
             })
         })
@@ -177,9 +189,7 @@ impl Odds<'_> {
         let (way, mut visits) = (until_stuck.as_ref().unwrap_or(self.way()?), vec![Number::ZERO; self.chain.states()]);
         trapped.into_iter().for_each(|state| visits[state] = Number::Infinite);
         let Some(start) = way.passage.live(self.start) else { return Ok(visits) };
-        let live =
-            way.system().answer(way.whole(1), &self.options, |solver| Ok(way.visits(solver, start)?.numbers()))?;
-        Ok(way.scatter(live, visits))
+        Ok(way.scatter(way.visits(start, &self.options)?, visits))
     }
 
     /// For each state, the expected number of turns from it to the target.
@@ -204,7 +214,7 @@ impl Odds<'_> {
     }
 
     /// For each state, the expected value of `payoff` at the first state of the target to be reached.
-    /// Every state must surely reach the target, and the precision must be exact.
+    /// Every state must surely reach the target. Bounds are tight for the excess over the lowest payoff.
     pub(crate) fn payoffs(&self, payoff: &[Fraction]) -> Result<Vec<Number>> {
         let way = Way::new(self.chain, &Vec::from_iter(0..self.chain.states()), &self.target);
         // Counted from the lowest, no payoff is negative.

@@ -131,7 +131,7 @@ fn worth(race: &Race, setup: &Setup, gallery: &mut Gallery) -> Result<()> {
     let alone = Setup { players: None, start: setup.start.iter().take(1).cloned().collect(), per: setup.per };
     let inquiry = Inquiry { race: RaceQuestions { setup: alone, ..Default::default() }, ..Default::default() };
     let rank = |options: &Options| {
-        let options = options.with(Precision::Approximate).budget(2.0 * ALLOWANCE / count as f64);
+        let options = options.with(Precision::Approximate).budget(2.0 * ALLOWANCE);
         ask::worth(&AnyGame::Race(race.clone()), "", &inquiry, &options)
     };
     let Some(ranking) = gallery.attempt(what, rank)? else { return Ok(()) };

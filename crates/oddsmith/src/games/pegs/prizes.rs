@@ -123,10 +123,9 @@ impl Board {
         let pegs = |row| (0..self.pegs(row) as u32).map(move |peg| Ball::at(row, peg));
         let count = (0..self.rows()).map(|row| self.pegs(row) as u64).sum();
         limits::check(count, limits::RANKED, "pegs to rank")?;
-        let (balls, exactly) =
-            (std::iter::once(self.start()).chain((0..=self.rows()).flat_map(pegs)), options.with(Precision::Exact));
+        let balls = std::iter::once(self.start()).chain((0..=self.rows()).flat_map(pegs));
         let explored = crate::chain::explore_from(self, balls, u64::MAX, options)?;
-        let odds = explored.odds().options(&exactly);
+        let odds = explored.odds().options(options);
         let prize = |&ball: &Ball| self.slot_of(ball).map_or(Fraction::ZERO, |slot| prizes[slot].clone());
         let (visits, expected) = (odds.visits()?, odds.payoffs(&Vec::from_iter(explored.states().map(prize)))?);
         let worth = |ball: Ball| {

@@ -112,7 +112,8 @@ impl<'a> Moments<'a> {
 
     /// Calls `visit` with each moment that may follow `now`, and its weight.
     #[inline]
-    pub fn branch(&self, now: Moment, mut visit: impl FnMut(Moment, &UBig)) {
+    pub fn branch(&self, now: Moment, mut visit: impl FnMut(Moment, &'a UBig)) {
+        static ONE: UBig = UBig::ONE;
         match (now.phase, now.status) {
             (Phase::Rest, _) if self.is_finish(now.square) => {}
             (Phase::Draw(deck), _) => {
@@ -121,7 +122,7 @@ impl<'a> Moments<'a> {
                 }
             }
             _ => match self.forced(now) {
-                Some(next) => visit(next, &UBig::ONE),
+                Some(next) => visit(next, &ONE),
                 None => self.rules.throws.iter().for_each(|t| visit(self.throw(now, t), &t.weight)),
             },
         }

@@ -99,10 +99,10 @@ impl Game for Strides<'_> {
     }
 
     fn step(&self, &now: &Moment, next: &mut impl Outcomes<Moment>) {
-        let mut is_simple = true;
-        self.moments.branch(now, |moment, _| is_simple &= self.ends_at(&self.hurry(moment)));
-        if is_simple {
-            self.moments.branch(now, |moment, weight| next.add_big(self.hurry(moment), weight));
+        let mut outcomes = Vec::with_capacity(self.moments.rules.throws.len());
+        self.moments.branch(now, |moment, weight| outcomes.push((self.hurry(moment), weight)));
+        if outcomes.iter().all(|(moment, _)| self.ends_at(moment)) {
+            outcomes.into_iter().for_each(|(moment, weight)| next.add_big(moment, weight));
         } else if let Err(error) = self.solve(now, next) {
             next.fail(error);
         }

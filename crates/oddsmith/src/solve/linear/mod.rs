@@ -167,7 +167,7 @@ impl System {
     ) -> Result<Vec<Number>> {
         let ask = |method, options: &Options| question(&Solver { system: self, method, options });
         let exactly = |options: &Options| ask(Method::Lift(Lifter::prepare(self, demand, options)?), options);
-        let is_tight = |numbers: &Vec<Number>| numbers.iter().all(|n| n.is_tight() && *n != Number::Infinite);
+        let missing_bits = |numbers: &[Number]| numbers.iter().map(Number::missing_bits).max().unwrap_or(0);
         match options.precision {
             Precision::Exact => return exactly(options),
             Precision::Auto if self.is_slow.get().is_none() => {
@@ -184,10 +184,10 @@ impl System {
             // Small entries of a vector need more bits than its largest.
             let mut bits = if demand.entries == 1 { 35 } else { 52 };
             while let Some(numbers) = unless_too_large(ask(Method::Refine(refiner, bits), options))? {
-                match numbers.iter().map(Number::missing_bits).max() {
-                    _ if is_tight(&numbers) => return Ok(numbers),
+                match missing_bits(&numbers) {
+                    0 => return Ok(numbers),
                     _ if bits > 1100 => break,
-                    missing => bits += missing.unwrap_or(0).clamp(4, bits) + 4,
+                    missing => bits += missing.clamp(4, bits) + 4,
                 }
             }
         }
@@ -196,7 +196,7 @@ impl System {
         })?;
         options.afford(demand.solves as f64 * factors.solving_work(), 0.0)?;
         let numbers = ask(Method::Eliminate(factors), options)?;
-        if is_tight(&numbers) { Ok(numbers) } else { exactly(options) }
+        if missing_bits(&numbers) == 0 { Ok(numbers) } else { exactly(options) }
     }
 
     /// Whether transitions within each component stay so near that elimination is sure to be cheap.

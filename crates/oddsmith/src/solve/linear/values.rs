@@ -36,6 +36,14 @@ impl Values {
         }
     }
 
+    pub fn greatest(&self) -> Number {
+        let place = match self {
+            Self::Exact(numerators, _) => (0..numerators.len()).max_by_key(|&place| &numerators[place]),
+            Self::Bounds(spans) => (0..spans.len()).max_by_key(|&place| spans[place].high),
+        };
+        place.map_or(Number::ZERO, |place| self.get(place))
+    }
+
     /// The work of one gcd or product.
     fn entry_work(&self) -> (usize, f64) {
         match self {

@@ -32,10 +32,20 @@ struct Chances<R> {
     live: Range<usize>,
 }
 
-impl<R: Cell<R>> Chances<R> {
+impl<R: Real + Cell<R>> Chances<R> {
+    fn work(&self, layer: &Layer<R>) -> f64 {
+        R::WORK * layer.terms() as f64 * (self.live.len() as f64 / layer.rows() as f64)
+    }
+
     fn advance(&mut self, layer: &Layer<R>) {
         self.live = layer.rows_fed_by(self.live.clone());
-        layer.apply(self.live.clone(), &self.now, &mut self.before);
+        let (Range { start, end }, work) = (self.live.clone(), self.work(layer));
+        let (middle, now) = (start.midpoint(end), &self.now);
+        let (low, high) = self.before[start..end].split_at_mut(middle - start);
+        let apply =
+            |rows: Range<usize>, output| layer.apply_on(rows.clone(), &mut layer.bookmark(rows.start), now, output);
+        // The other thread is still awake from the last step, so less work than usual repays it.
+        parallel::join(8.0 * work, || apply(start..middle, low), || apply(middle..end, high));
         swap(&mut self.now, &mut self.before);
     }
 }
@@ -121,7 +131,7 @@ impl<R: Real + Cell<R>> Flow<R> {
 
     /// The work of the next step.
     pub fn work(&self) -> f64 {
-        30.0 + R::WORK * self.layer.terms() as f64 * (self.chances.live.len() as f64 / self.layer.rows() as f64)
+        30.0 + self.chances.work(&self.layer)
     }
 
     pub fn is_spent(&self) -> bool {
@@ -174,6 +184,12 @@ impl<R: Real + Cell<R>> Flow<R> {
                 lanes.iter().chain(rest).fold(R::ZERO, |sum, &chance| sum + chance)
             }
         })
+    }
+
+    /// The greatest of the chances, each times its state's weight.
+    pub fn peak(&self, weights: &[Wide]) -> Wide {
+        let weighted = |state: usize| Self::unscaled(self.chances.now[state]) * weights[state];
+        self.chances.live.clone().map(weighted).max().unwrap_or(Wide::ZERO)
     }
 
     pub fn doubt(&self) -> Doubt {

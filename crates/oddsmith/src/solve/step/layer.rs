@@ -177,7 +177,7 @@ impl<W> Layer<W> {
     /// Computes `output[rows]`, for rows from [`Self::rows_fed_by`].
     #[inline(always)]
     pub fn apply<C: Cell<W>>(&self, rows: Range<usize>, input: &[C], output: &mut [C]) {
-        self.apply_on(rows.clone(), &mut self.bookmark(rows.start), input, output);
+        self.apply_on(rows.clone(), &mut self.bookmark(rows.start), input, &mut output[rows]);
     }
 
     /// Where [`Self::apply_on`] is when it comes to `row`.
@@ -186,7 +186,7 @@ impl<W> Layer<W> {
         if row == 0 { 0 } else { self.extras.partition_point(|extra| (extra.0 as usize) < row) }
     }
 
-    /// Computes one of several runs of rows that follow each other.
+    /// Computes one of several runs of rows that follow each other. `output` holds just those rows.
     #[inline(always)]
     pub fn apply_on<C: Cell<W>>(&self, rows: Range<usize>, bookmark: &mut usize, input: &[C], output: &mut [C]) {
         // A coin and a die get their own unrolled copies.
@@ -195,9 +195,9 @@ impl<W> Layer<W> {
             6 => self.gather(6, rows.clone(), input, output),
             width => self.gather(width, rows.clone(), input, output),
         }
-        let (output, mut done) = (&mut output[..rows.end], 0);
+        let mut done = 0;
         for (to, from, weight) in &self.extras[*bookmark..] {
-            let Some(sum) = output.get_mut(*to as usize) else { break };
+            let Some(sum) = output.get_mut(*to as usize - rows.start) else { break };
             *sum = input[*from as usize].times(weight).plus(sum);
             done += 1;
         }
@@ -212,7 +212,7 @@ impl<W> Layer<W> {
         #[expect(unsafe_code)]
         let cell = |source: u32| unsafe { input.get_unchecked(source as usize) };
         let slots = rows.start * width..rows.end * width;
-        let rows = output[rows].iter_mut().zip(self.sources[slots.clone()].chunks_exact(width));
+        let rows = output.iter_mut().zip(self.sources[slots.clone()].chunks_exact(width));
         if self.weights.is_empty() {
             for (sum, sources) in rows {
                 *sum = sources[1..].iter().fold(cell(sources[0]).clone(), |sum, &from| sum.plus(cell(from)));

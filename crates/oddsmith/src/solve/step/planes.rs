@@ -194,7 +194,7 @@ impl Plane {
             for (step, (layer, (rows, bookmark))) in block.iter().zip(&mut left).enumerate() {
                 let now = rows.start..front.saturating_sub(step * lag).clamp(rows.start, rows.end);
                 rows.start = now.end;
-                layer.apply_on(now.clone(), bookmark, input, output);
+                layer.apply_on(now.clone(), bookmark, input, &mut output[now.clone()]);
                 if let Some(cell) = probe.filter(|cell| now.contains(cell)) {
                     trace[step] = output[cell];
                 }

@@ -44,12 +44,23 @@ pub(crate) enum Effort {
     Quick,
     /// Doubles, dropping only chances that cannot matter.
     Deep,
-    /// Wide floats.
+    /// Wide floats, dropping chances below about 1e-48.
     Wide,
+    /// Wide floats, dropping only chances that cannot matter.
+    Utmost,
 }
 
 impl Effort {
-    pub const ALL: [Self; 3] = [Self::Quick, Self::Deep, Self::Wide];
+    /// The next to try, when bounds on a chance of about this `size` were too wide.
+    pub fn next(self, size: Wide) -> Option<Self> {
+        match self {
+            // Only a small chance can have suffered from what was dropped.
+            Self::Quick if size < Wide::power_of_two(-30) => Some(Self::Deep),
+            Self::Quick | Self::Deep if size >= Wide::power_of_two(-90) => Some(Self::Wide),
+            Self::Utmost => None,
+            _ => Some(Self::Utmost),
+        }
+    }
 }
 
 enum Engine {
@@ -76,8 +87,10 @@ pub(crate) struct Timeline<'a> {
     /// The turn on which to look again whether the flow has settled.
     next_look: u64,
     meter: Meter<'a>,
+    /// The last turn that will be asked about, if that is known.
+    last: Option<u64>,
     /// The share of the job that is done, for the watcher.
-    pub done: f64,
+    done: f64,
 }
 
 impl<'a> Timeline<'a> {
@@ -89,9 +102,23 @@ impl<'a> Timeline<'a> {
         let engine = match effort {
             Effort::Quick => Engine::Doubles(Flow::new(passage, start, -100)),
             Effort::Deep => Engine::Doubles(Flow::new(passage, start, DEEP_FLOOR)),
-            Effort::Wide => Engine::Wide(Flow::new(passage, start, DEEP_FLOOR)),
+            Effort::Wide => Engine::Wide(Flow::new(passage, start, -160)),
+            Effort::Utmost => Engine::Wide(Flow::new(passage, start, DEEP_FLOOR)),
         };
-        Self { passage, engine, turn: 0, next_look: STRIDE, meter: Meter::new(options, "stepping"), done: 0.0 }
+        Self {
+            passage,
+            engine,
+            turn: 0,
+            next_look: STRIDE,
+            meter: Meter::new(options, "stepping"),
+            last: None,
+            done: 0.0,
+        }
+    }
+
+    /// Tells it the last turn that will be asked about.
+    pub fn until(self, last: u64) -> Self {
+        Self { last: Some(last), ..self }
     }
 
     pub fn turn(&self) -> u64 {
@@ -124,8 +151,20 @@ impl<'a> Timeline<'a> {
 
     /// A bound on the chance of arriving on any one later turn, or `None` if the errors of a
     /// settled flow outgrow its decay, so that going on would not lower the bound.
-    pub fn later_arrivals(&self) -> Option<Wide> {
-        either!(&self.engine, _flow => Some(self.bounds(Part::Alive).high), leaps => leaps.later_arrivals())
+    ///
+    /// `weights`, if given, are at least the chance of ever arriving over each state's expected
+    /// visits u. A step shrinks u in every state, so chances below c · u stay so, and what arrives
+    /// from them on one turn is at most c times what arrives from u, which is that whole chance.
+    pub fn later_arrivals(&self, weights: Option<&[Wide]>) -> Option<Wide> {
+        either!(&self.engine, flow => {
+            let alive = flow.value(Part::Alive);
+            Some(flow.doubt().bounds(weights.map_or(alive, |weights| flow.peak(weights).min(alive))).high)
+        }, leaps => leaps.later_arrivals())
+    }
+
+    /// The work so far.
+    pub fn spent(&self) -> f64 {
+        self.meter.spent
     }
 
     /// Moves on one turn.
@@ -148,13 +187,13 @@ impl<'a> Timeline<'a> {
         if let Some(leaps) = settled {
             self.engine = Engine::Leaps(leaps);
         }
-        self.meter.spend(work, self.done)
+        self.meter.spend(work, self.last.map_or(self.done, |last| self.turn as f64 / last as f64))
     }
 
     /// Takes a step, or turns to squaring if that beats stepping for `turns` more. Stepping gets
     /// a part of that work first, as it may settle.
     fn step_toward(&mut self, turns: f64) -> Result<()> {
-        let squaring = Leaps::squaring_work(self.passage.len()) * turns.log2();
+        let squaring = Leaps::squaring_work(self.passage.len()) * (1.0 + turns.log2());
         let stepping = either!(&self.engine, flow => flow.work() * turns, _ => 0.0);
         let seems_quicker = self.meter.spent > squaring / 8.0 && stepping > squaring;
         if self.passage.len() > Self::DENSE_STATES || !self.meter.options.takes(Shortcut::Squaring, seems_quicker) {
@@ -186,10 +225,9 @@ impl<'a> Timeline<'a> {
                     return Ok(finished.or_more(alive.high));
                 }
             }
-            self.done = self.turn as f64 / turn as f64;
             match self.engine {
                 Engine::Leaps(_) => _ = self.leap((turn - self.turn).trailing_zeros() as usize, |_| true)?,
-                _ => self.step_toward((turn - self.turn) as f64)?,
+                _ => self.step_toward((self.last.unwrap_or(turn) - self.turn) as f64)?,
             }
         }
         Ok(self.bounds(Part::Finished))
