@@ -18,7 +18,7 @@ pub fn read(text: Text, reading: &Reading) -> Result<Model> {
     let count = header.count.ok_or_else(|| Error::input("`@nr_states` is missing"))?;
     let states = text.count(count, "states", limits::STATES)?;
     let rewards = header.rewards.iter().map(|&name| (name.into(), Vec::new())).collect();
-    let mut body = Body { text, header, states, rewards, labels: Labels::default(), names: Vec::new() };
+    let mut body = Body { text, header, states, rewards, labels: Labels::default(), names: Vec::new(), spent: 0 };
     let mut edges = Edges::numbered(0, states);
     let (mut opened, mut actions, mut has_row) = (0usize, 0, true);
     for line in lines {
@@ -116,6 +116,8 @@ struct Body<'a> {
     rewards: Vec<(String, Vec<Fraction>)>,
     labels: Labels<'a>,
     names: Vec<String>,
+    /// Bytes of the rewards.
+    spent: u64,
 }
 
 impl<'a> Body<'a> {
@@ -158,6 +160,7 @@ impl<'a> Body<'a> {
         text.at(list, rewards::check_size(declared, self.states))?;
         for (value, (_, reward)) in list.split(',').zip(&mut self.rewards) {
             let value = text.fraction(self.header.resolve(value.trim_ascii()))?;
+            text.at(list, value.charge(1, &mut self.spent))?;
             reward.resize(state + 1, Fraction::ZERO);
             reward[state] = &reward[state] + &value;
         }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::numbering::Numbering;
-use super::rows::{Edge, Rows};
+use super::rows::Rows;
 use super::text::Place;
 use super::value::Value;
 use super::{Model, Names, Reading};
@@ -35,6 +35,7 @@ pub struct Edges {
     rows: Rows,
     /// By name and state: the sum of reward times chance, as the chances were written.
     rewards: Vec<(String, Vec<Fraction>)>,
+    reward_bytes: u64,
     /// The first refusal of [`Edges::add`].
     refusal: Option<Error>,
 }
@@ -88,7 +89,7 @@ impl Edges {
         }
         match chance {
             Value::Other(chance) if chance.is_negative() => Err(self.negative(from, to, &chance)),
-            _ => self.rows.push(Edge::between(from, to, place), chance),
+            _ => self.rows.push(from, to, chance, place),
         }
     }
 
@@ -110,6 +111,7 @@ impl Edges {
     /// Credits `state` with a transition's reward times its chance.
     pub(super) fn earn(&mut self, reward: usize, state: usize, share: &Fraction) -> Result<()> {
         super::rewards::check_size(self.rewards.len(), self.states)?;
+        share.charge(1, &mut self.reward_bytes)?;
         let earned = &mut self.rewards[reward].1;
         if state >= earned.len() {
             earned.resize(state + 1, Fraction::ZERO);
@@ -120,7 +122,7 @@ impl Edges {
 
     /// Like [`Edges::finish`], with `locate` to turn a transition's place into an error's.
     pub(super) fn finish_at(self, reading: &Reading, locate: impl Fn(Error, Place) -> Error) -> Result<Model> {
-        let Self { numbering, first, states, rows, mut rewards, refusal } = self;
+        let Self { numbering, first, states, rows, mut rewards, refusal, .. } = self;
         refusal.map_or(Ok(()), Err)?;
         let listed = { numbering }.names;
         let (states, names) = match listed.len() {

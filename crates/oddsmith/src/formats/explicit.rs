@@ -78,6 +78,7 @@ fn transitions(text: Text, reading: &Reading) -> Result<Model> {
     // Storm's header is the kind of model, and PRISM's is counts.
     let (states, count) = if kind(header).is_some() {
         text.at(header, check_kind(header))?;
+        text.check_lines()?;
         (None, None)
     } else {
         let (states, count) = (text.count(word(&mut header), "states", limits::STATES)?, word(&mut header));
@@ -88,15 +89,18 @@ fn transitions(text: Text, reading: &Reading) -> Result<Model> {
         }
         (Some(states), Some(count))
     };
-    let bound = states.unwrap_or(limits::STATES as usize);
+    let state = |word| match text.state(word, states.unwrap_or(usize::MAX))? {
+        state if (state as u64) < limits::STATES => Ok(state),
+        state => text.at(word, Err(Error::limit(format!("state {state} is past the limit of {} states", limits::STATES)))),
+    };
     let mut edges = Edges::numbered(0, states.unwrap_or(0));
     let (mut found, mut has_actions) = (0, false);
     for line in lines {
         let mut rest = line;
-        let from = text.state(word(&mut rest), bound)?;
+        let from = state(word(&mut rest))?;
         let mut add = |to, chance| {
             found += 1;
-            text.at(chance, edges.push(from, text.state(to, bound)?, text.value(chance)?, text.place(line)))
+            text.at(chance, edges.push(from, state(to)?, text.value(chance)?, text.place(line)))
         };
         let mut next = word(&mut rest);
         if next.bytes().any(|byte| byte == b':') {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use serde_json::value::RawValue;
 
 use super::table::Role;
@@ -20,12 +21,15 @@ pub fn is_like(text: Text) -> bool {
 pub fn read(text: Text, reading: &Reading) -> Result<Model> {
     // Raw values keep the digits of a number, and their place in the text.
     let items: Vec<&RawValue> = serde_json::from_str(text.0).map_err(|cause| malformed(text, text.0, &cause))?;
-    let mut edges = Edges::new();
+    let (mut edges, mut roles) = (Edges::new(), HashMap::default());
     for item in items.iter().map(|item| item.get()) {
         let fields: BTreeMap<String, &RawValue> =
             serde_json::from_str(item).map_err(|cause| malformed(text, item, &cause))?;
+        // Every item has the same few keys, so each key's role is worked out once.
+        let with_role = |(key, raw)| (*roles.entry(key).or_insert_with_key(|key: &String| Role::of(key)), raw);
+        let fields: Vec<(_, &RawValue)> = fields.into_iter().map(with_role).collect();
         let field = |role: Role, key: &str| {
-            let mut found = fields.iter().filter(|(key, _)| Role::of(key) == Some(role)).map(|(_, raw)| raw.get());
+            let mut found = fields.iter().filter(|field| field.0 == Some(role)).map(|(_, raw)| raw.get());
             match (found.next(), found.next()) {
                 (Some(raw), None) => scalar(text, raw).map(|value| (raw, value)),
                 _ => Err(text.error(item, format!("a transition needs one `{key}`")).help(SHAPE)),
@@ -44,6 +48,7 @@ pub fn read(text: Text, reading: &Reading) -> Result<Model> {
 /// The content of a string, or the text of a number.
 fn scalar<'a>(text: Text, raw: &'a str) -> Result<Cow<'a, str>> {
     match raw.bytes().next() {
+        Some(b'"') if !raw.contains('\\') => Ok(raw[1..raw.len() - 1].into()),
         Some(b'"') => serde_json::from_str(raw).map(Cow::Owned).map_err(|cause| malformed(text, raw, &cause)),
         Some(b'-' | b'0'..=b'9') => Ok(raw.into()),
         _ => Err(text.expected("a string or a number", raw)),

@@ -9,11 +9,13 @@ use crate::limits;
 const SHORT: usize = 11;
 const UNSEEN: u32 = u32::MAX;
 
-/// A look-up among a million names costs what its cache misses do, so integers index an array and
-/// short names need no pointer followed.
+/// A look-up among a million names costs what its cache misses do, so names like `123` or `s123`
+/// index an array, and other short ones need no pointer followed.
 #[derive(Debug, Default)]
 pub struct Numbering {
     pub names: Vec<String>,
+    /// What comes before the digits, in the first name that ends in any.
+    prefix: Option<Box<str>>,
     integers: Vec<u32>,
     short: HashMap<[u8; SHORT + 1], u32>,
     long: HashMap<Box<str>, u32>,
@@ -26,23 +28,28 @@ enum Key<'a> {
     Long(&'a str),
 }
 
-impl<'a> Key<'a> {
+impl Numbering {
     #[inline]
-    fn of(name: &'a str) -> Self {
-        match integer(name) {
+    fn key<'a>(&mut self, name: &'a str) -> Key<'a> {
+        if self.prefix.is_none() && name.ends_with(|c: char| c.is_ascii_digit()) {
+            self.prefix = Some(name.trim_end_matches(|c: char| c.is_ascii_digit()).into());
+        }
+        let prefix = self.prefix.as_deref().unwrap_or("");
+        // A call to compare memory costs more than these few bytes do.
+        let has_prefix = prefix.bytes().zip(name.bytes()).all(|(a, b)| a == b);
+        let digits = name.get(prefix.len()..).filter(|_| has_prefix).unwrap_or("");
+        match integer(digits) {
             // `07` is another name than `7`.
-            Some(index @ ..=limits::STATES) if name == "0" || !name.starts_with('0') => Self::Integer(index as usize),
+            Some(index @ ..=limits::STATES) if digits == "0" || !digits.starts_with('0') => Key::Integer(index as usize),
             _ if name.len() <= SHORT => {
                 let mut key = [name.len() as u8; SHORT + 1];
                 key[..name.len()].copy_from_slice(name.as_bytes());
-                Self::Short(key)
+                Key::Short(key)
             }
-            _ => Self::Long(name),
+            _ => Key::Long(name),
         }
     }
-}
 
-impl Numbering {
     #[inline]
     fn find(&self, key: &Key) -> Option<usize> {
         let state = match key {
@@ -54,7 +61,7 @@ impl Numbering {
     }
 
     pub fn state(&mut self, name: &str) -> usize {
-        let key = Key::of(name);
+        let key = self.key(name);
         self.find(&key).unwrap_or_else(|| {
             let state = self.names.len();
             match key {
@@ -72,7 +79,7 @@ impl Numbering {
 
     /// Numbers many names. The known ones are found first, in a loop so tight that misses overlap.
     pub fn states<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Vec<usize> {
-        let keyed: Vec<_> = names.map(|name| (name, Key::of(name))).collect();
+        let keyed: Vec<_> = names.map(|name| (name, self.key(name))).collect();
         let known: Vec<_> = keyed.iter().map(|(_, key)| self.find(key)).collect();
         known.into_iter().zip(keyed).map(|(state, (name, _))| state.unwrap_or_else(|| self.state(name))).collect()
     }

@@ -66,11 +66,13 @@ fn prism_entries(text: Text, states: usize) -> Result<Vec<Entry>> {
 fn entries<'a>(text: Text, lines: impl Iterator<Item = &'a str>, states: usize) -> Result<Vec<Entry>> {
     let mut lines = lines.peekable();
     let on_transitions = lines.peek().is_some_and(|line| line.split_ascii_whitespace().nth(2).is_some());
+    let mut spent = 0;
     let entry = |mut rest: &str| {
         let place = text.place(rest);
         let from = text.state(word(&mut rest), states)?;
         let to = on_transitions.then(|| text.state(word(&mut rest), states)).transpose()?;
         let reward = text.fraction(word(&mut rest))?;
+        reward.charge(1, &mut spent).map_err(|error| text.locate(error, place))?;
         text.end(rest).map(|()| Entry { from, to, reward, place })
     };
     lines.map(entry).collect()

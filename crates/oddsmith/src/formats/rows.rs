@@ -1,40 +1,38 @@
 //! Sorts transitions into rows, and holds each row to a sum of 1.
 
 use dashu_int::UBig;
-use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
+use dashu_int::ops::Gcd;
 
 use super::text::Place;
-use super::value::Value;
+use super::value::{Value, Words};
 use super::{Names, Reading};
-use crate::number::lcm;
 use crate::{Chain, ChainBuilder, Error, Fraction, Number, Result, excerpt, limits};
 
 /// A sum within one part in this many of 1 is an export's rounding.
 const ROUNDING: u64 = 100_000;
-/// Bytes of a chain's long numbers. A few characters of text, such as `1e-9999`, make thousands.
-const LONG_BYTES: u64 = limits::FILE_BYTES;
 /// Transitions fetched ahead of their rows' turn, so that their cache misses overlap.
 const FETCHED_EDGES: usize = 512;
 /// The longest row whose pairs are quicker to compare than it is to sort.
 const SHORT_ROW: usize = 12;
+/// The powers of ten that fit two words.
+const TENS: [u128; 39] = {
+    let (mut tens, mut power) = ([1; 39], 1);
+    while power < tens.len() {
+        tens[power] = 10 * tens[power - 1];
+        power += 1;
+    }
+    tens
+};
 
 /// A transition. It is packed because there may be many millions.
 #[derive(Clone, Copy, Debug)]
-#[repr(Rust, packed(4))]
-pub struct Edge {
+#[repr(Rust, packed)]
+struct Edge {
     from: u32,
     to: u32,
     place: Place,
-    /// An index into [`Rows::long`] when the denominator is 0.
-    numerator: u64,
-    denominator: u64,
-}
-
-impl Edge {
-    #[inline]
-    pub fn between(from: usize, to: usize, place: Place) -> Self {
-        Self { from: from as u32, to: to as u32, place, numerator: 0, denominator: 0 }
-    }
+    /// With a denominator of 0, the numerator is an index into [`Rows::long`].
+    chance: Words,
 }
 
 /// Transitions with positive chances.
@@ -48,31 +46,30 @@ pub struct Rows {
 
 impl Rows {
     #[inline]
-    pub fn push(&mut self, edge: Edge, chance: Value) -> Result<()> {
-        let (numerator, denominator) = match chance {
-            Value::Words(numerator, denominator) => (numerator, denominator),
+    pub fn push(&mut self, from: usize, to: usize, chance: Value, place: Place) -> Result<()> {
+        let chance = match chance {
+            Value::Words(words) => words,
             Value::Other(chance) => self.store(chance)?,
         };
-        if numerator != 0 || denominator == 0 {
-            self.edges.push(Edge { numerator, denominator, ..edge });
+        if chance.numerator != 0 || chance.denominator == 0 {
+            self.edges.push(Edge { from: from as u32, to: to as u32, place, chance });
         }
         limits::check(self.edges.len() as u64, limits::EDGES, "transitions")
     }
 
-    fn store(&mut self, chance: Fraction) -> Result<(u64, u64)> {
+    fn store(&mut self, chance: Fraction) -> Result<Words> {
         if let (Ok(numerator), Ok(denominator)) = (chance.numerator().try_into(), chance.denominator().try_into()) {
-            return Ok((numerator, denominator));
+            return Ok(Words { numerator, denominator, places: 0 });
         }
-        self.long_bytes += (chance.numerator().bit_len() + chance.denominator().bit_len()) as u64 / 8;
-        limits::check(self.long_bytes, LONG_BYTES, "bytes of long numbers")?;
+        chance.charge(1, &mut self.long_bytes)?;
         self.long.push(chance);
-        Ok((self.long.len() as u64 - 1, 0))
+        Ok(Words { numerator: self.long.len() as u64 - 1, denominator: 0, places: 0 })
     }
 
     fn chance(&self, edge: &Edge) -> Fraction {
-        match edge.denominator {
-            0 => self.long[edge.numerator as usize].clone(),
-            denominator => Fraction::new(edge.numerator, denominator),
+        match edge.chance.denominator {
+            0 => self.long[edge.chance.numerator as usize].clone(),
+            _ => Value::Words(edge.chance).into(),
         }
     }
 
@@ -147,17 +144,9 @@ impl Rows {
     /// Like [`add_words`], for any row. `spent` counts the bytes of all such weights.
     fn add_long(&self, row: &[Edge], builder: &mut ChainBuilder, spent: &mut u64) -> Result<(UBig, UBig)> {
         let chances: Vec<_> = row.iter().map(|edge| self.chance(edge)).collect();
-        let (mut total, mut one, before) = (UBig::ZERO, UBig::ONE, *spent);
-        for chance in &chances {
-            one = lcm(one, chance.denominator());
-            *spent = before + one.bit_len() as u64 / 8 * row.len() as u64;
-            limits::check(*spent, LONG_BYTES, "bytes of rows over their common denominators")?;
-        }
-        for (edge, chance) in row.iter().zip(&chances) {
-            let weight = chance.numerator().unsigned_abs() * (&one / chance.denominator());
-            total += &weight;
-            builder.big_weight(edge.to as usize, weight);
-        }
+        let (weights, one) = Fraction::weights(&chances, spent)?;
+        let total = weights.iter().sum();
+        row.iter().zip(weights).for_each(|(edge, weight)| builder.big_weight(edge.to as usize, weight));
         Ok((total, one))
     }
 
@@ -189,19 +178,25 @@ fn repeat(row: &mut [Edge]) -> Option<Edge> {
     row.windows(2).find(|pair| pair[0].to == pair[1].to).map(|pair| pair[1])
 }
 
-/// Adds a row's weights over its own common denominator, and gives their total and that
-/// denominator. It adds nothing if either does not fit a word.
+/// Adds a row's weights over a common denominator, and gives their total and that denominator.
+/// It adds nothing if either does not fit two words.
 #[inline]
-fn add_words(row: &[Edge], builder: &mut ChainBuilder) -> Option<(u64, u64)> {
-    let one = row.iter().try_fold(1u64, |one, &Edge { denominator, .. }| match denominator {
+fn add_words(row: &[Edge], builder: &mut ChainBuilder) -> Option<(u128, u128)> {
+    let common = row.iter().try_fold(1u64, |common, edge| match edge.chance.denominator {
         0 => None,
-        _ if one % denominator == 0 => Some(one),
-        _ if denominator % one == 0 => Some(denominator),
-        _ => (one / one.gcd(denominator)).checked_mul(denominator),
+        denominator if denominator == common || common % denominator == 0 => Some(common),
+        denominator => (common / common.gcd(denominator)).checked_mul(denominator),
     })?;
-    let scale = |edge: &Edge| one / edge.denominator;
-    let total = row.iter().try_fold(0u64, |total, edge| total.checked_add(scale(edge).checked_mul(edge.numerator)?))?;
-    row.iter().for_each(|edge| builder.weight(edge.to as usize, scale(edge) * edge.numerator));
+    let most = row.iter().map(|edge| edge.chance.places).max().unwrap_or(0);
+    let one = TENS.get(usize::from(most))?.checked_mul(common.into())?;
+    let weight = |&Edge { chance: Words { numerator, denominator, places }, .. }: &Edge| {
+        let scale = if denominator == common { 1 } else { common / denominator };
+        (u128::from(numerator) * u128::from(scale)).checked_mul(TENS[usize::from(most - places)])
+    };
+    let total = row.iter().try_fold(0u128, |total, edge| total.checked_add(weight(edge)?))?;
+    for edge in row {
+        builder.big_weight(edge.to as usize, weight(edge)?.into());
+    }
     Some((total, one))
 }
 

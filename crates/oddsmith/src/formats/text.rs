@@ -64,8 +64,23 @@ impl<'a> Text<'a> {
 
     /// A header's count of `what`.
     pub fn count(self, word: &str, what: &str, limit: u64) -> Result<usize> {
-        let count = integer(word).ok_or_else(|| self.expected(&format!("the number of {what}"), word))?;
-        self.at(word, limits::check(count, limit, what).map(|()| count as usize))
+        match integer(word) {
+            Some(count) if count <= limit => Ok(count as usize),
+            _ if word.is_empty() || !word.bytes().all(|byte| byte.is_ascii_digit()) => {
+                Err(self.expected(&format!("the number of {what}"), word))
+            }
+            _ => self.at(word, Err(Error::limit(format!("{} {what} is past the limit of {limit}", excerpt(word))))),
+        }
+    }
+
+    /// Refuses a list with more lines than a chain may have transitions, before any is read.
+    pub fn check_lines(self) -> Result<()> {
+        if self.0.len() as u64 <= limits::EDGES {
+            return Ok(());
+        }
+        // The header is no transition.
+        let lines = memchr::memchr_iter(b'\n', self.0.as_bytes()).count().saturating_sub(1);
+        limits::check(lines as u64, limits::EDGES, "lines of transitions")
     }
 
     /// Holds a header to the count that it gave in `word`.

@@ -1,32 +1,68 @@
 //! The fast path for numbers: nearly all that files hold fit two words.
 
+use dashu_int::UBig;
+
 use crate::{Fraction, Result};
 
 /// An exact number.
 #[derive(Clone)]
 pub enum Value {
-    /// A numerator and a positive denominator, not always in lowest terms.
-    Words(u64, u64),
+    Words(Words),
     Other(Fraction),
+}
+
+/// `numerator / denominator / 10^places`, not always in lowest terms. The places are kept apart
+/// because a double's seventeen digits fit a word, while their power of ten often does not.
+#[derive(Clone, Copy, Debug)]
+#[repr(Rust, packed)]
+pub struct Words {
+    pub numerator: u64,
+    pub denominator: u64,
+    pub places: u8,
 }
 
 impl Value {
     /// Reads just what [`Fraction`] does, and leaves it all but the plain forms.
     #[inline]
     pub fn parse(text: &str) -> Result<Self> {
-        match words(text.as_bytes()) {
-            Some((numerator, denominator)) => Ok(Self::Words(numerator, denominator)),
-            None => text.parse().map(Self::Other),
-        }
+        Words::parse(text).map_or_else(|| text.parse().map(Self::Other), |words| Ok(Self::Words(words)))
     }
 }
 
 impl From<Value> for Fraction {
     fn from(value: Value) -> Self {
         match value {
-            Value::Words(numerator, denominator) => Self::new(numerator, denominator),
+            Value::Words(Words { numerator, denominator, places }) => {
+                Self::new(numerator, UBig::from(10u8).pow(places.into()) * denominator)
+            }
             Value::Other(fraction) => fraction,
         }
+    }
+}
+
+impl Words {
+    #[inline]
+    pub fn parse(text: &str) -> Option<Self> {
+        let (mut numerator, mut rest) = digits(0, text.as_bytes())?;
+        let mut places = 0;
+        match rest {
+            [b'/', below @ ..] => {
+                return whole(below).filter(|&below| below != 0).map(|denominator| Self { numerator, denominator, places: 0 });
+            }
+            [b'.', decimals @ ..] => {
+                (numerator, rest) = digits(numerator, decimals)?;
+                places = (decimals.len() - rest.len()) as u64;
+            }
+            _ => {}
+        }
+        let shift = match rest {
+            [] => 0,
+            [b'%'] => 2,
+            [b'e' | b'E', b'-', exponent @ ..] => whole(exponent)?,
+            [b'e' | b'E', b'+', b'0', b'0'] => 0,
+            _ => return None,
+        };
+        Some(Self { numerator, denominator: 1, places: places.checked_add(shift)?.try_into().ok()? })
     }
 }
 
@@ -50,28 +86,6 @@ fn digits(mut value: u64, text: &[u8]) -> Option<(u64, &[u8])> {
         rest = tail;
     }
     (rest.len() < text.len()).then_some((value, rest))
-}
-
-#[inline]
-fn words(text: &[u8]) -> Option<(u64, u64)> {
-    let (mut numerator, mut rest) = digits(0, text)?;
-    let mut places = 0;
-    match rest {
-        [b'/', below @ ..] => return whole(below).filter(|&below| below != 0).map(|below| (numerator, below)),
-        [b'.', decimals @ ..] => {
-            (numerator, rest) = digits(numerator, decimals)?;
-            places = (decimals.len() - rest.len()) as u64;
-        }
-        _ => {}
-    }
-    let shift = match rest {
-        [] => 0,
-        [b'%'] => 2,
-        [b'e' | b'E', b'-', exponent @ ..] => whole(exponent)?,
-        [b'e' | b'E', b'+', b'0', b'0'] => 0,
-        _ => return None,
-    };
-    Some((numerator, 10u64.checked_pow(places.checked_add(shift)?.try_into().ok()?)?))
 }
 
 #[cfg(test)]

@@ -2,9 +2,10 @@
 
 use std::str::FromStr;
 
-use dashu_int::{IBig, UBig};
+use dashu_int::UBig;
+use dashu_int::ops::{BitTest, UnsignedAbs};
 
-use super::Fraction;
+use super::{Fraction, lcm};
 use crate::{Error, Result, excerpt, limits};
 
 impl FromStr for Fraction {
@@ -12,42 +13,72 @@ impl FromStr for Fraction {
 
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim();
-        limits::check(text.len() as u64, limits::DIGITS, "characters in a number")?;
         let (body, divisor) = match (text.strip_suffix('%'), text.split_once('/')) {
             (Some(percent), _) => (percent, "100"),
-            (None, Some(terms)) => terms,
-            (None, None) => return decimal(text, text),
+            (None, terms) => terms.unwrap_or((text, "1")),
         };
-        let (body, divisor) = (decimal(body.trim(), text)?, decimal(divisor.trim(), text)?);
+        let (body, divisor) = Written::split(body).zip(Written::split(divisor)).ok_or_else(|| {
+            Error::input(format!("`{}` is not a number", excerpt(text))).help("write it like 3, 0.25, 1/4, 25% or 1e-9")
+        })?;
+        limits::check(text.len() as u64, limits::DIGITS, "characters in a number")?;
+        let (body, divisor) = body.value().zip(divisor.value()).ok_or_else(|| {
+            Error::limit(format!("the exponent of `{}` is past the limit of {}", excerpt(text), limits::DIGITS))
+        })?;
         if divisor.is_zero() {
             return Err(Error::input(format!("`{}` divides by zero", excerpt(text))));
         }
-        Ok(&body / &divisor)
+        Ok(if divisor.numerator().is_one() && divisor.denominator().is_one() { body } else { &body / &divisor })
     }
 }
 
-/// Reads `text`, a part of the number `whole`.
-fn decimal(text: &str, whole: &str) -> Result<Fraction> {
-    let malformed = || {
-        Error::input(format!("`{}` is not a number", excerpt(whole))).help("write it like 3, 0.25, 1/4, 25% or 1e-9")
-    };
-    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let unsigned = mantissa.strip_prefix(['+', '-']).unwrap_or(mantissa);
-    let (integer, decimals) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-    let digits = [integer, decimals].concat();
-    if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(malformed());
+/// The parts of a decimal.
+struct Written<'a> {
+    is_negative: bool,
+    integer: &'a str,
+    decimals: &'a str,
+    exponent: &'a str,
+}
+
+impl<'a> Written<'a> {
+    fn split(text: &'a str) -> Option<Self> {
+        let unsigned = |text: &'a str| text.strip_prefix(['+', '-']).unwrap_or(text);
+        let text = text.trim();
+        let (mantissa, exponent) = unsigned(text).split_once(['e', 'E']).unwrap_or((unsigned(text), "0"));
+        let (integer, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let is_digits = [integer, decimals, unsigned(exponent)].iter().all(|part| part.bytes().all(|b| b.is_ascii_digit()));
+        let is_whole = integer.len() + decimals.len() > 0 && !unsigned(exponent).is_empty();
+        (is_digits && is_whole).then_some(Self { is_negative: text.starts_with('-'), integer, decimals, exponent })
     }
-    let digits: UBig = digits.parse().map_err(|_| malformed())?;
-    let exponent: IBig = exponent.parse().map_err(|_| malformed())?;
-    let exponent = i64::try_from(exponent).ok().filter(|e| e.unsigned_abs() <= limits::DIGITS);
-    let exponent = exponent.ok_or_else(|| {
-        let limit = limits::DIGITS;
-        Error::limit(format!("the exponent of `{}` is past the limit of {limit}", excerpt(whole)))
-    })? - decimals.len() as i64;
-    let power = UBig::from(10u8).pow(exponent.unsigned_abs() as usize);
-    let size = if exponent < 0 { Fraction::new(digits, power) } else { (digits * power).into() };
-    Ok(if mantissa.starts_with('-') { -&size } else { size })
+
+    /// `None` if the exponent is past its limit.
+    fn value(&self) -> Option<Fraction> {
+        let exponent = self.exponent.parse::<i64>().ok().filter(|exponent| exponent.unsigned_abs() <= limits::DIGITS)?;
+        let exponent = exponent - self.decimals.len() as i64;
+        let digits: UBig = [self.integer, self.decimals].concat().parse().ok()?;
+        let power = UBig::from(10u8).pow(exponent.unsigned_abs() as usize);
+        let size = if exponent < 0 { Fraction::new(digits, power) } else { (digits * power).into() };
+        Some(if self.is_negative { -&size } else { size })
+    }
+}
+
+// A few characters, such as `1e-9999`, make thousands of bytes. So a reader counts what it has `spent`.
+impl Fraction {
+    /// Counts `copies` of this number.
+    pub(crate) fn charge(&self, copies: usize, spent: &mut u64) -> Result<()> {
+        *spent += (self.numerator().bit_len() + self.denominator().bit_len()) as u64 / 8 * copies as u64;
+        limits::check(*spent, limits::WEIGHT_BYTES, "bytes of long numbers")
+    }
+
+    /// The numerators of `shares` over their least common denominator, and that denominator.
+    pub(crate) fn weights(shares: &[Self], spent: &mut u64) -> Result<(Vec<UBig>, UBig)> {
+        let (mut one, before) = (UBig::ONE, *spent);
+        for share in shares {
+            one = lcm(one, share.denominator());
+            *spent = before + one.bit_len() as u64 / 8 * shares.len() as u64;
+            limits::check(*spent, limits::WEIGHT_BYTES, "bytes of chances over their common denominators")?;
+        }
+        Ok((shares.iter().map(|share| share.numerator().unsigned_abs() * (&one / share.denominator())).collect(), one))
+    }
 }
 
 #[cfg(test)]

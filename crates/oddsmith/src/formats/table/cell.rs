@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::formats::value::Value;
-use crate::{Error, Fraction, Result, excerpt};
+use crate::formats::value::{Value, Words};
+use crate::{Error, ErrorKind, Fraction, Result, excerpt};
 
 /// What a column of a list holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,21 +73,25 @@ pub fn unguarded(cell: &str) -> &str {
 /// A number, perhaps with a decimal comma. No probability has thousands for a comma to mark.
 #[inline]
 pub fn number(cell: &str) -> Result<Value> {
-    if !cell.bytes().any(|byte| matches!(byte, b',' | b'\'' | b'=' | 0x80..)) && !cell.is_empty() {
-        return Value::parse(cell);
-    }
+    Words::parse(cell).map_or_else(|| unusual_number(cell), |words| Ok(Value::Words(words)))
+}
+
+fn unusual_number(cell: &str) -> Result<Value> {
     match cell.bytes().next() {
         None => Err(Error::input("a number is missing").help("is the file cut off?")),
         Some(b'=') => Err(Error::input(format!("the formula `{}` has no saved value", excerpt(cell)))
             .help("open the file in a spreadsheet, and save it again")),
-        // Failing that, the error should quote the cell as it is written.
-        _ => Value::parse(&unguarded(cell).replace(',', ".").replace('−', "-")).or_else(|_| Value::parse(cell)),
+        _ => match Value::parse(&unguarded(cell).replace(',', ".").replace('−', "-")) {
+            // The error should quote the cell as it is written.
+            Err(error) if error.kind() == ErrorKind::Input => Value::parse(cell),
+            value => value,
+        },
     }
 }
 
 /// Whether a cell is meant as a number, even one past the limits.
 pub fn is_number(cell: &str) -> bool {
-    number(cell).map_or_else(|error| error.kind() == crate::ErrorKind::Limit && cell.len() < 100, |_| true)
+    number(cell).map_or_else(|error| error.kind() == ErrorKind::Limit, |_| true)
 }
 
 /// A reward, where a blank is zero. It may be in the thousands, so `1,250` could mean two things,

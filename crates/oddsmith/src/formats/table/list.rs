@@ -115,6 +115,7 @@ impl Table<'_> {
     }
 
     pub(super) fn edge_list(&self, columns: &Columns, reading: &Reading) -> Result<Model> {
+        self.text.check_lines()?;
         let mut edges = Edges::new();
         columns.rewards.iter().for_each(|(_, name)| edges.declare_reward(name.clone()));
         let gather = |batch: &mut Batch, row: &Row| {
@@ -172,7 +173,8 @@ impl Table<'_> {
                 to,
             ));
         }
-        let entry = |row: &Row| {
+        let mut spent = 0;
+        let mut entry = |row: &Row| {
             let state = |column| {
                 let name = row.name(column);
                 let state = directory.state(name).and_then(|state| state.ok_or_else(|| directory.unknown(name)));
@@ -180,6 +182,7 @@ impl Table<'_> {
             };
             let (from, to) = (state(columns.from)?, columns.to.map(state).transpose()?);
             let reward = self.at(row, columns.value, cell::reward(row.cell(columns.value), self.delimiter))?;
+            self.at(row, columns.value, reward.charge(1, &mut spent))?;
             Ok(Entry { from, to, reward, place: row.place })
         };
         let mut entries = Vec::new();

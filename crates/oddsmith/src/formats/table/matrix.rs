@@ -43,6 +43,7 @@ impl Table<'_> {
                 return Err(self.locate_cell(error, row, column));
             }
         }
+        let targets: Vec<_> = (0..width(body)).map(|column| columns.binary_search(&column).ok()).collect();
         let (mut has_row, mut first) = (vec![false; columns.len()], None);
         for (index, row) in body.iter().enumerate() {
             let from = side.map_or(Ok(index), |side| {
@@ -65,7 +66,7 @@ impl Table<'_> {
             first.get_or_insert(from);
             let is_chance = |column| Some(column) != side && worded.binary_search(&column).is_err();
             for (column, cell) in row.filled().filter(|&(column, _)| is_chance(column)) {
-                let to = columns.binary_search(&column).map_err(|_| Error::input("the cell is in no state's column"));
+                let to = targets[column].ok_or_else(|| Error::input("the cell is in no state's column"));
                 self.at(row, column, to.and_then(|to| edges.push(from, to, cell::number(cell)?, row.place)))?;
             }
         }

@@ -37,7 +37,7 @@ impl Row {
 
     /// The columns up to the last that is filled.
     pub fn width(&self) -> usize {
-        self.filled().last().map_or(0, |(column, _)| column + 1)
+        (0..self.cells.len()).rfind(|&column| !self.cell(column).is_empty()).map_or(0, |column| column + 1)
     }
 
     pub fn has_number(&self) -> bool {

@@ -13,8 +13,8 @@ use crate::{Error, Result, excerpt};
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 pub fn read(file: &str, bytes: &[u8], reading: &Reading) -> Result<Model> {
-    let mut room = unpacked_limit(bytes);
-    check_size(bytes, room)?;
+    let limit = unpacked_limit(bytes);
+    check_size(bytes, limit)?;
     let mut workbook = Workbook::new(Cursor::new(bytes))
         .map_err(|cause| unreadable(cause).help("of all spreadsheet formats, only xlsx and CSV are read"))?;
     let mut names = workbook.sheet_names();
@@ -24,10 +24,10 @@ pub fn read(file: &str, bytes: &[u8], reading: &Reading) -> Result<Model> {
         }
         names = vec![wanted.clone()];
     }
-    let mut sheets = Vec::new();
+    let (mut sheets, mut used) = (Vec::new(), 0);
     for name in names {
-        let text = sheet_text(&mut workbook, &name, room)?;
-        room = room.saturating_sub(text.len() as u64);
+        let text = sheet_text(&mut workbook, &name, |size| check_unpacked(used + size, limit))?;
+        used += text.len() as u64;
         if Head::of(&table(&text, file).head()).is_ok() {
             sheets.push((format!("`{}`", excerpt(&name)), text));
         }
@@ -65,7 +65,7 @@ fn check_size(bytes: &[u8], limit: u64) -> Result<()> {
 }
 
 /// Streams the cells, because a sheet's full range is huge when one cell lies far out.
-fn sheet_text(workbook: &mut Workbook, name: &str, limit: u64) -> Result<String> {
+fn sheet_text(workbook: &mut Workbook, name: &str, allow: impl Fn(u64) -> Result<()>) -> Result<String> {
     let mut cells = match workbook.worksheet_cells_reader(name) {
         Err(XlsxError::NotAWorksheet(_)) => return Ok(String::new()),
         cells => cells.map_err(unreadable)?,
@@ -93,7 +93,7 @@ fn sheet_text(workbook: &mut Workbook, name: &str, limit: u64) -> Result<String>
             return Err(unreadable("its cells are out of order"));
         }
         let (lines, commas) = (row - last.0, column - if row == last.0 { last.1 } else { 0 });
-        check_unpacked((text.len() + content.len()) as u64 + u64::from(lines) + u64::from(commas), limit)?;
+        allow((text.len() + content.len()) as u64 + u64::from(lines) + u64::from(commas))?;
         text.extend(std::iter::repeat_n('\n', lines as usize).chain(std::iter::repeat_n(',', commas as usize)));
         text.extend(["\"", &content.replace('"', "\"\"").replace(['\n', '\r'], " "), "\""]);
         last = cell.pos;
