@@ -1,23 +1,55 @@
-//! Every chain format. The first byte picks the extension and the flags, and what follows a 0xFF
-//! stands for each file beside the main one.
+//! Every chain format. The first byte picks the extensions and the second the flags. What follows a
+//! line of `---` is a file beside the main one. Whatever is read must survive an export.
 #![no_main]
 
-use oddsmith::formats::{self, Export, Reading};
+use oddsmith::formats::{self, Export, Layout, Model, Reading};
+use oddsmith::unless_too_large;
+
+const MAIN: [&str; 8] = ["-", "a.tra", "a.csv", "a.tsv", "a.txt", "a.json", "a.mtx", "a.drn"];
+const BESIDE: [&str; 8] = ["a.lab", "a.sta", "a.srew", "a.trew", "a.state.rew", "a.trans.rew", "r.csv", "list"];
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some((&choice, files)) = input.split_first() else { return };
-    let mut files = files.split(|&byte| byte == 0xFF);
-    let (main, beside) = (files.next().unwrap_or_default(), files.next());
-    let name = ["-", "a.csv", "a.tsv", "a.txt", "a.json", "a.mtx", "a.tra", "a.drn"][usize::from(choice % 8)];
-    let wanted =
-        ["a.lab", "a.sta", "a.srew", "a.trew", "a.state.rew", "a.trans.rew", "", ""][usize::from(choice / 8 % 8)];
-    let reading = Reading { by_column: choice & 64 != 0, sum_repeats: choice & 128 != 0, ..Reading::default() };
-    let find = |path: &str| Ok(beside.filter(|_| path == wanted).map(<[u8]>::to_vec));
+    let &[names, flags, ref files @ ..] = input else { return };
+    let (name, other) = (MAIN[usize::from(names % 8)], BESIDE[usize::from(names / 8 % 8)]);
+    let (main, beside) = match memchr::memmem::find(files, b"\n---\n") {
+        Some(end) => (&files[..end], Some(&files[end + 5..])),
+        None => (files, None),
+    };
+    let reading = Reading {
+        by_column: flags & 1 != 0,
+        sum_repeats: flags & 2 != 0,
+        layout: [Layout::Edges, Layout::Matrix].get(usize::from(!flags / 4 % 4)).copied(),
+        sheet: None,
+    };
+    let find = |path: &str| Ok(beside.filter(|_| path == other).map(<[u8]>::to_vec));
     let Ok(model) = formats::read(name, main, &reading, &find) else { return };
-    if model.chain.states() < 1000 {
-        _ = model.read_rewards("rewards.csv", beside.unwrap_or_default());
-        _ = model.states_listed(&formats::decode(beside.unwrap_or_default()));
-        _ = model.chain.odds().options(oddsmith::Options::default().work_limit(5e6)).mean();
-        _ = [Export::Csv, Export::Prism, Export::Drn, Export::Dot].map(|format| formats::export(&model, format));
+    match beside {
+        _ if model.chain.states() > 100 => {}
+        Some(list) if other == "list" => _ = model.states_listed(&formats::decode(list)),
+        Some(rewards) if other == "r.csv" => _ = model.read_rewards(other, rewards),
+        _ => export(&model, [Export::Drn, Export::Csv, Export::Prism, Export::Dot][usize::from(flags / 16 % 4)]),
     }
 });
+
+fn export(model: &Model, format: Export) {
+    let files = formats::export(model, format);
+    if format == Export::Dot {
+        return;
+    }
+    let find = |path: &str| Ok(files.iter().find(|file| file.0 == &path[2..]).map(|file| file.1.clone().into()));
+    let copy = formats::read(&format!("a.{}", files[0].0), files[0].1.as_bytes(), &Reading::default(), &find);
+    if let Some(copy) = unless_too_large(copy).unwrap() {
+        assert_eq!(rows(&copy), rows(model));
+    }
+}
+
+/// The chances of each state that moves, in an order that does not depend on how states are numbered.
+fn rows(model: &Model) -> Vec<Vec<oddsmith::Fraction>> {
+    fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+        let mut items = Vec::from_iter(items);
+        items.sort();
+        items
+    }
+    let moving = (0..model.chain.states()).filter(|&state| !model.chain.absorbs(state));
+    sorted(moving.map(|state| sorted(model.chain.chances(state).into_iter().map(|(_, chance)| chance))))
+}
