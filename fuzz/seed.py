@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 CRATE = ROOT / "crates/oddsmith"
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 COIN = b"2 2\n0 0 1/4\n0 1 3/4"
+SHARED_STRINGS = b'\0xl/sharedStrings.xml\0<sst uniqueCount="2"><si><t>a</t></si><si><r><t>b</t></r></si></sst>'
 RACE = b"finish = 9\nroll = 'd6'\n"
 
 
@@ -44,7 +45,9 @@ for path in CRATE.glob("tests/formats/fixtures/*.xlsx"):
     save("chain_files", b"\0\0" + path.read_bytes())
     with zipfile.ZipFile(path) as book:
         parts = [name for name in book.namelist() if re.match(r"_rels|xl/(?!theme)", name)]
-        save("workbooks", b"\0".join(name.encode() + b"\0" + book.read(name) for name in parts))
+        flat = b"\0".join(name.encode() + b"\0" + book.read(name) for name in parts)
+    save("workbooks", flat)
+    save("workbooks", flat.replace(b't="n"', b't="s"', 1) + SHARED_STRINGS)
 
 for text in [*examples(), *literals("tests/engine/*.rs", "src/games/race/language.rs")]:
     for game in (text, RACE + text, RACE + b"[squares]\n3 = '" + text + b"'"):

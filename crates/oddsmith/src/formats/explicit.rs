@@ -91,7 +91,9 @@ fn transitions(text: Text, reading: &Reading) -> Result<Model> {
     };
     let state = |word| match text.state(word, states.unwrap_or(usize::MAX))? {
         state if (state as u64) < limits::STATES => Ok(state),
-        state => text.at(word, Err(Error::limit(format!("state {state} is past the limit of {} states", limits::STATES)))),
+        state => {
+            text.at(word, Err(Error::limit(format!("state {state} is past the limit of {} states", limits::STATES))))
+        }
     };
     let mut edges = Edges::numbered(0, states.unwrap_or(0));
     let (mut found, mut has_actions) = (0, false);

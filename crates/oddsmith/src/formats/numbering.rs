@@ -40,7 +40,9 @@ impl Numbering {
         let digits = name.get(prefix.len()..).filter(|_| has_prefix).unwrap_or("");
         match integer(digits) {
             // `07` is another name than `7`.
-            Some(index @ ..=limits::STATES) if digits == "0" || !digits.starts_with('0') => Key::Integer(index as usize),
+            Some(index @ ..=limits::STATES) if digits == "0" || !digits.starts_with('0') => {
+                Key::Integer(index as usize)
+            }
             _ if name.len() <= SHORT => {
                 let mut key = [name.len() as u8; SHORT + 1];
                 key[..name.len()].copy_from_slice(name.as_bytes());

@@ -182,11 +182,12 @@ fn repeat(row: &mut [Edge]) -> Option<Edge> {
 /// It adds nothing if either does not fit two words.
 #[inline]
 fn add_words(row: &[Edge], builder: &mut ChainBuilder) -> Option<(u128, u128)> {
-    let common = row.iter().try_fold(1u64, |common, edge| match edge.chance.denominator {
-        0 => None,
-        denominator if denominator == common || common % denominator == 0 => Some(common),
-        denominator => (common / common.gcd(denominator)).checked_mul(denominator),
-    })?;
+    let common =
+        row.iter().try_fold(1u64, |common, &Edge { chance: Words { denominator, .. }, .. }| match denominator {
+            0 => None,
+            _ if denominator == common || common % denominator == 0 => Some(common),
+            _ => (common / common.gcd(denominator)).checked_mul(denominator),
+        })?;
     let most = row.iter().map(|edge| edge.chance.places).max().unwrap_or(0);
     let one = TENS.get(usize::from(most))?.checked_mul(common.into())?;
     let weight = |&Edge { chance: Words { numerator, denominator, places }, .. }: &Edge| {

@@ -47,7 +47,11 @@ impl Words {
         let mut places = 0;
         match rest {
             [b'/', below @ ..] => {
-                return whole(below).filter(|&below| below != 0).map(|denominator| Self { numerator, denominator, places: 0 });
+                return whole(below).filter(|&below| below != 0).map(|denominator| Self {
+                    numerator,
+                    denominator,
+                    places: 0,
+                });
             }
             [b'.', decimals @ ..] => {
                 (numerator, rest) = digits(numerator, decimals)?;

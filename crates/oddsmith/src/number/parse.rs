@@ -45,14 +45,16 @@ impl<'a> Written<'a> {
         let text = text.trim();
         let (mantissa, exponent) = unsigned(text).split_once(['e', 'E']).unwrap_or((unsigned(text), "0"));
         let (integer, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let is_digits = [integer, decimals, unsigned(exponent)].iter().all(|part| part.bytes().all(|b| b.is_ascii_digit()));
+        let is_digits =
+            [integer, decimals, unsigned(exponent)].iter().all(|part| part.bytes().all(|b| b.is_ascii_digit()));
         let is_whole = integer.len() + decimals.len() > 0 && !unsigned(exponent).is_empty();
         (is_digits && is_whole).then_some(Self { is_negative: text.starts_with('-'), integer, decimals, exponent })
     }
 
     /// `None` if the exponent is past its limit.
     fn value(&self) -> Option<Fraction> {
-        let exponent = self.exponent.parse::<i64>().ok().filter(|exponent| exponent.unsigned_abs() <= limits::DIGITS)?;
+        let exponent =
+            self.exponent.parse::<i64>().ok().filter(|exponent| exponent.unsigned_abs() <= limits::DIGITS)?;
         let exponent = exponent - self.decimals.len() as i64;
         let digits: UBig = [self.integer, self.decimals].concat().parse().ok()?;
         let power = UBig::from(10u8).pow(exponent.unsigned_abs() as usize);

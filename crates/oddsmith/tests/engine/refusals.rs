@@ -1,5 +1,6 @@
 //! Bad input is refused with its place, its cause and a mend.
 
+use oddsmith::games::AnyGame;
 use oddsmith::games::judge::{Zero, poj1189, poj1644};
 use oddsmith::games::pegs::Board;
 use oddsmith::games::race::{Per, Race};
@@ -77,6 +78,33 @@ fn peg_files() {
         ("pegs = '''\n *\n* o\n'''", (3, 3), "`o` is no mark"),
     ] {
         assert_says(&Board::parse(text).unwrap_err(), position, words);
+    }
+}
+
+#[test]
+fn rolls_and_settings() {
+    for (setting, position, words) in [
+        ("roll=d6-d4", (1, 6), "not a roll"),
+        ("roll=3+4", (1, 6), "not a roll"),
+        ("roll=60d6+41d4", (1, 6), "101 dice"),
+        ("roll=d60000+d40001", (1, 6), "limit of 100000"),
+        ("roll.2=1", (1, 6), "from 0 to 1"),
+        ("finish.0=1", (1, 8), "no parts"),
+    ] {
+        assert_says(&Race::parse_with("finish = 9\nroll = [1, 2]", &[setting.into()]).unwrap_err(), position, words);
+    }
+}
+
+#[test]
+fn short_files_cannot_take_vast_memory_or_time() {
+    let weights: String = (0..30_000u64).map(|face| format!("{face} = '1/{}'\n", 10u64.pow(17) + face)).collect();
+    for text in [
+        format!("finish = 9\n[roll]\n{weights}"),
+        format!("finish = 9\nroll = 'd40000'\nagain = '{}1'", "40000,".repeat(40_000)),
+        format!("finish = 9\nroll = {}{}", "[".repeat(81), "]".repeat(81)),
+        "rows = 200000\nright = 1e-9999".into(),
+    ] {
+        assert_eq!(AnyGame::parse_with(&text, &[]).unwrap_err().kind(), ErrorKind::Limit);
     }
 }
 

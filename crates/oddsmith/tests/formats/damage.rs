@@ -18,7 +18,11 @@ fn a_file_that_states_its_size_is_refused_when_cut_anywhere() {
 #[test]
 fn claims_past_the_limits_are_refused() {
     assert_refused("m.tra", "1000000000 1\n0 1 1", &["limit", ":1:1"]);
-    assert_refused("m.tra", "dtmc\n0 1000000000 1", &["1000000000", ":2:3"]);
+    assert_refused("m.tra", "dtmc\n0 1000000000 1", &["limit of 5000000", ":2:3"]);
+    assert_refused("m.tra", format!("{} 1\n0 1 1", "9".repeat(30)), &["limit of 5000000"]);
+    for start in ["a,b,0.", "from,to,p\na,b,0.", "a;b;0,", "a b 1/"] {
+        assert_refused("m.csv", start.to_owned() + &"1".repeat(20_000), &["limit of 10000"]);
+    }
     assert_refused("m.drn", DRN.replace("@nr_states\n2", "@nr_states\n1000000000"), &["limit"]);
     assert_refused("bomb.gz", gzip(&[b'0'; 1 << 20]).repeat(4096), &["unpacks to more", "bomb.gz"]);
 }

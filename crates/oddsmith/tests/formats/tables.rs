@@ -64,6 +64,24 @@ fn encodings_never_merge_names() {
 }
 
 #[test]
+fn numbered_names_stay_apart() {
+    let names = ["go", "s7", "s07", "7", "t7", "s", "ss7", "s0", "s00", "é7", "s99999999"];
+    let ring: String = (0..names.len()).map(|i| format!("{},{},1\n", names[i], names[(i + 1) % names.len()])).collect();
+    let ring = model("-", ring);
+    assert_eq!(Vec::from_iter((0..ring.chain.states()).map(|state| ring.name(state))), names);
+}
+
+#[test]
+fn long_decimals_are_exact() {
+    // The common denominator fits one word, two, or neither.
+    for places in [18, 19, 20, 37, 38, 39, 255, 256] {
+        let one = oddsmith::UBig::from(10u8).pow(places);
+        let chances = model("-", format!("a,b,1/3\na,c,2/3\na,d,3e-{places}")).chain.chances(0);
+        assert_eq!(chances[2].1, Fraction::new(3, one + 3u8));
+    }
+}
+
+#[test]
 fn flags_settle_what_is_ambiguous() {
     let plain = Reading::default;
     let both = "0,1,0\n0,0,1\n1,0,0";

@@ -1,7 +1,7 @@
 //! Tells an edge list from a matrix, and refuses a table that could be both.
 
 use super::cell::{Role, is_number};
-use super::list::Columns;
+use super::columns::Columns;
 use super::{Row, Table};
 use crate::formats::value::integer;
 use crate::formats::{Layout, Model, Reading};

@@ -1,9 +1,11 @@
 //! Tables as people save them: delimited text and workbooks, holding an edge list or a matrix.
 
 mod cell;
+mod columns;
 mod layout;
 mod list;
 mod matrix;
+mod rewards;
 mod row;
 #[cfg(feature = "xlsx")]
 mod xlsx;

@@ -1,10 +1,10 @@
 //! A TOML game file as a tree that remembers where each part was written, with settings laid over it.
 
+mod setting;
+mod syntax;
+
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
-
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
 
 use crate::{Error, Fraction, Result, excerpt, limits};
 
@@ -52,67 +52,18 @@ pub(super) struct Entry<'a> {
     pub node: Node<'a>,
 }
 
-/// Reads `text`, and then applies each `KEY=VALUE` of `settings`.
-pub(super) fn parse<'a>(text: &'a str, settings: &'a [String]) -> Result<Node<'a>> {
-    limits::check(text.len() as u64, limits::GAME_FILE_BYTES, "bytes in a game file")?;
-    let text = text.trim_start_matches('\u{feff}');
-    let table = DeTable::parse(text).map_err(|error| {
-        let span = error.span().unwrap_or_default();
-        Error::input(error.message().to_owned()).help(mend(text, span.start)).at(text, span)
-    })?;
-    let whole = Place { source: text, written: text, is_setting: false };
-    let mut root = convert(Spanned::new(0..0, DeValue::Table(table.into_inner())), whole);
-    settings.iter().try_for_each(|setting| root.set(setting))?;
-    Ok(root)
-}
-
-/// What would most likely make TOML of the line that holds `position`.
-fn mend(text: &str, position: usize) -> String {
-    let start = text[..text.floor_char_boundary(position)].rfind('\n').map_or(0, |end| end + 1);
-    let line = text[start..].lines().next().unwrap_or_default();
-    let quoted = |part: &str, is_plain: bool| {
-        if is_plain {
-            excerpt(part)
-        } else {
-            format!("\"{}\"", excerpt(part.trim_matches(['“', '”', '"', '‘', '’'])))
-        }
-    };
-    let mended = line
-        .split_once('=')
-        .map(|(key, value)| (key.trim(), value.split('#').next().unwrap_or(value).trim()))
-        .and_then(|(key, value)| {
-            let (is_key, is_value) = (
-                DeTable::parse(&format!("{key} = 0")).is_ok(),
-                value.starts_with(['[', '{']) || DeValue::parse(value).is_ok(),
-            );
-            (!is_key || !is_value).then(|| format!("write {} = {}", quoted(key, is_key), quoted(value, is_value)))
-        });
-    match line.chars().find(|&c| c.is_whitespace() && !matches!(c, ' ' | '\t')) {
-        Some(space) => format!("the line holds the invisible character {}; type it again", space.escape_unicode()),
-        None => mended.unwrap_or_else(|| "a game file is TOML: one `key = value` a line, and each key once".into()),
+impl Entry<'_> {
+    pub fn name(&self) -> String {
+        self.key.trim().to_owned()
     }
 }
 
-/// `parsed` is where the text that gave `value` stands.
-fn convert<'a>(value: Spanned<DeValue<'a>>, parsed: Place<'a>) -> Node<'a> {
-    let within = |span| Place { written: parsed.written.get(span).unwrap_or(parsed.written), ..parsed };
-    let place = within(value.span());
-    let value = match value.into_inner() {
-        DeValue::String(text) => Value::Text(text),
-        DeValue::Array(items) => Value::List(items.into_iter().map(|item| convert(item, parsed)).collect()),
-        DeValue::Table(table) => Value::Table(
-            (table.into_iter())
-                .map(|(key, value)| Entry {
-                    place: within(key.span()),
-                    key: key.into_inner(),
-                    node: convert(value, parsed),
-                })
-                .collect(),
-        ),
-        _ if place.written.contains('_') => Value::Text(place.written.replace('_', "").into()),
-        _ => Value::Text(place.written.into()),
-    };
-    Node { value, place }
+/// Reads `text`, and then applies each `KEY=VALUE` of `settings`.
+pub(super) fn parse<'a>(text: &'a str, settings: &'a [String]) -> Result<Node<'a>> {
+    limits::check(text.len() as u64, limits::GAME_FILE_BYTES, "bytes in a game file")?;
+    let mut root = syntax::file(text.trim_start_matches('\u{feff}'))?;
+    settings.iter().try_for_each(|setting| root.set(setting))?;
+    Ok(root)
 }
 
 fn same_key(a: &str, b: &str) -> bool {
@@ -121,40 +72,6 @@ fn same_key(a: &str, b: &str) -> bool {
 }
 
 impl<'a> Node<'a> {
-    fn set(&mut self, setting: &'a str) -> Result<()> {
-        let at = |written: &'a str| Place { source: setting, written: written.trim(), is_setting: true };
-        let malformed =
-            || at(setting).error("a setting has no `=`").help("write it like roll=2d6 or \"squares.3=to 22\"");
-        let (path, value) = setting.split_once('=').ok_or_else(malformed)?;
-        limits::check(path.split('.').count() as u64, 8, "levels in a key").map_err(|error| at(path).mark(error))?;
-        let (mut node, value, mut keys) = (self, at(value), path.split('.').peekable());
-        while let Some(place) = keys.next().map(at) {
-            let key = place.written.trim_matches('"');
-            let Value::Table(entries) = &mut node.value else {
-                return Err(place.error(format!("`{key}` cannot be set, as what comes before it is no table")));
-            };
-            let found = entries.iter().position(|entry| same_key(&entry.key, key));
-            if keys.peek().is_none() {
-                let known = || entries.iter().map(|entry| &entry.key);
-                if found.is_none() && value.written.is_empty() {
-                    return Err(place.error(format!("there is no `{key}` to remove")).suggest(key, known()));
-                }
-                found.map(|index| entries.remove(index));
-                // A value that is not TOML is text, so that the shell's quotes are enough.
-                let bare = |_| Node { value: Value::Text(value.written.into()), place: value };
-                let node = DeValue::parse(value.written).map_or_else(bare, |parsed| convert(parsed, value));
-                entries.extend((!value.written.is_empty()).then(|| Entry { key: key.into(), place, node }));
-                break;
-            }
-            let index = found.unwrap_or_else(|| {
-                entries.push(Entry { key: key.into(), place, node: Node { value: Value::Table(Vec::new()), place } });
-                entries.len() - 1
-            });
-            node = &mut entries[index].node;
-        }
-        Ok(())
-    }
-
     pub fn text(&self) -> Result<&str> {
         match &self.value {
             Value::Text(text) => Ok(text.trim()),
@@ -208,8 +125,9 @@ impl<'a> Node<'a> {
         read(self.text()?).map_err(|error| self.place.mark(error))
     }
 
-    pub fn fraction(&self) -> Result<Fraction> {
-        self.read(str::parse)
+    /// A number, whose bytes are added to `spent`.
+    pub fn fraction(&self, spent: &mut u64) -> Result<Fraction> {
+        self.read(|text| text.parse::<Fraction>().and_then(|number| number.charge(1, spent).map(|()| number)))
     }
 
     pub fn whole(&self, what: &str, range: RangeInclusive<u64>) -> Result<u32> {

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use dashu_int::ops::UnsignedAbs;
-
 use super::drawing::{self, bottom_gap, is_drawing};
 use super::{Board, Row, pegs_in};
 use crate::games::document::{self, Entry, Node, Value, entries, whole};
@@ -51,17 +49,18 @@ impl Board {
                 node.place.error(format!("after {} rows, a ball is on the divider between two slots", gaps.len()));
             return Err(error.help("a walled board needs an even number of rows"));
         }
-        let rights = row_rights(right, by_row, gaps.len())?;
-        let odd_pegs = odd_pegs(by_peg, walled, &mut gaps)?;
+        let spent = &mut 0;
+        let rights = row_rights(right, by_row, gaps.len(), spent)?;
+        let odd_pegs = odd_pegs(by_peg, walled, &mut gaps, spent)?;
         let rows = (gaps.into_iter().zip(rights).zip(0..))
-            .map(|((gaps, right), row)| biased(Row::fair(gaps), right, odd_pegs.range((row, 0)..(row + 1, 0))));
+            .map(|((gaps, right), row)| biased(Row::fair(gaps), right, odd_pegs.range((row, 0)..(row + 1, 0)), spent));
         let mut board = Self {
             name: name.map(|node| node.text().map(str::to_owned)).transpose()?,
             walled,
             drop: walled.map_or(0, |slots| slots / 2),
-            rows: rows.collect(),
-            prizes: prizes.map(|node| node.list()?.iter().map(Node::fraction).collect()).transpose()?,
-            stake: stake.map(Node::fraction).transpose()?,
+            rows: rows.collect::<Result<_>>()?,
+            prizes: prizes.map(|node| node.list()?.iter().map(|prize| prize.fraction(spent)).collect()).transpose()?,
+            stake: stake.map(|node| node.fraction(spent)).transpose()?,
         };
         if let Some((node, given)) = prizes.zip(board.prizes()).filter(|(_, given)| given.len() != board.slot_count()) {
             let error = node.place.error(format!("there are {} prizes for {} slots", given.len(), board.slot_count()));
@@ -77,8 +76,8 @@ impl Board {
     }
 }
 
-fn chance(node: &Node) -> Result<Fraction> {
-    let chance = node.fraction()?;
+fn chance(node: &Node, spent: &mut u64) -> Result<Fraction> {
+    let chance = node.fraction(spent)?;
     if chance.is_negative() || chance > Fraction::ONE {
         return Err(node.place.error("a chance must be from 0 to 1").help("write it like \"3/5\", 0.6 or \"60%\""));
     }
@@ -86,17 +85,24 @@ fn chance(node: &Node) -> Result<Fraction> {
 }
 
 /// Each row's chance of going right.
-fn row_rights(right: Option<&Node>, by_row: Option<&Node>, rows: usize) -> Result<Vec<Fraction>> {
+fn row_rights(right: Option<&Node>, by_row: Option<&Node>, rows: usize, spent: &mut u64) -> Result<Vec<Fraction>> {
     let mut rights = match right {
         None => vec![Fraction::new(1, 2u8); rows],
         Some(node @ Node { value: Value::List(items), .. }) if items.len() != rows => {
             return Err(node.place.error(format!("there are {} chances for {rows} rows", items.len())));
         }
-        Some(Node { value: Value::List(items), .. }) => items.iter().map(chance).collect::<Result<_>>()?,
-        Some(node) => vec![chance(node)?; rows],
+        Some(Node { value: Value::List(items), .. }) => {
+            items.iter().map(|item| chance(item, spent)).collect::<Result<_>>()?
+        }
+        Some(node) => {
+            let right = chance(node, spent)?;
+            right.charge(rows, spent).map_err(|error| node.place.mark(error))?;
+            vec![right; rows]
+        }
     };
     for Entry { key, place, node } in entries(by_row)? {
-        rights[whole(key, "a row", 0..=rows as u64 - 1).map_err(|error| place.mark(error))? as usize] = chance(node)?;
+        rights[whole(key, "a row", 0..=rows as u64 - 1).map_err(|error| place.mark(error))? as usize] =
+            chance(node, spent)?;
     }
     Ok(rights)
 }
@@ -106,6 +112,7 @@ fn odd_pegs(
     table: Option<&Node>,
     walled: Option<u32>,
     gaps: &mut [Vec<u32>],
+    spent: &mut u64,
 ) -> Result<BTreeMap<(u32, u32), Fraction>> {
     let mut odd_pegs = BTreeMap::new();
     for Entry { key, place, node } in entries(table)? {
@@ -125,19 +132,25 @@ fn odd_pegs(
             _ => {}
         }
         if !is_missing {
-            let chance = chance(node).map_err(|error| error.help("give its chance of going right, or \"missing\""))?;
+            let chance =
+                chance(node, spent).map_err(|error| error.help("give its chance of going right, or \"missing\""))?;
             odd_pegs.insert((row, peg), chance);
         }
     }
     Ok(odd_pegs)
 }
 
-fn biased<'a>(row: Row, right: Fraction, odd_pegs: impl Iterator<Item = (&'a (u32, u32), &'a Fraction)>) -> Row {
+fn biased<'a>(
+    row: Row,
+    right: Fraction,
+    odd_pegs: impl Iterator<Item = (&'a (u32, u32), &'a Fraction)>,
+    spent: &mut u64,
+) -> Result<Row> {
     let (pegs, mut chances): (Vec<u32>, Vec<Fraction>) =
         odd_pegs.map(|(&(_, peg), right)| (peg, right.clone())).unzip();
     chances.push(right);
-    let (rights, denominator) = Fraction::over_common_denominator(&chances);
-    let mut biases = rights.into_iter().map(UnsignedAbs::unsigned_abs).map(|right| [&denominator - &right, right]);
+    let (rights, denominator) = Fraction::weights(&chances, spent)?;
+    let mut biases = rights.into_iter().map(|right| [&denominator - &right, right]);
     let bias = biases.next_back().expect("the row's own comes last");
-    Row { odd_pegs: pegs.into_iter().zip(biases).collect(), bias, denominator, ..row }
+    Ok(Row { odd_pegs: pegs.into_iter().zip(biases).collect(), bias, denominator, ..row })
 }

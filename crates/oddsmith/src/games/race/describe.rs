@@ -69,7 +69,6 @@ impl Rules {
     pub fn moment_words(&self, moment: &Moment) -> String {
         let status = match moment.status {
             Status::Free => String::new(),
-
             Status::Missing(turns) => format!(" missing {turns}"),
             Status::Waiting { rule, failed } => {
                 let kind = if self.waits.len() > 1 { format!(" by rule {rule}") } else { String::new() };

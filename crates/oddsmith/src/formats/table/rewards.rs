@@ -1,0 +1,48 @@
+//! Tables with a row for each reward.
+
+use super::cell::{self, Role};
+use super::columns::Columns;
+use super::layout::Head;
+use super::{Row, Table};
+use crate::formats::lookup::Directory;
+use crate::formats::rewards::Entry;
+use crate::{Error, Result};
+
+impl Table<'_> {
+    /// Reads `state,reward` or `from,to,reward`.
+    pub fn rewards(&self, directory: &Directory) -> Result<Vec<Entry>> {
+        let rows = self.head();
+        let columns = match self.titled_columns(&rows, Role::Reward)? {
+            Some(columns) => columns,
+            None => Head::of(&rows).map(|head| Columns::untitled(&head, head.body[0].filled().count().clamp(2, 3)))?,
+        };
+        self.check_header(&columns, |name| matches!(directory.state(name), Ok(Some(_))))?;
+        if let Some((header, to)) = columns.unknown_header.as_ref().zip(columns.to) {
+            let error = Error::input("these could be rewards of transitions, or two rewards of states");
+            return Err(self.locate_cell(
+                error.help("head the columns `from,to,reward` or `state,reward`"),
+                header,
+                to,
+            ));
+        }
+        let mut spent = 0;
+        let mut entry = |row: &Row| {
+            let state = |column| {
+                let name = row.name(column);
+                let state = directory.state(name).and_then(|state| state.ok_or_else(|| directory.unknown(name)));
+                self.at(row, column, state)
+            };
+            let (from, to) = (state(columns.from)?, columns.to.map(state).transpose()?);
+            let reward = self.at(row, columns.value, cell::reward(row.cell(columns.value), self.delimiter))?;
+            self.at(row, columns.value, reward.charge(1, &mut spent))?;
+            Ok(Entry { from, to, reward, place: row.place })
+        };
+        let mut entries = Vec::new();
+        for row in self.rows() {
+            if self.is_data(&columns, &row)? {
+                entries.push(entry(&row)?);
+            }
+        }
+        Ok(entries)
+    }
+}
