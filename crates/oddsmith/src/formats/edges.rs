@@ -56,7 +56,7 @@ impl Edges {
     /// state has a name. A chance of zero is no transition.
     pub fn add(&mut self, from: usize, to: usize, chance: Fraction) {
         if self.refusal.is_none() {
-            self.refusal = self.push(from, to, Value::Other(chance), 0).err();
+            self.refusal = self.push(from, to, Value::Other(chance.into()), 0).err();
         }
     }
 
@@ -81,7 +81,7 @@ impl Edges {
     }
 
     /// Like [`Edges::add`], for a transition at `place` in a file.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, from: usize, to: usize, chance: Value, place: Place) -> Result<()> {
         if from.max(to) >= self.states {
             limits::check((from.max(to) as u64).saturating_add(1), limits::STATES, "states")?;

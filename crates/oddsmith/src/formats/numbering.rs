@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::value::integer;
 use crate::limits;
 
-/// Bytes of a name that is kept in the hash table itself, with one more for its length.
+/// Bytes of a name that is kept in the hash table itself, after a 1 that marks its start.
 const SHORT: usize = 11;
 const UNSEEN: u32 = u32::MAX;
 
@@ -17,19 +17,19 @@ pub struct Numbering {
     /// What comes before the digits, in the first name that ends in any.
     prefix: Option<Box<str>>,
     integers: Vec<u32>,
-    short: HashMap<[u8; SHORT + 1], u32>,
+    short: HashMap<[u32; 3], u32>,
     long: HashMap<Box<str>, u32>,
 }
 
 /// A name, in the form that it is looked up by.
 enum Key<'a> {
     Integer(usize),
-    Short([u8; SHORT + 1]),
+    Short([u32; 3]),
     Long(&'a str),
 }
 
 impl Numbering {
-    #[inline]
+    #[inline(always)]
     fn key<'a>(&mut self, name: &'a str) -> Key<'a> {
         if self.prefix.is_none() && name.ends_with(|c: char| c.is_ascii_digit()) {
             self.prefix = Some(name.trim_end_matches(|c: char| c.is_ascii_digit()).into());
@@ -44,15 +44,14 @@ impl Numbering {
                 Key::Integer(index as usize)
             }
             _ if name.len() <= SHORT => {
-                let mut key = [name.len() as u8; SHORT + 1];
-                key[..name.len()].copy_from_slice(name.as_bytes());
-                Key::Short(key)
+                let packed = name.bytes().fold(1u128, |packed, byte| packed << 8 | u128::from(byte));
+                Key::Short([0, 32, 64].map(|shift| (packed >> shift) as u32))
             }
             _ => Key::Long(name),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, key: &Key) -> Option<usize> {
         let state = match key {
             Key::Integer(index) => self.integers.get(*index),

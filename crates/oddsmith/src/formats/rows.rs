@@ -32,7 +32,9 @@ struct Edge {
     to: u32,
     place: Place,
     /// With a denominator of 0, the numerator is an index into [`Rows::long`].
-    chance: Words,
+    numerator: u64,
+    denominator: u64,
+    places: u8,
 }
 
 /// Transitions with positive chances.
@@ -45,14 +47,14 @@ pub struct Rows {
 }
 
 impl Rows {
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, from: usize, to: usize, chance: Value, place: Place) -> Result<()> {
-        let chance = match chance {
+        let Words { numerator, denominator, places } = match chance {
             Value::Words(words) => words,
-            Value::Other(chance) => self.store(chance)?,
+            Value::Other(chance) => self.store(*chance)?,
         };
-        if chance.numerator != 0 || chance.denominator == 0 {
-            self.edges.push(Edge { from: from as u32, to: to as u32, place, chance });
+        if numerator != 0 || denominator == 0 {
+            self.edges.push(Edge { from: from as u32, to: to as u32, place, numerator, denominator, places });
         }
         limits::check(self.edges.len() as u64, limits::EDGES, "transitions")
     }
@@ -67,9 +69,10 @@ impl Rows {
     }
 
     fn chance(&self, edge: &Edge) -> Fraction {
-        match edge.chance.denominator {
-            0 => self.long[edge.chance.numerator as usize].clone(),
-            _ => Value::Words(edge.chance).into(),
+        let &Edge { numerator, denominator, places, .. } = edge;
+        match denominator {
+            0 => self.long[numerator as usize].clone(),
+            _ => Value::Words(Words { numerator, denominator, places }).into(),
         }
     }
 
@@ -182,21 +185,23 @@ fn repeat(row: &mut [Edge]) -> Option<Edge> {
 /// It adds nothing if either does not fit two words.
 #[inline]
 fn add_words(row: &[Edge], builder: &mut ChainBuilder) -> Option<(u128, u128)> {
-    let common =
-        row.iter().try_fold(1u64, |common, &Edge { chance: Words { denominator, .. }, .. }| match denominator {
-            0 => None,
-            _ if denominator == common || common % denominator == 0 => Some(common),
-            _ => (common / common.gcd(denominator)).checked_mul(denominator),
-        })?;
-    let most = row.iter().map(|edge| edge.chance.places).max().unwrap_or(0);
+    let common = row.iter().try_fold(1u64, |common, &Edge { denominator, .. }| match denominator {
+        0 => None,
+        _ if denominator == common || common % denominator == 0 => Some(common),
+        _ => (common / common.gcd(denominator)).checked_mul(denominator),
+    })?;
+    let most = row.iter().map(|edge| edge.places).max().unwrap_or(0);
     let one = TENS.get(usize::from(most))?.checked_mul(common.into())?;
-    let weight = |&Edge { chance: Words { numerator, denominator, places }, .. }: &Edge| {
+    let weight = |&Edge { numerator, denominator, places, .. }: &Edge| {
         let scale = if denominator == common { 1 } else { common / denominator };
         (u128::from(numerator) * u128::from(scale)).checked_mul(TENS[usize::from(most - places)])
     };
     let total = row.iter().try_fold(0u128, |total, edge| total.checked_add(weight(edge)?))?;
     for edge in row {
-        builder.big_weight(edge.to as usize, weight(edge)?.into());
+        match (edge.to as usize, weight(edge)?) {
+            (to, weight) if weight <= u64::MAX.into() => builder.weight(to, weight as u64),
+            (to, weight) => builder.big_weight(to, weight.into()),
+        }
     }
     Some((total, one))
 }

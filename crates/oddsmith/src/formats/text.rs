@@ -110,7 +110,7 @@ impl<'a> Text<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(self, word: &str) -> Result<Value> {
         if word.is_empty() { Err(self.expected("a number", word)) } else { self.at(word, Value::parse(word)) }
     }
@@ -136,17 +136,19 @@ pub fn quoted_word<'a>(rest: &mut &'a str) -> &'a str {
 }
 
 /// Refuses what cannot name a state.
-#[inline]
+#[inline(always)]
 pub fn state_name(name: &str) -> Result<&str> {
     if name.is_empty() { Err(Error::input("a state's name is missing")) } else { intact(name) }
 }
 
 /// Refuses a name that decoding has damaged, since two different names may have become one.
-#[inline]
+#[inline(always)]
 pub fn intact(name: &str) -> Result<&str> {
-    if name.is_ascii() || !name.contains(char::REPLACEMENT_CHARACTER) {
-        return Ok(name);
-    }
-    Err(Error::input(format!("the name `{}` has letters in an unknown encoding", excerpt(name)))
-        .help("save as UTF-8 (in a spreadsheet, \"CSV UTF-8\")"))
+    if name.is_ascii() || !name.contains(char::REPLACEMENT_CHARACTER) { Ok(name) } else { Err(garbled(name)) }
+}
+
+#[cold]
+fn garbled(name: &str) -> Error {
+    Error::input(format!("the name `{}` has letters in an unknown encoding", excerpt(name)))
+        .help("save as UTF-8 (in a spreadsheet, \"CSV UTF-8\")")
 }

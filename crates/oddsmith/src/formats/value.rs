@@ -8,13 +8,12 @@ use crate::{Fraction, Result};
 #[derive(Clone)]
 pub enum Value {
     Words(Words),
-    Other(Fraction),
+    Other(Box<Fraction>),
 }
 
 /// `numerator / denominator / 10^places`, not always in lowest terms. The places are kept apart
 /// because a double's seventeen digits fit a word, while their power of ten often does not.
 #[derive(Clone, Copy, Debug)]
-#[repr(Rust, packed)]
 pub struct Words {
     pub numerator: u64,
     pub denominator: u64,
@@ -23,9 +22,12 @@ pub struct Words {
 
 impl Value {
     /// Reads just what [`Fraction`] does, and leaves it all but the plain forms.
-    #[inline]
+    #[inline(always)]
     pub fn parse(text: &str) -> Result<Self> {
-        Words::parse(text).map_or_else(|| text.parse().map(Self::Other), |words| Ok(Self::Words(words)))
+        match Words::parse(text) {
+            Some(words) => Ok(Self::Words(words)),
+            None => text.parse().map(|fraction| Self::Other(Box::new(fraction))),
+        }
     }
 }
 
@@ -35,13 +37,13 @@ impl From<Value> for Fraction {
             Value::Words(Words { numerator, denominator, places }) => {
                 Self::new(numerator, UBig::from(10u8).pow(places.into()) * denominator)
             }
-            Value::Other(fraction) => fraction,
+            Value::Other(fraction) => *fraction,
         }
     }
 }
 
 impl Words {
-    #[inline]
+    #[inline(always)]
     pub fn parse(text: &str) -> Option<Self> {
         let (mut numerator, mut rest) = digits(0, text.as_bytes())?;
         let mut places = 0;

@@ -71,9 +71,9 @@ pub fn unguarded(cell: &str) -> &str {
 }
 
 /// A number, perhaps with a decimal comma. No probability has thousands for a comma to mark.
-#[inline]
+#[inline(always)]
 pub fn number(cell: &str) -> Result<Value> {
-    Words::parse(cell).map_or_else(|| unusual_number(cell), |words| Ok(Value::Words(words)))
+    if let Some(words) = Words::parse(cell) { Ok(Value::Words(words)) } else { unusual_number(cell) }
 }
 
 fn unusual_number(cell: &str) -> Result<Value> {

@@ -69,7 +69,7 @@ impl Table<'_> {
     }
 
     /// Whether `row` is below the header. It must then fit the columns.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_data(&self, columns: &Columns, row: &Row) -> Result<bool> {
         match (columns.width..row.cells.len()).find(|&column| !row.cell(column).is_empty()) {
             Some(column) if row.place >= columns.start => {

@@ -10,6 +10,9 @@ use crate::formats::value::Value;
 use crate::formats::{Edges, Model, Reading};
 use crate::{Fraction, Result, excerpt};
 
+/// Rows whose names are looked up together: enough for cache misses to overlap, in little memory.
+const GROUP_ROWS: usize = 256;
+
 /// Rows of an edge list, parsed but for their states' numbers.
 #[derive(Default)]
 struct Batch {
@@ -46,16 +49,20 @@ impl Table<'_> {
             if self.is_data(columns, row)? { self.gather(columns, batch, row) } else { Ok(()) }
         };
         self.rows().batches(gather, |Batch { text, names, chances, shares }| {
-            let states = edges.states_of(names.into_iter().map(|name| &text[name]));
-            let mut shares = shares.iter();
-            for (&[from, to], (chance, place)) in states.as_chunks().0.iter().zip(chances) {
-                let earner = if reading.by_column { to } else { from };
-                let mut own = shares.by_ref().take(columns.rewards.len()).enumerate();
-                edges
-                    .push(from, to, chance, place)
-                    .and_then(|()| own.try_for_each(|(reward, share)| edges.earn(reward, earner, share)))
-                    .map_err(|error| self.locate_cell(error, &self.row_at(place), columns.value))?;
+            let (mut chances, mut shares) = (chances.drain(..), shares.drain(..));
+            for group in names.chunks(2 * GROUP_ROWS) {
+                let states = edges.states_of(group.iter().map(|name| &text[name.clone()]));
+                for (&[from, to], (chance, place)) in states.as_chunks().0.iter().zip(&mut chances) {
+                    let earner = if reading.by_column { to } else { from };
+                    let mut own = shares.by_ref().take(columns.rewards.len()).enumerate();
+                    edges
+                        .push(from, to, chance, place)
+                        .and_then(|()| own.try_for_each(|(reward, share)| edges.earn(reward, earner, &share)))
+                        .map_err(|error| self.locate_cell(error, &self.row_at(place), columns.value))?;
+                }
             }
+            text.clear();
+            names.clear();
             Ok(())
         })?;
         self.check_header(columns, |name| edges.has_state(name))?;

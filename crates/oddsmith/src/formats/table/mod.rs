@@ -58,8 +58,9 @@ impl<'a> Table<'a> {
         let head = text.lines().nth(2).map_or(text.0.len(), |line| text.place(line) as usize + HEAD_BYTES);
         let head = Text(&text.0[..text.0.floor_char_boundary(head.min(4 * LINE_BYTES))]);
         let delimiter = DELIMITERS.into_iter().rev().max_by_key(|&delimiter| {
-            let rows = Table { text: head, delimiter, sheet: None }.head();
-            rows.iter().filter(|row| row.cells.len() > 1 && row.has_number()).count()
+            let is_used = head.0.as_bytes().contains(&delimiter);
+            let rows = is_used.then(|| Table { text: head, delimiter, sheet: None }.head());
+            rows.iter().flatten().filter(|row| row.cells.len() > 1 && row.has_number()).count()
         });
         Ok(Self { text, delimiter: delimiter.unwrap_or(b','), sheet: None })
     }

@@ -18,13 +18,13 @@ pub struct Row {
 
 impl Row {
     /// A cell without the spaces around it; past the row's end, an empty one.
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", cell::trimmed)
     }
 
     /// A cell as a state's name.
-    #[inline]
+    #[inline(always)]
     pub fn name(&self, column: usize) -> &str {
         cell::unguarded(self.cell(column))
     }
@@ -44,11 +44,12 @@ impl Row {
         self.filled().any(|(_, cell)| cell::is_number(cell))
     }
 
-    /// Whether it starts with `#`, and not just because a name such as `#1` does.
+    /// Whether it is blank, or starts with `#` and not just because a name such as `#1` does.
     #[inline]
-    fn is_comment(&self, is_spaced: bool) -> bool {
-        match self.cell(0).strip_prefix('#') {
-            None => false,
+    fn is_skipped(&self, is_spaced: bool) -> bool {
+        let first = self.cell(0);
+        match first.strip_prefix('#') {
+            None => first.is_empty() && self.width() == 0,
             Some("") if is_spaced => true,
             Some(rest) => self.width() == 1 || rest.starts_with(' ') && !self.has_number(),
         }
@@ -78,7 +79,7 @@ impl<'a> RowReader<'a> {
             if self.is_spaced && row.cells.iter().any(str::is_empty) {
                 row.cells = row.cells.iter().filter(|cell| !cell.is_empty()).collect();
             }
-            if row.filled().next().is_some() && !row.is_comment(self.is_spaced) {
+            if !row.is_skipped(self.is_spaced) {
                 return true;
             }
         }
@@ -86,25 +87,28 @@ impl<'a> RowReader<'a> {
     }
 
     /// Gathers the rows into batches on one thread, while another takes in the batch before.
-    /// Only what `gather` keeps crosses between the cores' caches.
+    /// Only what `gather` keeps crosses between the cores' caches. `take` empties a batch for reuse.
     pub fn batches<Batch: Default + Send>(
         mut self,
         gather: impl Fn(&mut Batch, &Row) -> Result<()> + Sync,
-        mut take: impl FnMut(Batch) -> Result<()>,
+        mut take: impl FnMut(&mut Batch) -> Result<()>,
     ) -> Result<()> {
         let work = self.csv.get_ref().len() as f64;
-        let mut next = || {
-            let (mut batch, mut row, end) = (None, Row::default(), self.csv.position().byte() + BATCH_BYTES);
-            while self.csv.position().byte() < end && self.read(&mut row) {
-                gather(batch.get_or_insert_default(), &row)?;
+        let mut row = Row::default();
+        let mut fill = |batch: &mut Batch| {
+            let start = self.csv.position().byte();
+            while self.csv.position().byte() < start + BATCH_BYTES && self.read(&mut row) {
+                gather(batch, &row)?;
             }
-            Ok(batch)
+            Ok(self.csv.position().byte() > start)
         };
-        let mut ready = next();
-        while let Some(batch) = ready? {
+        let (mut full, mut empty) = Default::default();
+        let mut is_filled = fill(&mut full);
+        while is_filled? {
             let taken;
-            (taken, ready) = parallel::join(work, || take(batch), &mut next);
+            (taken, is_filled) = parallel::join(work, || take(&mut full), || fill(&mut empty));
             taken?;
+            std::mem::swap(&mut full, &mut empty);
         }
         Ok(())
     }
