@@ -78,7 +78,7 @@ fn transitions(text: Text, reading: &Reading) -> Result<Model> {
     // Storm's header is the kind of model, and PRISM's is counts.
     let (states, count) = if kind(header).is_some() {
         text.at(header, check_kind(header))?;
-        text.check_lines()?;
+        text.check_lines(true)?;
         (None, None)
     } else {
         let (states, count) = (text.count(word(&mut header), "states", limits::STATES)?, word(&mut header));

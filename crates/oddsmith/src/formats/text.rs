@@ -74,12 +74,11 @@ impl<'a> Text<'a> {
     }
 
     /// Refuses a list with more lines than a chain may have transitions, before any is read.
-    pub fn check_lines(self) -> Result<()> {
+    pub fn check_lines(self, has_header: bool) -> Result<()> {
         if self.0.len() as u64 <= limits::EDGES {
             return Ok(());
         }
-        // The header is no transition.
-        let lines = memchr::memchr_iter(b'\n', self.0.as_bytes()).count().saturating_sub(1);
+        let lines = memchr::memchr_iter(b'\n', self.0.as_bytes()).count().saturating_sub(has_header.into());
         limits::check(lines as u64, limits::EDGES, "lines of transitions")
     }
 

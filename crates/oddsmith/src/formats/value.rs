@@ -88,7 +88,8 @@ fn whole(text: &[u8]) -> Option<u64> {
 fn digits(mut value: u64, text: &[u8]) -> Option<(u64, &[u8])> {
     let mut rest = text;
     while let [digit @ b'0'..=b'9', tail @ ..] = rest {
-        value = value.checked_mul(10)?.checked_add(u64::from(digit - b'0'))?;
+        // A comparison is off the critical path, where a checked product is not.
+        value = (value <= u64::MAX / 10).then(|| value * 10)?.checked_add(u64::from(digit - b'0'))?;
         rest = tail;
     }
     (rest.len() < text.len()).then_some((value, rest))

@@ -17,7 +17,7 @@ pub struct Columns {
     /// Cells from this column on must be empty.
     width: usize,
     /// Rows above this place are not data.
-    start: Place,
+    pub start: Place,
     /// The header, if its words are not known ones.
     pub unknown_header: Option<Row>,
 }

@@ -42,7 +42,7 @@ impl Table<'_> {
     }
 
     pub(super) fn edge_list(&self, columns: &Columns, reading: &Reading) -> Result<Model> {
-        self.text.check_lines()?;
+        self.text.check_lines(columns.start > 0)?;
         let mut edges = Edges::new();
         columns.rewards.iter().for_each(|(_, name)| edges.declare_reward(name.clone()));
         let gather = |batch: &mut Batch, row: &Row| {
