@@ -5,7 +5,7 @@ use super::columns::Columns;
 use super::{Row, Table};
 use crate::formats::value::integer;
 use crate::formats::{Layout, Model, Reading};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// The top of a table. Any rows above these are titles.
 pub struct Head<'a> {
@@ -46,7 +46,10 @@ impl Table<'_> {
         match reading.layout {
             Some(Layout::Edges) => edges(),
             None if is_list(&head) && is_small => either(&head, edges(), self.matrix(&head, reading)),
-            None if is_list(&head) => edges().or_else(|error| self.matrix(&head, reading).map_err(|_| error)),
+            None if is_list(&head) => edges().or_else(|error| match error.kind() {
+                ErrorKind::Input => self.matrix(&head, reading).map_err(|_| error),
+                _ => Err(error),
+            }),
             _ => self.matrix(&head, reading),
         }
     }
