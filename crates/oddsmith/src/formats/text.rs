@@ -64,8 +64,22 @@ impl<'a> Text<'a> {
 
     /// A header's count of `what`.
     pub fn count(self, word: &str, what: &str, limit: u64) -> Result<usize> {
-        let count = integer(word).ok_or_else(|| self.expected(&format!("the number of {what}"), word))?;
-        self.at(word, limits::check(count, limit, what).map(|()| count as usize))
+        match integer(word) {
+            Some(count) if count <= limit => Ok(count as usize),
+            _ if word.is_empty() || !word.bytes().all(|byte| byte.is_ascii_digit()) => {
+                Err(self.expected(&format!("the number of {what}"), word))
+            }
+            _ => self.at(word, Err(Error::limit(format!("{} {what} is past the limit of {limit}", excerpt(word))))),
+        }
+    }
+
+    /// Refuses a list with more lines than a chain may have transitions, before any is read.
+    pub fn check_lines(self, has_header: bool) -> Result<()> {
+        if self.0.len() as u64 <= limits::EDGES {
+            return Ok(());
+        }
+        let lines = memchr::memchr_iter(b'\n', self.0.as_bytes()).count().saturating_sub(has_header.into());
+        limits::check(lines as u64, limits::EDGES, "lines of transitions")
     }
 
     /// Holds a header to the count that it gave in `word`.
@@ -95,7 +109,7 @@ impl<'a> Text<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(self, word: &str) -> Result<Value> {
         if word.is_empty() { Err(self.expected("a number", word)) } else { self.at(word, Value::parse(word)) }
     }
@@ -121,17 +135,19 @@ pub fn quoted_word<'a>(rest: &mut &'a str) -> &'a str {
 }
 
 /// Refuses what cannot name a state.
-#[inline]
+#[inline(always)]
 pub fn state_name(name: &str) -> Result<&str> {
     if name.is_empty() { Err(Error::input("a state's name is missing")) } else { intact(name) }
 }
 
 /// Refuses a name that decoding has damaged, since two different names may have become one.
-#[inline]
+#[inline(always)]
 pub fn intact(name: &str) -> Result<&str> {
-    if name.is_ascii() || !name.contains(char::REPLACEMENT_CHARACTER) {
-        return Ok(name);
-    }
-    Err(Error::input(format!("the name `{}` has letters in an unknown encoding", excerpt(name)))
-        .help("save as UTF-8 (in a spreadsheet, \"CSV UTF-8\")"))
+    if name.is_ascii() || !name.contains(char::REPLACEMENT_CHARACTER) { Ok(name) } else { Err(garbled(name)) }
+}
+
+#[cold]
+fn garbled(name: &str) -> Error {
+    Error::input(format!("the name `{}` has letters in an unknown encoding", excerpt(name)))
+        .help("save as UTF-8 (in a spreadsheet, \"CSV UTF-8\")")
 }
