@@ -95,10 +95,6 @@ pub fn read_chain(path: &str, reading: &Reading) -> Result<Model> {
 
 /// The same, for a file that held `contents`.
 pub fn parse_chain(path: &str, contents: &[u8], reading: &Reading) -> Result<Model> {
-    let kind = extension(Path::new(path.strip_suffix(".gz").unwrap_or(path)));
-    if let (Some(_), Some(kind @ ("tra" | "drn" | "mtx" | "json"))) = (reading.layout, kind.as_deref()) {
-        return Err(Error::input(format!("a layout was given, but a .{kind} file is no table")).in_file(path));
-    }
     formats::read(path, contents, reading, &|beside| Path::new(beside).is_file().then(|| bytes(beside)).transpose())
 }
 

@@ -1,10 +1,9 @@
 //! Builds a chain row by row.
 
 use dashu_int::UBig;
-use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
+use dashu_int::ops::{BitTest, Gcd};
 
 use super::{Chain, Naturals};
-use crate::number::lcm;
 use crate::{Error, Fraction, Result, limits};
 
 /// Builds a [`Chain`], one state's row after another, from state 0 on.
@@ -96,25 +95,19 @@ impl ChainBuilder {
         if let Some(weight) = row.iter().find(|weight| weight.is_negative()) {
             return Err(Error::input(format!("a transition has the negative weight {weight}")));
         }
-        // Every weight gets as long as the common denominator, so that is checked as it grows.
-        let (mut denominator, before) = (UBig::ONE, self.large_bytes);
-        for weight in &row {
-            denominator = lcm(denominator, weight.denominator());
-            self.large_bytes =
-                before + (row.len() * (denominator.bit_len().max(weight.numerator().bit_len()) / 8)) as u64;
-            limits::check(self.large_bytes, limits::WEIGHT_BYTES, "bytes of exact chances").map_err(|error| {
-                error.help("use fewer different denominators in a row, or give extra rolls a `limit`")
-            })?;
-        }
-        let weights =
-            Vec::from_iter(row.iter().map(|weight| weight.numerator() * (&denominator / weight.denominator())));
-        let common = weights.iter().fold(UBig::ZERO, |common, weight| weight.gcd(&common));
+        let too_long =
+            |error: Error| error.help("use fewer different denominators in a row, or give extra rolls a `limit`");
+        let (weights, _) = Fraction::weights(&row, &mut { self.large_bytes }).map_err(too_long)?;
+        let common = weights
+            .iter()
+            .fold(UBig::ZERO, |common, weight| if common.is_one() { common } else { weight.gcd(&common) });
         let mut total = UBig::ZERO;
-        for weight in weights {
-            let weight = weight.unsigned_abs() / &common;
+        for weight in weights.into_iter().map(|weight| if common.is_one() { weight } else { weight / &common }) {
             total += &weight;
+            self.large_bytes += weight.bit_len() as u64 / 8;
             self.chain.weights.push(weight);
         }
+        limits::check(self.large_bytes, limits::WEIGHT_BYTES, "bytes of exact chances").map_err(too_long)?;
         self.chain.totals.push(total);
         Ok(())
     }

@@ -158,10 +158,8 @@ fn look_alikes(model: &Model) -> Option<String> {
     let letters = |name: &str| excerpt(name).replace(|c: char| !c.is_alphabetic(), "");
     let is_one_off =
         |slip: &str, name: &str| letters(slip).len() > 3 && strsim::osa_distance(&letters(slip), &letters(name)) == 1;
-    let one_off = |name: &str| {
-        let few = with_row(false).take_while(|_| names.len() <= 300 && rowless.len() <= 20);
-        few.map(|(_, slip)| slip).find(|slip| is_one_off(slip, name))
-    };
+    let few = Vec::from_iter(with_row(false).filter(|_| names.len() <= 300 && rowless.len() <= 20));
+    let one_off = |name: &str| few.iter().map(|&(_, slip)| slip).find(|slip| is_one_off(slip, name));
     let (slip, name) = with_row(true)
         .take_while(|_| !rowless.is_empty())
         .find_map(|(_, name)| Some((rowless.get(&folded(name)).copied().or_else(|| one_off(name))?, name)))?;

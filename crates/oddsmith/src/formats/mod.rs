@@ -87,11 +87,12 @@ pub fn read(
         let content = bytes::to_text(&bytes)?;
         let text = Text(&content);
         match Format::of(name, text) {
+            Format::Table => Table::new(text)?.read(reading),
+            _ if reading.layout.is_some() => Err(Error::input("a layout was given, but this file is no table")),
             Format::Drn => drn::read(text, reading),
             Format::Explicit => explicit::read(name, text, reading, beside),
             Format::Json => json::read(text, reading),
             Format::Market => market::read(text, reading),
-            Format::Table => Table::new(text)?.read(reading),
         }
     });
     model.map_err(|error: Error| error.in_file(name))

@@ -79,7 +79,11 @@ impl Fraction {
             *spent = before + one.bit_len() as u64 / 8 * shares.len() as u64;
             limits::check(*spent, limits::WEIGHT_BYTES, "bytes of chances over their common denominators")?;
         }
-        Ok((shares.iter().map(|share| share.numerator().unsigned_abs() * (&one / share.denominator())).collect(), one))
+        let weight = |share: &Self| match share.numerator().unsigned_abs() {
+            size if *share.denominator() == one => size,
+            size => size * (&one / share.denominator()),
+        };
+        Ok((shares.iter().map(weight).collect(), one))
     }
 }
 

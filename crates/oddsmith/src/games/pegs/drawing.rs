@@ -6,7 +6,7 @@ use crate::{Error, Result, limits, parallel};
 /// Gives an error the place of a slice of the drawing.
 pub(super) type Marker<'a> = &'a (dyn Fn(Error, &str) -> Error + Sync);
 
-/// Whether `text` starts as a drawing of a peg board does, and as no TOML or chain file can.
+/// Whether `text` starts as a drawing of a peg board does, and as no TOML file can.
 pub fn starts_with_mark(text: &str) -> bool {
     first_line(text).is_some_and(|line| line.starts_with(['*', '.']))
 }

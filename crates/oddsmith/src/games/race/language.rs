@@ -123,7 +123,9 @@ impl Vocabulary {
         for clause in
             words.split(|word| matches!(*word, "," | ";" | "then" | "and")).filter(|clause| !clause.is_empty())
         {
-            if let (Some(Action::Next(squares)), Ok(more)) = (script.last_mut(), self.squares_in(clause)) {
+            if let Some(Action::Next(squares)) = script.last_mut()
+                && let Ok(more) = self.squares_in(clause)
+            {
                 squares.extend(more);
                 squares.sort_unstable();
             } else if let Some((_, named)) = self.actions.get(&key(&clause.concat())) {
