@@ -179,7 +179,7 @@ fn a_flag_that_would_have_no_effect_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("m.tra"), "2 1\n0 1 1\n").unwrap();
     for (line, message) in [
-        ("chain m.tra --layout edges", "a .tra file is no table"),
+        ("chain m.tra --layout edges", "this file is no table"),
         ("export m.tra --per roll", "this is a chain"),
         ("export poj1644 --players 2 --per roll", "in turns only"),
         ("export poj1644 --format prism --output n.lab", "one of the model's side files"),

@@ -4,7 +4,7 @@ use super::{Odds, Way};
 use crate::chain::graph::{components, search};
 use crate::number::Wide;
 use crate::solve::step::timeline::{Effort, Part, Timeline};
-use crate::{Error, Number, Precision, Result};
+use crate::{Error, Number, Options, Precision, Result, unless_too_large};
 
 /// The quickest way to the target.
 #[derive(Clone, Debug)]
@@ -88,6 +88,7 @@ impl Odds<'_> {
         let (mut timeline, mut weights) = (Timeline::new(&way.passage, start, effort, &self.options), None);
         // `unseen` bounds the turns whose computed chance is zero, which may be very many.
         let (mut best, mut unseen, mut rivals, mut next_look) = (Wide::ZERO, Wide::ZERO, Vec::new(), 8);
+        let mut next_try = 4e6 + 2e3 * way.passage.chain.edges() as f64;
         loop {
             timeline.step()?;
             let (turn, chance) = (timeline.turn(), timeline.bounds(Part::Arrived));
@@ -105,9 +106,11 @@ impl Odds<'_> {
             }
             next_look = turn + 8 + turn / 64;
             // Past a peak, a solve may save stepping on until hardly anything is alive.
-            let is_slow = timeline.spent() > 1e6 + 1e3 * way.passage.chain.edges() as f64;
-            if weights.is_none() && is_slow && chance.high < best && !timeline.has_settled() {
-                weights = Some(self.arrivals_per_visit(way, start)?);
+            let is_past = rivals.last().is_some_and(|&(peak, _)| turn > peak + peak / 8);
+            if weights.is_none() && is_past && !timeline.has_settled() && timeline.side_allowance() > next_try {
+                let options = self.options.with(Precision::Approximate).work_limit(timeline.side_allowance());
+                weights = unless_too_large(self.arrivals_per_visit(way, start, &options))?;
+                next_try = 4.0 * timeline.side_allowance();
             }
             match timeline.later_arrivals(weights.as_deref()) {
                 Some(later) if later.max(unseen) < best => {
@@ -124,13 +127,12 @@ impl Odds<'_> {
     }
 
     /// The weights of [`Timeline::later_arrivals`].
-    fn arrivals_per_visit(&self, way: &Way, start: usize) -> Result<Vec<Wide>> {
-        let options = self.options.with(Precision::Approximate);
-        let reach = self.reach_under(&options)?.span().high;
+    fn arrivals_per_visit(&self, way: &Way, start: usize, options: &Options) -> Result<Vec<Wide>> {
+        let reach = self.reach_under(options)?.span().high;
         let weight = |visits: &Number| match visits.span().low {
             Wide::ZERO => Wide::power_of_two(5000),
             low => (reach / low).raised(),
         };
-        Ok(way.visits(start, &options)?.iter().map(weight).collect())
+        Ok(way.visits(start, options)?.iter().map(weight).collect())
     }
 }

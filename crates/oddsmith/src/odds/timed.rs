@@ -37,28 +37,35 @@ impl Odds<'_> {
                 return Ok(vec![meeting_halfway(&passage, start, turns, options)?]);
             }
             let mut timeline = Timeline::new(&passage, start, effort, options).until(turns);
-            // A solve costs about as much as these first steps, which are often enough.
-            timeline.finished_by(turns.min(1024))?;
-            let goes_on = !timeline.has_settled() && timeline.bounds(Part::Alive).high > Wide::power_of_two(-40);
-            let is_far = effort == Effort::Quick && self.horizon.is_none() && turns > 16_000 && goes_on;
-            let late = if options.takes(Shortcut::Tail, is_far) { self.within_late(turns, options)? } else { None };
-            Ok(vec![late.map_or_else(|| timeline.finished_by(turns), Ok)?])
+            for pause in (10..64).step_by(2).map(|power| 1u64 << power).take_while(|&pause| pause <= turns.max(1024)) {
+                timeline.finished_by(pause.min(turns))?;
+                let goes_on = !timeline.has_settled() && timeline.bounds(Part::Alive).high > Wide::power_of_two(-40);
+                let is_far = effort == Effort::Quick && self.horizon.is_none() && turns / 16 > pause && goes_on;
+                if !options.takes(Shortcut::Tail, is_far) {
+                    break;
+                }
+                match unless_too_large(self.within_late(turns, &options.work_limit(timeline.side_allowance())))? {
+                    Some(span) if span.is_tight() => return Ok(vec![span]),
+                    Some(_) => break,
+                    None => {}
+                }
+            }
+            Ok(vec![timeline.finished_by(turns)?])
         };
         let job =
             Job { exact_work: counter.within_work(turns), effort: if is_long { Effort::Deep } else { Effort::Quick } };
         Ok(job.answer(options, exactly, roughly)?.remove(0))
     }
 
-    /// Bounds on [`Self::within`], if nearly every game is over by then.
+    /// Bounds on [`Self::within`], which are tight if nearly every game is over by then.
     ///
     /// The expected turns m that are left from each state lie between 1 and some M, and a step takes
     /// 1 from them. So it shrinks them by 1 − 1/M or more, and at most M·exp(−turns/M) is still alive.
-    fn within_late(&self, turns: u64, options: &Options) -> Result<Option<Span>> {
+    fn within_late(&self, turns: u64, options: &Options) -> Result<Span> {
         let most = self.way()?.longest_stay(options)?;
         let halvings = (1.44 * turns as f64 / most.to_f64()).min(5000.0) as i64;
         let reach = self.reach_under(&options.with(Precision::Approximate))?.span();
-        Ok(Some(Span { low: reach.low.minus(most * Wide::power_of_two(-halvings)), ..reach })
-            .filter(|span| span.is_tight()))
+        Ok(Span { low: reach.low.minus(most * Wide::power_of_two(-halvings)), ..reach })
     }
 
     /// The chances of first reaching the target after exactly 0, 1, ... `turns` turns.

@@ -87,6 +87,11 @@ impl Odds<'_> {
         way.chance_of(start, way.passage.goal(), options)
     }
 
+    /// A guess at the length of the denominators of exact answers.
+    pub(crate) fn fraction_bits(&self) -> Result<f64> {
+        Ok(self.way()?.system().denominator_bits())
+    }
+
     /// The chance of never reaching the target. Unlike `1 - reach`, its bounds stay tight when small.
     pub fn miss(&self) -> Result<Number> {
         let Some((way, start)) = self.underway()? else { return Ok(&Number::ONE - &self.arrived_at_once()) };

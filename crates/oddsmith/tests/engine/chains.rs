@@ -214,6 +214,12 @@ fn leaps_agree_with_the_recurrence() {
         for options in [settling.clone(), settling.insisting(Tail, true)] {
             assert_holds(&within(options), exact.exact(), Precision::Approximate);
         }
+        let starts = [0, rng.usize(..size)];
+        let [exact, rough] = PRECISIONS.map(|precision| {
+            let seats = layers.odds().target([size, size + 1]).options(precision).seats(&starts).unwrap();
+            Vec::from_iter(seats.wins.into_iter().chain(seats.rounds))
+        });
+        rough.iter().zip(&exact).for_each(|(rough, exact)| assert_holds(rough, exact.exact(), Precision::Approximate));
     });
 }
 
@@ -253,6 +259,18 @@ fn the_mode_of_a_long_walk_needs_no_wait_for_its_end() {
     let mode = (0..5000).max_by_key(|&turn| &chances[turn as usize]);
     let options = Options::default().work_limit(2e7);
     assert_eq!(ruin(last).odds().start(100).options(options).mode().unwrap(), mode);
+}
+
+#[test]
+fn an_early_peak_is_not_taken_for_the_mode() {
+    // A few games end at once, and the rest walk. By the heat equation, their chance peaks near turn
+    // 150² / 3, at 2 · 0.925 / 150², or one in 12,160.
+    let walk = |at: usize| if at.is_multiple_of(300) { vec![] } else { vec![(at - 1, 1), (at + 1, 1)] };
+    for (rare, is_early) in [(12_000, true), (12_300, false)] {
+        let late = chain((0..=300).map(walk).chain([vec![(0, 1), (150, rare)]]));
+        let mode = late.odds().start(301).mode().unwrap().unwrap();
+        assert!(if is_early { mode == 1 } else { (7400..7600).contains(&mode) }, "{mode}");
+    }
 }
 
 #[test]

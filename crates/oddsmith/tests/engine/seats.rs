@@ -56,3 +56,24 @@ fn seats_match_the_joint_chain() {
         }
     });
 }
+
+#[test]
+fn very_slow_games_need_no_playing_out() {
+    // A corridor outlasts the first looks for settling. Then a turn in every `period` wins with chance p.
+    for (period, has_early_cycle) in [(1, false), (1, true), (3, false)] {
+        let (mut builder, rare, corridor) = (oddsmith::ChainBuilder::new(0), 10u64.pow(11), 300);
+        for state in 0..corridor + period {
+            let is_last = state + 1 == corridor + period;
+            builder.weight(state + 1, 1);
+            builder.weight(corridor, if is_last { rare - 1 } else { 0 });
+            builder.weight(0, u64::from(has_early_cycle && state == 1));
+            builder.end_row().unwrap();
+        }
+        builder.end_row().unwrap();
+        let chain = builder.finish().unwrap();
+        let seats = chain.odds().options(oddsmith::Options::default().work_limit(1e9)).seats(&[0; 3]).unwrap();
+        // With p = 1e-11, the seats are alike to ten digits, and the rounds are period / 3p to seven.
+        assert!(seats.wins.iter().all(|win| win.to_decimal(8) == "0.33333333"));
+        assert!((seats.rounds.unwrap().to_f64() * 3e-11 / period as f64 - 1.0).abs() < 1e-7);
+    }
+}

@@ -3,11 +3,8 @@
 
 use std::collections::BTreeSet;
 
-use dashu_int::UBig;
-use dashu_int::ops::EstimatedLog2;
-
 use super::moments::{Moment, Moments, Phase, Status};
-use crate::{Error, Explored, Game, Number, Options, Outcomes, Precision, Result, explore_within, limits};
+use crate::{Error, Game, Number, Options, Outcomes, Precision, Result, explore_within, limits};
 
 /// What counts as one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,10 +51,19 @@ impl Strides<'_> {
     /// Where a stride from `first` ends, when it has more than one branching.
     fn solve(&self, first: Moment, next: &mut impl Outcomes<Moment>) -> Result<()> {
         let explored = explore_within(&Inside { strides: self, first }, u64::MAX, self.options)?;
-        self.check_size(&explored)?;
         let odds = explored.odds().options(self.options.with(Precision::Exact));
         if let Some(trap) = odds.traps()?.first() {
             return Err(self.endless(trap.iter().filter_map(|&state| *explored.state(state))));
+        }
+        // Each ending begins a turn like this one, a third of its size on average.
+        let (bits, endings) =
+            (odds.fraction_bits()?, (0..explored.chain().states()).filter(|&state| odds.is_target(state)).count());
+        if bits > 256.0 && (endings as f64).powi(2) * bits / 24.0 > limits::WEIGHT_BYTES as f64 {
+            let message = format!(
+                "the chances of whole turns would take more than the limit of {} MiB",
+                limits::WEIGHT_BYTES >> 20
+            );
+            return Err(Error::limit(message).help("give extra rolls a `limit` under [again], or count --per roll"));
         }
         self.options.report("solving turns", 0.0)?;
         for (state, chance) in odds.endings()? {
@@ -66,18 +72,6 @@ impl Strides<'_> {
             }
         }
         Ok(())
-    }
-
-    /// Without a limit on rolls, each place to roll from lengthens the chances of all the endings,
-    /// and each ending begins a turn like this one, a third of its size on average.
-    fn check_size(&self, inside: &Explored<Option<Moment>>) -> Result<()> {
-        let rules = self.moments.rules;
-        let count = |phase| inside.states().flatten().filter(|moment| moment.phase == phase).count() as f64;
-        let bits =
-            count(Phase::Roll) * f64::from(rules.throws.iter().map(|throw| &throw.weight).sum::<UBig>().log2_est());
-        let bytes = if rules.again.limit.is_some() { 0.0 } else { count(Phase::Rest).powi(2) * bits / 24.0 };
-        limits::check(bytes as u64, limits::WEIGHT_BYTES, "bytes of exact chances")
-            .map_err(|error| error.help("give extra rolls a `limit` under [again], or count --per roll"))
     }
 
     fn endless(&self, trap: impl Iterator<Item = Moment>) -> Error {

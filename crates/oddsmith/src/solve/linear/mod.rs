@@ -209,7 +209,7 @@ impl System {
             let (back, on) = steps.fold((0, 0), |(back, on), step| (step.min(back), step.max(on)));
             ((1 - back) * (1 + on)) as f64
         };
-        (0..self.size).map(work).sum::<f64>() < 1e6 + 30.0 * self.chain.edges().min(50 * self.size) as f64
+        (0..self.size).map(work).sum::<f64>() < 2e4 + 20.0 * self.chain.edges().min(25 * self.size) as f64
     }
 
     /// Whether the two states lead to each other.
@@ -220,7 +220,7 @@ impl System {
 
     /// A guess at the bits of the solution's denominator: the rows' totals, multiplied along the
     /// heaviest path through the components.
-    fn denominator_bits(&self) -> f64 {
+    pub fn denominator_bits(&self) -> f64 {
         let mut heaviest = vec![0.0f64; self.components.states.len()];
         for (component, states) in self.components.states.iter().enumerate() {
             let next = states.iter().flat_map(|&state| self.chain.successors(state as usize));

@@ -30,6 +30,8 @@ struct Chances<R> {
     before: Vec<R>,
     /// Both are zero outside these states.
     live: Range<usize>,
+    /// Whether a second thread is free to take half of a step.
+    has_help: bool,
 }
 
 impl<R: Real + Cell<R>> Chances<R> {
@@ -45,7 +47,11 @@ impl<R: Real + Cell<R>> Chances<R> {
         let apply =
             |rows: Range<usize>, output| layer.apply_on(rows.clone(), &mut layer.bookmark(rows.start), now, output);
         // The other thread is still awake from the last step, so less work than usual repays it.
-        parallel::join(8.0 * work, || apply(start..middle, low), || apply(middle..end, high));
+        parallel::join(
+            if self.has_help { 8.0 * work } else { 0.0 },
+            || apply(start..middle, low),
+            || apply(middle..end, high),
+        );
         swap(&mut self.now, &mut self.before);
     }
 }
@@ -91,10 +97,12 @@ impl<R: Real + Cell<R>> Flow<R> {
     }
 
     fn terms(passage: &Passage) -> impl Iterator<Item = (usize, usize, R)> {
-        (0..passage.len()).flat_map(|from| {
-            let total = passage.chain.total(from);
-            passage.chain.row(from).map(move |(to, weight)| (from, to, R::ratio(&weight, &total)))
-        })
+        (0..passage.len()).flat_map(|from| Self::row(passage, from))
+    }
+
+    fn row(passage: &Passage, from: usize) -> impl Iterator<Item = (usize, usize, R)> {
+        let total = passage.chain.total(from);
+        passage.chain.row(from).map(move |(to, weight)| (from, to, R::ratio(&weight, &total)))
     }
 
     /// `terms` are the output, the input and the weight.
@@ -106,9 +114,16 @@ impl<R: Real + Cell<R>> Flow<R> {
         floor: i64,
     ) -> Self {
         let width = ((passage.chain.edges() + states / 2) / states).max(1);
-        let (mut layer, mut fan_in) = (LayerBuilder::new(states, width, states, Some(R::ZERO)), vec![0u32; states]);
+        // With fair dice nearly all chances are equal, and need not be stored.
+        let sample = Vec::from_iter(
+            (0..passage.len()).step_by(passage.len() / 64 + 1).flat_map(|from| Self::row(passage, from)),
+        );
+        let is_usual = |usual: &R| 8 * sample.iter().filter(|term| term.2 != *usual).count() < sample.len();
+        let usual = Some(sample[sample.len() / 2].2).filter(|usual| width < 16 && is_usual(usual));
+        let mut layer = LayerBuilder::new(states, width, states, usual.is_none().then_some(R::ZERO)).scaled(usual);
+        let mut fan_in = vec![0u32; states];
         for (output, input, chance) in terms {
-            layer.add(output, input, chance, false);
+            layer.add(output, input, chance, Some(chance) == usual);
             fan_in[output] += 1;
         }
         let before = vec![R::ZERO; states + 1];
@@ -117,7 +132,7 @@ impl<R: Real + Cell<R>> Flow<R> {
         Self {
             layer: layer.indexed(),
             ends: Default::default(),
-            chances: Chances { now, before, live: start..start + 1 },
+            chances: Chances { now, before, live: start..start + 1, has_help: true },
             floor: R::from_wide(Wide::power_of_two(SCALE + floor)),
             arrived: R::ZERO,
             ended: [R::ZERO; 2],
@@ -274,6 +289,7 @@ impl<R: Real + Cell<R>> Flow<R> {
 pub(crate) fn meeting_halfway(passage: &Passage, start: usize, turns: u64, options: &Options) -> Result<Span> {
     let run = |mut flow: Flow<f64>, turns: u64| {
         let mut meter = Meter::new(options, "stepping");
+        flow.chances.has_help = false;
         for turn in 1..=turns {
             flow.step();
             flow.trim(turn.is_multiple_of(STRIDE));

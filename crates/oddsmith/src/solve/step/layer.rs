@@ -41,6 +41,8 @@ pub(super) struct Layer<W> {
     sources: Vec<u32>,
     /// By slot. In an *even* layer this is empty, and only terms of weight 1 take slots.
     weights: Vec<W>,
+    /// What stands in for that weight of 1, if anything does.
+    usual: Option<W>,
     /// Output, input and weight, in the order of the outputs.
     extras: Vec<(u32, u32, W)>,
     /// For each cell, the lowest row that it or a later cell feeds, and the end of the rows that it
@@ -62,9 +64,15 @@ impl<W: Clone> LayerBuilder<W> {
         let weights = filler.map_or_else(Vec::new, |filler| vec![filler; rows * width]);
         let (sources, extras) = ([blank].repeat(rows * width), Vec::with_capacity(rows / 4));
         Self {
-            layer: Layer { rows, width, blank, band: 0, sources, weights, extras, spread: Vec::new() },
+            layer: Layer { rows, width, blank, band: 0, sources, weights, usual: None, extras, spread: Vec::new() },
             filled: Vec::new(),
         }
+    }
+
+    /// For an even layer whose slots all have the weight `usual`.
+    pub fn scaled(mut self, usual: Option<W>) -> Self {
+        self.layer.usual = usual;
+        self
     }
 
     /// Puts a term in its row's next free slot.
@@ -189,11 +197,15 @@ impl<W> Layer<W> {
     /// Computes one of several runs of rows that follow each other. `output` holds just those rows.
     #[inline(always)]
     pub fn apply_on<C: Cell<W>>(&self, rows: Range<usize>, bookmark: &mut usize, input: &[C], output: &mut [C]) {
-        // A coin and a die get their own unrolled copies.
+        // A coin, a grid and a die get their own unrolled copies.
         match self.width {
             2 => self.gather(2, rows.clone(), input, output),
+            4 => self.gather(4, rows.clone(), input, output),
             6 => self.gather(6, rows.clone(), input, output),
             width => self.gather(width, rows.clone(), input, output),
+        }
+        if let Some(usual) = &self.usual {
+            output.iter_mut().for_each(|sum| *sum = sum.times(usual));
         }
         let mut done = 0;
         for (to, from, weight) in &self.extras[*bookmark..] {

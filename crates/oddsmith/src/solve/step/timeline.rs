@@ -162,9 +162,10 @@ impl<'a> Timeline<'a> {
         }, leaps => leaps.later_arrivals())
     }
 
-    /// The work so far.
-    pub fn spent(&self) -> f64 {
-        self.meter.spent
+    /// The work that a solve may take, if it could spare the rest of the stepping. That may yet
+    /// settle at any turn, so this is no more than a few times the work so far.
+    pub fn side_allowance(&self) -> f64 {
+        1e6 + 2.0 * self.meter.spent
     }
 
     /// Moves on one turn.

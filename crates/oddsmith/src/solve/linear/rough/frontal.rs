@@ -3,6 +3,9 @@
 //! As in [`eliminate`](crate::solve::linear::eliminate), a pivot is the sum of what leaves its
 //! state. Nothing cancels, so even a badly conditioned chain gets good factors.
 
+use std::iter::repeat_n;
+use std::mem::take;
+
 use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayViewMut2, s};
 
@@ -34,15 +37,26 @@ struct Block<'a> {
     weights: Vec<f64>,
 }
 
+fn position(members: &[u32], member: u32) -> usize {
+    members.partition_point(|&other| other < member)
+}
+
 impl<'a> Block<'a> {
     fn width(&self) -> usize {
         self.members.len() + 1
     }
 
-    /// Adds a block of some of the members. `position` gives their places here.
-    fn absorb(&mut self, other: &Self, position: &[u32]) {
-        let (width, places) = (self.width(), other.members.iter().map(|&member| position[member as usize] as usize));
-        let columns: Vec<usize> = places.chain([width - 1]).collect();
+    /// The sum of `parts`, whose members are among these.
+    fn sum(members: &'a [u32], parts: Vec<Self>) -> Self {
+        let mut sum = Self { members, weights: vec![0.0; members.len() * (members.len() + 1)] };
+        parts.iter().for_each(|part| sum.absorb(part));
+        sum
+    }
+
+    fn absorb(&mut self, other: &Self) {
+        let width = self.width();
+        let columns: Vec<usize> =
+            other.members.iter().map(|&member| position(self.members, member)).chain([width - 1]).collect();
         for (&place, weights) in columns.iter().zip(other.weights.chunks_exact(other.width())) {
             let row = &mut self.weights[place * width..][..width];
             columns.iter().zip(weights).for_each(|(&column, weight)| row[column] += weight);
@@ -91,19 +105,15 @@ impl Frontal {
         let (fronts, size) = (plan.fronts(moves), moves.len());
         let terms = fronts.iter().map(|(count, members)| count * (2 * members.len() - count - 1) / 2).sum();
         let [mut lower, mut upper, mut pivots] = [terms, terms, size].map(Vec::with_capacity);
-        // What eliminated fronts leave behind waits at its first member.
-        let (mut waiting, mut position) = (vec![Vec::new(); size], vec![0; size]);
-        let mut front = Block { members: &[], weights: Vec::new() };
-        for (count, members) in fronts.iter() {
-            let width = members.len() + 1;
-            front.members = members;
-            front.weights.clear();
-            front.weights.resize(members.len() * width, 0.0);
-            members.iter().zip(0..).for_each(|(&member, place)| position[member as usize] = place);
+        // What a front leaves behind waits for the front of its first member.
+        let front_of = Vec::from_iter(fronts.iter().zip(0u32..).flat_map(|((count, _), front)| repeat_n(front, count)));
+        let mut waiting = vec![(0, Vec::new()); fronts.iter().len()];
+        for (index, (count, members)) in fronts.iter().enumerate() {
+            let (mut front, width) = (Block::sum(members, take(&mut waiting[index].1)), members.len() + 1);
             for (own, &pivot) in members[..count].iter().enumerate() {
                 let place = plan.order[pivot as usize] as usize;
                 let if_later = |(other, chance): (usize, f64)| {
-                    (plan.rank[other] > pivot).then(|| (position[plan.rank[other] as usize] as usize, chance))
+                    (plan.rank[other] > pivot).then(|| (position(members, plan.rank[other]), chance))
                 };
                 let row = moves.from(place).filter_map(if_later).chain([(width - 1, moves.leaks[place])]);
                 row.for_each(|(to, chance)| front.weights[own * width + to] += chance);
@@ -111,7 +121,6 @@ impl Frontal {
                     .to(place)
                     .filter_map(if_later)
                     .for_each(|(from, chance)| front.weights[from * width + own] += chance);
-                std::mem::take(&mut waiting[pivot as usize]).iter().for_each(|block| front.absorb(block, &position));
             }
             front.eliminate(count);
             for (own, row) in front.weights.chunks_exact(width).take(count).enumerate() {
@@ -120,8 +129,14 @@ impl Frontal {
                 upper.extend_from_slice(&row[own + 1..width - 1]);
                 lower.extend((own + 1..width - 1).map(|from| front.weights[from * width + own] * inverse));
             }
-            if let Some(&parent) = members.get(count) {
-                waiting[parent as usize].push(front.rest(count));
+            if let Some(parent) = members.get(count).map(|&first| front_of[first as usize] as usize) {
+                let ((cells, blocks), whole) = (&mut waiting[parent], fronts.members.get(parent));
+                *cells += (width - count).pow(2);
+                blocks.push(front.rest(count));
+                // Many states that lead to the same hubs would each leave a large block.
+                if *cells > 2 * (whole.len() + 1).pow(2) {
+                    (*cells, *blocks) = (0, vec![Block::sum(whole, take(blocks))]);
+                }
             }
             meter.spend((width * width) as f64 * (3.0 + 0.1 * count as f64), upper.len() as f64 / terms as f64)?;
         }
@@ -158,5 +173,34 @@ impl Frontal {
             }
         }
         scattered(&self.order, x)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Options;
+
+    /// A fault here would only be slow elsewhere, as other methods would take over.
+    #[test]
+    fn solutions_satisfy_their_equations() {
+        for seed in 0..40 {
+            let (mut rng, mut moves) = (fastrand::Rng::with_seed(seed), Moves::default());
+            let (size, hubs, degree) = (rng.u32(2..300), rng.u32(1..50), rng.usize(1..8));
+            for from in 0..size {
+                let far = |_| if rng.bool() { rng.u32(..hubs.min(size)) } else { rng.u32(..size) };
+                let row = (0..degree).map(far).map(|to| (Some(to).filter(|&to| to != from), 0.9 / degree as f64));
+                moves.push(row.chain([(None, 0.1)]));
+            }
+            let factors = Frontal::new(&moves, &Plan::new(&moves), &mut Meter::new(&Options::default(), "")).unwrap();
+            let right: Vec<f64> = (0..size).map(|_| rng.f64() - 0.5).collect();
+            let [ahead, behind] = [Side::Ahead, Side::Behind].map(|side| factors.solve(side, &right));
+            for (place, right) in right.into_iter().enumerate() {
+                let onward: f64 = moves.from(place).map(|(to, chance)| chance * ahead[to]).sum();
+                let inflow: f64 = moves.to(place).map(|(from, chance)| chance * behind[from]).sum();
+                assert!((ahead[place] - onward - right).abs() < 1e-9, "seed {seed}");
+                assert!((behind[place] - inflow - right).abs() < 1e-9, "seed {seed}");
+            }
+        }
     }
 }

@@ -21,12 +21,12 @@ pub(super) struct Fronts {
     /// The number of pivots in each front.
     pivots: Vec<u32>,
     /// Each front's pivots and then the later ones, in ascending order.
-    members: Groups,
+    pub members: Groups,
 }
 
 impl Fronts {
     /// Each front's number of pivots, and its members.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (usize, &[u32])> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (usize, &[u32])> + ExactSizeIterator {
         self.pivots.iter().map(|&count| count as usize).zip(self.members.iter())
     }
 }
