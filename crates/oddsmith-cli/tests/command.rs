@@ -214,8 +214,10 @@ fn rows_name_their_figures_by_key() {
 #[test]
 fn a_sure_game_is_compared_as_sure() {
     let compared = json("compare poj1644 --set squares.2=hold", "");
-    let reach = compared["comparison"].as_array().unwrap().iter().find(|row| row["figure"] == "reach").unwrap();
-    assert_eq!(reach["a"]["exact"], "1");
+    let row = |key| compared["comparison"].as_array().unwrap().iter().find(|row| row["figure"] == key).unwrap();
+    assert_eq!(row("reach")["a"]["exact"], "1");
+    assert_eq!(row("mean_if_reached")["a"], row("mean")["a"]);
+    assert_eq!(row("variance")["b"]["exact"], "inf");
 }
 
 #[test]

@@ -12,6 +12,8 @@ pub const STATES: u64 = 5_000_000;
 pub const EDGES: u64 = 60_000_000;
 /// Bytes of those weights of a chain that do not fit a word.
 pub const WEIGHT_BYTES: u64 = 1 << 29;
+/// Bytes of the long numbers in a file, where a few characters such as `1e-9999` make thousands.
+pub const NUMBER_BYTES: u64 = 1 << 27;
 /// Squares of a race board.
 pub const SQUARES: u64 = 2_000_000;
 /// Rows of a peg board, and slots of a walled one.
@@ -32,7 +34,7 @@ pub const RANKED: u64 = 50_000;
 pub const PLAYERS: u64 = 100;
 /// Digits of a written number, and the size of its exponent.
 pub const DIGITS: u64 = 10_000;
-/// Estimated bytes of working memory for one exact answer.
+/// Estimated bytes of working memory for one answer.
 pub const MEMORY: f64 = 4e9;
 /// Estimated work for one answer. A unit is about a nanosecond, so this is about an hour.
 pub const WORK: f64 = 3.6e12;

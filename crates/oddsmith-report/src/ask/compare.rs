@@ -43,10 +43,9 @@ fn rows(reports: [&Report; 2]) -> Vec<Vec<Entry>> {
             row.1[side] = value;
         }
     }
-    // A summary tells the chance of finishing only when it is short of 1.
-    for (side, report) in reports.into_iter().enumerate() {
-        if let (Some((_, values)), None, Some(_)) = (rows.get_mut("reach"), report.get("reach"), report.get("mean")) {
-            values[side] = Number::ONE.into();
+    for (key, (_, values)) in &mut rows {
+        for (value, report) in values.iter_mut().zip(reports).filter(|(_, report)| report.get(key).is_none()) {
+            implied(key, report).into_iter().for_each(|number| *value = number.into());
         }
     }
     let row = |(key, (label, [a, b])): (_, (_, [Value; 2]))| {
@@ -54,6 +53,16 @@ fn rows(reports: [&Report; 2]) -> Vec<Vec<Entry>> {
         vec![Entry::new("figure", "", figure), Entry::new("a", "A", a), Entry::new("b", "B", b), change]
     };
     rows.into_iter().map(row).collect()
+}
+
+/// A figure that `report` leaves out because its mean already tells it.
+fn implied(key: &str, report: &Report) -> Option<Number> {
+    match (key, report.get("mean")?.number()?) {
+        ("variance" | "deviation", Number::Infinite) => Some(Number::Infinite),
+        ("reach", _) => Some(Number::ONE),
+        ("mean_if_reached", mean) => Some(mean),
+        _ => None,
+    }
 }
 
 /// The key, the label and the value of every figure that people see in full. Of a table, that is its first row.

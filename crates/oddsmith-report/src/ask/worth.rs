@@ -1,5 +1,8 @@
 //! What each square's action or each peg is worth.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use oddsmith::games::AnyGame;
 use oddsmith::games::race::Race;
 use oddsmith::{Options, Result, limits, parallel};
@@ -50,9 +53,11 @@ fn square_worths(race: &Race, name: &str, setup: &Setup, options: &Options) -> R
     let before = mean(&report);
     let work = 2e3 * (specials.len() * race.track().squares()) as f64;
     // A watcher that cancels here does so again in the next task, which passes the refusal on.
-    let attend = || _ = options.report("ranking", 0.0);
+    let (begun, count) = (AtomicUsize::new(0), specials.len() as f64);
+    let progress = |more: usize| options.report("ranking", begun.fetch_add(more, Relaxed) as f64 / count);
+    let attend = || _ = progress(0);
     let records = parallel::map_attended(work, specials, attend, |special| {
-        options.report("ranking", 0.0)?;
+        progress(1)?;
         let without = super::race(&race.without(special.square), name, &questions, &options)?;
         let (after, may_stick) =
             (mean(&without), without.get("mean_if_reached").map(|_| "may never finish".to_owned()));

@@ -68,7 +68,7 @@ impl Fraction {
     /// Counts `copies` of this number.
     pub(crate) fn charge(&self, copies: usize, spent: &mut u64) -> Result<()> {
         *spent += (self.numerator().bit_len() + self.denominator().bit_len()) as u64 / 8 * copies as u64;
-        limits::check(*spent, limits::WEIGHT_BYTES, "bytes of long numbers")
+        limits::check(*spent, limits::NUMBER_BYTES, "bytes of long numbers")
     }
 
     /// The numerators of `shares` over their least common denominator, and that denominator.

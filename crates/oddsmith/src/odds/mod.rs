@@ -1,6 +1,8 @@
 //! The questions that can be asked of a chain. Each picks its own method.
 
 mod long_run;
+mod mode;
+mod quantile;
 mod seats;
 mod shape;
 mod timed;

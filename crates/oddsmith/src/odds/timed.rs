@@ -1,7 +1,5 @@
 //! Questions about a set number of turns.
 
-use std::cmp::Ordering;
-
 use super::Odds;
 use crate::chain::Passage;
 use crate::number::{Span, Wide};
@@ -110,70 +108,6 @@ impl Odds<'_> {
         let effort = if last < 1 << 22 { Effort::Quick } else { Effort::Wide };
         let mut timeline = Timeline::new(&way.passage, start, effort, &self.options).until(last);
         turns.iter().map(|&turn| Ok(timeline.finished_by(turn)?.chance())).collect()
-    }
-
-    /// The fewest turns within which the target is reached with a chance of at least `level`, or
-    /// `None` if no number of turns is enough. The answer is always exact.
-    pub fn quantile(&self, level: &Fraction) -> Result<Option<u64>> {
-        Ok(self.quantiles(std::slice::from_ref(level))?[0])
-    }
-
-    /// The [quantile](Self::quantile) of each of `levels`, in one pass.
-    pub fn quantiles(&self, levels: &[Fraction]) -> Result<Vec<Option<u64>>> {
-        if let Some(level) = levels.iter().find(|level| level.is_negative() || **level > Fraction::ONE) {
-            return Err(Error::input(format!("the quantile {level} is not between 0 and 1")).help("write 0.9 or 90%"));
-        }
-        let mut answers: Vec<_> =
-            levels.iter().map(|level| (level.is_zero() || self.target[self.start]).then_some(0)).collect();
-        let Some((way, start)) = self.underway()? else { return Ok(answers) };
-        let reach = self.reach_under(&self.options.with(Precision::Approximate))?;
-        // The levels that some turn is known to reach, each with a turn that is not past its answer.
-        let mut open = Vec::new();
-        for (index, level) in levels.iter().enumerate().filter(|(_, level)| !level.is_zero()) {
-            let order = match reach.compare(level) {
-                None if *level == Fraction::ONE => Some(Ordering::Less),
-                None => self.reach_under(&self.options.with(Precision::Exact))?.compare(level),
-                order => order,
-            };
-            match order {
-                Some(Ordering::Greater) => open.push((level, index, 0)),
-                Some(Ordering::Equal) => answers[index] = way.passage.longest_path(),
-                _ => {}
-            }
-        }
-        open.sort();
-        let mut effort = Some(Effort::Quick).filter(|_| !open.is_empty());
-        while let Some(now) = effort {
-            let mut timeline = Timeline::new(&way.passage, start, now, &self.options);
-            for (level, index, first) in &mut open {
-                let level = Span::of(level);
-                timeline.rise_to(level.low)?;
-                *first = timeline.turn().max(*first);
-                answers[*index] = (timeline.bounds(Part::Finished).low >= level.high).then_some(timeline.turn());
-            }
-            open.retain(|&(_, index, _)| answers[index].is_none());
-            effort = open.first().and_then(|(lowest, ..)| now.next(Span::of(lowest).low));
-        }
-        for (level, index, first) in open {
-            answers[index] = Some(self.exact_quantile(level, first)?);
-        }
-        Ok(answers)
-    }
-
-    /// The quantile of a level that is reached, though not before turn `first`.
-    fn exact_quantile(&self, level: &Fraction, mut first: u64) -> Result<u64> {
-        let exactly = self.options.with(Precision::Exact);
-        // A tie, or nearly: only fractions can tell. Gallop past the answer, and then halve.
-        let is_enough = |turns| Ok(self.within_under(turns, &exactly)?.compare(level) != Some(Ordering::Less));
-        let (mut last, mut stride) = (first, 1);
-        while !is_enough(last)? {
-            (first, last, stride) = (last + 1, last + stride, 2 * stride);
-        }
-        while first < last {
-            let middle = first.midpoint(last);
-            if is_enough(middle)? { last = middle } else { first = middle + 1 }
-        }
-        Ok(last)
     }
 
     /// The chance of being on the target before any turn.

@@ -1,37 +1,14 @@
 //! Every question, by every method, against the dense oracle and against closed forms.
 
-use oddsmith::Shortcut::{self, *};
-use oddsmith::{Chain, ChainBuilder, ErrorKind, Fraction, Game, Number, Options, Outcomes, Precision, UBig};
+use oddsmith::Shortcut::*;
+use oddsmith::{Chain, ChainBuilder, ErrorKind, Fraction, Game, Number, Options, Outcomes, UBig};
 use oddsmith::{explore, explore_within};
 
 use crate::oracle::{self, Dense, Vector, dot};
-use crate::{PRECISIONS, assert_all_hold, assert_holds, exactly, for_seeds, number};
-
-fn chain(rows: impl IntoIterator<Item = Vec<(usize, u64)>>) -> Chain {
-    let mut builder = ChainBuilder::new(0);
-    for row in rows {
-        row.into_iter().for_each(|(to, weight)| builder.weight(to, weight));
-        builder.end_row().unwrap();
-    }
-    builder.finish().unwrap()
-}
+use crate::{PRECISIONS, assert_all_hold, assert_holds, chain, exactly, for_seeds, number, ways};
 
 fn streak(length: usize, sides: u64) -> Chain {
     chain((0..length).map(|run| vec![(run + 1, 1), (0, sides - 1)]).chain([vec![]]))
-}
-
-/// Both precisions as the library would go about them, and then with each set of shortcuts forced.
-fn ways(shortcuts: &[&[Shortcut]]) -> Vec<Options> {
-    let forced = |set: &&[Shortcut]| {
-        let precision = if *set == [Recurrence] { Precision::Exact } else { Precision::Approximate };
-        set.iter().fold(Options::from(precision), |options, &shortcut| options.insisting(shortcut, true))
-    };
-    PRECISIONS.map(Options::from).into_iter().chain(shortcuts.iter().map(forced)).collect()
-}
-
-/// A fair walk on the states from 0 to `last`, which both absorb.
-fn ruin(last: usize) -> Chain {
-    chain((0..=last).map(|at| if at % last == 0 { vec![] } else { vec![(at - 1, 1), (at + 1, 1)] }))
 }
 
 fn random_question(rng: &mut fastrand::Rng) -> (Dense, usize, Vec<usize>) {
@@ -138,168 +115,6 @@ fn classes_and_periods_match_their_definitions() {
         }
         assert_eq!(dense.chain().unreachable_from(&[0]), Vec::from_iter(states.filter(|&state| !leads[0][state])));
     });
-}
-
-/// Far-flung transitions send approximate questions to the iterative solver, and long runs send
-/// exact ones to the recurrence. The methods that the oracle checks above are the reference.
-#[test]
-fn methods_for_large_jobs_agree_with_the_others() {
-    for_seeds(3, |rng| {
-        let (size, trap) = (400, rng.usize(..2));
-        let row =
-            |state: usize| vec![(state + 1, 2), (rng.usize(..size + trap), rng.u64(1..4)), (rng.usize(..=size), 1)];
-        let large = chain((0..size).map(row).chain([vec![], vec![]]).map(|mut row| {
-            row.iter_mut().filter(|edge| edge.0 == size && edge.1 != 2).for_each(|edge| edge.0 += trap);
-            row
-        }));
-        let [exact, rough] = PRECISIONS.map(|precision| {
-            let odds = large.odds().target([size]).options(precision);
-            let scalars = [odds.reach(), odds.mean(), odds.variance(), odds.within(300)].map(Result::unwrap);
-            [&scalars[..], &[odds.mean_if_reached().unwrap().unwrap()], &odds.visits().unwrap()].concat()
-        });
-        rough.iter().zip(&exact).for_each(|(rough, exact)| assert_holds(rough, exact.exact(), Precision::Approximate));
-    });
-    for_seeds(20, |rng| {
-        let small =
-            chain((0..8).map(|s| vec![(s + 1, 1), (rng.usize(..8), 2), (rng.usize(..10), 3)]).chain([vec![], vec![]]));
-        let (odds, turns) = (small.odds().target([8]).options(exactly()), rng.u64(3000..3100));
-        let stepped: Number = odds.distribution(turns).unwrap().into_iter().sum();
-        assert_eq!(odds.within(turns).unwrap(), stepped);
-    });
-}
-
-/// Walks on a random lattice, with a leak now and then. Lifting is the reference.
-#[test]
-fn rough_solvers_agree_with_lifting() {
-    for_seeds(12, |rng| {
-        let (side, heaviest) = (rng.usize(4..16), 10u64.pow(rng.u32(1..7)));
-        let size = side * side;
-        let row = |state: usize| {
-            let near = [state + 1, state + side, state + size - 1, state + size - side].map(|to| to % size);
-            let leak = (state == size / 2 || rng.usize(..size) == 0).then(|| size + usize::from(state != size / 2));
-            let targets: Vec<usize> =
-                near.into_iter().filter(|&to| to == near[0] || rng.u8(..6) > 0).chain(leak).collect();
-            targets.into_iter().map(|to| (to, rng.u64(1..heaviest))).collect()
-        };
-        let lattice = chain((0..size).map(row).chain([vec![], vec![]]));
-        let answers = |options: Options| {
-            let odds = lattice.odds().target([size]).options(options);
-            let scalars = [odds.reach(), odds.miss(), odds.variance()].map(Result::unwrap);
-            let hits = odds.hits(&Vec::from_iter((0..size).step_by(17).map(|state| vec![state]))).unwrap();
-            [scalars.into(), hits, odds.visits().unwrap(), odds.turns_left().unwrap()].concat()
-        };
-        let exact = answers(exactly());
-        for options in ways(&[&[Refining], &[Refining, Fronts]]).into_iter().skip(1) {
-            let rough = answers(options).into_iter();
-            rough.zip(&exact).for_each(|(rough, exact)| assert_holds(&rough, exact.exact(), Precision::Approximate));
-        }
-    });
-}
-
-/// Slow chains of any period, long after they have settled. The recurrence is the reference.
-#[test]
-fn leaps_agree_with_the_recurrence() {
-    for_seeds(30, |rng| {
-        let (period, width, rare) = (rng.usize(1..6), rng.usize(1..4), rng.u64(2..3000));
-        let size = period * width;
-        let row = |state: usize| {
-            let (next, leak) = ((state / width + 1) % period * width, u64::from(rng.bool()));
-            let onward = rng.u64(1..rare);
-            vec![(next, onward), (next + rng.usize(..width), rare - onward - leak), (size + rng.usize(..2), leak)]
-        };
-        let (layers, turns) = (chain((0..size).map(row).chain([vec![], vec![]])), rng.u64(300..20_000));
-        let within = |options: Options| layers.odds().target([size]).options(options).within(turns).unwrap();
-        let exact = within(exactly());
-        let settling = Options::from(Precision::Approximate).insisting(Squaring, false);
-        for options in [settling.clone(), settling.insisting(Tail, true)] {
-            assert_holds(&within(options), exact.exact(), Precision::Approximate);
-        }
-        let starts = [0, rng.usize(..size)];
-        let [exact, rough] = PRECISIONS.map(|precision| {
-            let seats = layers.odds().target([size, size + 1]).options(precision).seats(&starts).unwrap();
-            Vec::from_iter(seats.wins.into_iter().chain(seats.rounds))
-        });
-        rough.iter().zip(&exact).for_each(|(rough, exact)| assert_holds(rough, exact.exact(), Precision::Approximate));
-    });
-}
-
-/// Large enough for fronts of several panels.
-#[test]
-fn a_walk_on_a_torus_returns_after_as_many_steps_as_it_has_states() {
-    for_seeds(2, |rng| {
-        // Each move is a permutation of the states, so all have the same share, whatever the weights (Kac).
-        let (side, weights) = (rng.usize(60..80), [(); 4].map(|()| rng.u64(1..9)));
-        let row = |state: usize| {
-            let moves = [(1, 0), (side - 1, 0), (0, 1), (0, side - 1)].into_iter().zip(weights);
-            moves.map(|((x, y), weight)| ((state / side + x) % side * side + (state + y) % side, weight)).collect()
-        };
-        // The last state is a copy of the first, to start from.
-        let (states, torus) = (side * side, chain((0..side * side).chain([0]).map(row)));
-        for is_frontal in [true, false] {
-            let options = Options::from(Precision::Approximate).insisting(Refining, true).insisting(Fronts, is_frontal);
-            // Eliminating in wide floats would take more, so a faulty solver cannot hide behind it.
-            let odds =
-                torus.odds().start(states).target([0]).options(options.work_limit(if is_frontal { 3e7 } else { 1e9 }));
-            assert_holds(&odds.mean().unwrap(), Some(&states.into()), Precision::Approximate);
-            assert_all_hold(&odds.visits().unwrap()[1..], &vec![Fraction::ONE; states], Precision::Approximate);
-        }
-    });
-}
-
-#[test]
-fn the_mode_of_a_long_walk_needs_no_wait_for_its_end() {
-    // The chances come from counting paths in whole numbers. They peak after about a third of the mean.
-    let (last, mut paths, mut chances) = (200, vec![UBig::ZERO; 201], Vec::new());
-    paths[100] = UBig::ONE;
-    for turn in 0..5000 {
-        chances.push(Fraction::new(&paths[0] + &paths[last], UBig::ONE << turn));
-        let from = |at: usize| if (1..last).contains(&at) { paths[at].clone() } else { UBig::ZERO };
-        paths = (0..=last).map(|at| from(at.max(1) - 1) + from(at + 1)).collect();
-    }
-    let mode = (0..5000).max_by_key(|&turn| &chances[turn as usize]);
-    let options = Options::default().work_limit(2e7);
-    assert_eq!(ruin(last).odds().start(100).options(options).mode().unwrap(), mode);
-}
-
-#[test]
-fn an_early_peak_is_not_taken_for_the_mode() {
-    // A few games end at once, and the rest walk. By the heat equation, their chance peaks near turn
-    // 150² / 3, at 2 · 0.925 / 150², or one in 12,160.
-    let walk = |at: usize| if at.is_multiple_of(300) { vec![] } else { vec![(at - 1, 1), (at + 1, 1)] };
-    for (rare, is_early) in [(12_000, true), (12_300, false)] {
-        let late = chain((0..=300).map(walk).chain([vec![(0, 1), (150, rare)]]));
-        let mode = late.odds().start(301).mode().unwrap().unwrap();
-        assert!(if is_early { mode == 1 } else { (7400..7600).contains(&mode) }, "{mode}");
-    }
-}
-
-#[test]
-fn a_walk_that_is_long_over_needs_no_stepping() {
-    let (walk, options) = (ruin(5000), Options::default().work_limit(1e8));
-    let chance = walk.odds().start(1000).target([5000]).options(options).within(10u64.pow(10)).unwrap();
-    // What is still alive by then is below 1e-800.
-    assert_holds(&chance, Some(&(&number("1/5") - &number("1e-800"))), Precision::Approximate);
-}
-
-#[test]
-fn slow_periodic_chains_settle() {
-    for period in [2, 3, 7] {
-        // Each step leads to two states of the next layer, and the last layer leaks 1e-13.
-        let (width, rare) = (700 / period, 10u64.pow(13));
-        let row = |state: usize| {
-            let next = (state / width + 1) % period * width;
-            let stays = if next == 0 { rare - 1 } else { rare };
-            let onward = [state % width, fastrand::Rng::with_seed(state as u64).usize(..width)]
-                .map(|place| (next + place, stays));
-            onward.into_iter().chain([(period * width, 2 * (rare - stays))]).collect()
-        };
-        let layers = chain((0..period * width).map(row).chain([vec![]]));
-        let (odds, period) = (layers.odds().options(Options::default().work_limit(2e9)), period as u64);
-        // The same figures as in `far_quantiles_are_exact`, once for each round.
-        assert_eq!(odds.mode().unwrap(), Some(period));
-        assert_eq!(odds.quantile(&number("1/2")).unwrap(), Some(period * 6_931_471_805_600));
-        assert_eq!(odds.within(period * rare).unwrap().to_decimal(9), "0.632120559");
-    }
 }
 
 #[test]

@@ -4,6 +4,7 @@
 
 mod chains;
 mod judges;
+mod methods;
 mod oracle;
 mod pegs;
 mod published;
@@ -12,7 +13,7 @@ mod refusals;
 mod seats;
 
 use fastrand::Rng;
-use oddsmith::{Fraction, Number, Options, Precision};
+use oddsmith::{Chain, ChainBuilder, Fraction, Number, Options, Precision, Shortcut};
 
 fn number(text: &str) -> Fraction {
     text.parse().unwrap()
@@ -48,3 +49,21 @@ fn assert_all_hold(got: &[Number], truth: &[Fraction], precision: Precision) {
 }
 
 const PRECISIONS: [Precision; 2] = [Precision::Exact, Precision::Approximate];
+
+fn chain(rows: impl IntoIterator<Item = Vec<(usize, u64)>>) -> Chain {
+    let mut builder = ChainBuilder::new(0);
+    for row in rows {
+        row.into_iter().for_each(|(to, weight)| builder.weight(to, weight));
+        builder.end_row().unwrap();
+    }
+    builder.finish().unwrap()
+}
+
+/// Both precisions as the library would go about them, and then with each set of shortcuts forced.
+fn ways(shortcuts: &[&[Shortcut]]) -> Vec<Options> {
+    let forced = |set: &&[Shortcut]| {
+        let precision = if *set == [Shortcut::Recurrence] { Precision::Exact } else { Precision::Approximate };
+        set.iter().fold(Options::from(precision), |options, &shortcut| options.insisting(shortcut, true))
+    };
+    PRECISIONS.map(Options::from).into_iter().chain(shortcuts.iter().map(forced)).collect()
+}

@@ -4,16 +4,18 @@
 //! 1 + δ for each rounding on its way, and so is any sum of paths. Chances below a floor are dropped
 //! to narrow the work; they, and all that underflow could take, widen the upper bounds.
 
+mod halfway;
+mod settle;
+
 use std::mem::swap;
 use std::ops::Range;
 
+pub(crate) use self::halfway::meeting_halfway;
 use super::layer::{Cell, Layer, LayerBuilder, trimmed};
-use super::leaps::Leaps;
 use super::timeline::{Doubt, Part};
 use crate::chain::Passage;
-use crate::number::{Real, Span, Wide};
-use crate::options::Meter;
-use crate::{Options, Result, parallel};
+use crate::number::{Real, Wide};
+use crate::parallel;
 
 /// A whole chance is held as 2^200, which keeps what is not dropped clear of subnormal numbers.
 pub(super) const SCALE: i64 = 200;
@@ -86,14 +88,6 @@ impl<R: Real + Cell<R>> Flow<R> {
         let terms = terms.filter(|&(_, to, _)| to < states).map(|(from, to, chance)| (to, from, chance));
         let flow = Self::from_terms(passage, states, terms, start, floor);
         Self { ends, may_settle, ..flow }
-    }
-
-    /// Runs back from the goal: after k steps, each state holds its chance of finishing within k.
-    fn backward(passage: &Passage, floor: i64) -> Self {
-        let goal = passage.goal();
-        let terms =
-            Self::terms(passage).filter(|&(_, to, _)| to <= goal).chain([(goal, goal, R::from_wide(Wide::ONE))]);
-        Self::from_terms(passage, goal + 1, terms, goal, floor)
     }
 
     fn terms(passage: &Passage) -> impl Iterator<Item = (usize, usize, R)> {
@@ -215,96 +209,4 @@ impl<R: Real + Cell<R>> Flow<R> {
             dropped: self.dropped * Wide::power_of_two(-SCALE),
         }
     }
-
-    /// The same flow from here on as powers of its whole matrix.
-    pub fn as_leaps(&self, passage: &Passage) -> Leaps {
-        let states = passage.len();
-        let row = |from: usize| {
-            let mut row = vec![Wide::ZERO; states + 2];
-            let chances = passage.chain.chances(from).into_iter();
-            chances.for_each(|(to, chance)| row[to] = Span::of(&chance).low);
-            row
-        };
-        let alive = self.chances.now[..states].iter().map(|&chance| Self::unscaled(chance));
-        Leaps::new((0..states).map(row), alive.chain(self.ended_parts()).collect(), Wide::ROUNDOFF, self.doubt())
-    }
-
-    fn ended_parts(&self) -> [Wide; 3] {
-        [Part::Finished, Part::Lost, Part::Arrived].map(|part| self.value(part))
-    }
-
-    /// The same flow from here on as a cycle of `period` live states, if so many steps shrink every
-    /// chance by nearly the same factor.
-    ///
-    /// If `low · v ≤ vQ ≤ high · v` in every state, then applying Q again keeps that true, so each
-    /// later round shrinks all chances by a factor between the two (Collatz and Wielandt).
-    pub fn settled(&self, period: usize) -> Option<Leaps> {
-        let mut ahead = self.may_settle.then(|| self.chances.clone())?;
-        (0..period).for_each(|_| ahead.advance(&self.layer));
-        let round_error = period as f64 * self.step_error;
-        let [low, high] = self.factors(&ahead, 2.0 * round_error + 24.0 * R::ROUNDOFF)?;
-        // The middle of the two is within half their distance of any factor between them.
-        let (factor, spread) = ((low + high) * Wide::power_of_two(-1), (high.minus(low) / low).to_f64() / 2.0);
-
-        ahead.clone_from(&self.chances);
-        let turn = |_| {
-            let alive =
-                ahead.now[ahead.live.clone()].iter().fold(Wide::ZERO, |sum, &chance| sum + Self::unscaled(chance));
-            let [arrives, is_lost] = self.ends.each_ref().map(|end| {
-                let term = |&(from, chance): &(u32, R)| Self::unscaled(ahead.now[from as usize]) * chance.to_wide();
-                end.iter().map(term).fold(Wide::ZERO, |sum, term| sum + term)
-            });
-            ahead.advance(&self.layer);
-            [alive, arrives, is_lost]
-        };
-        let mut doubt = self.doubt();
-        doubt.relative += round_error + 3.0 * self.layer.rows() as f64 * Wide::ROUNDOFF;
-        let error = spread * 1.001 + round_error + 4.0 * R::ROUNDOFF;
-        Some(Leaps::cycle(&Vec::from_iter((0..period).map(turn)), (factor, error), self.ended_parts(), doubt))
-    }
-
-    /// The least and the greatest factor from a chance now to the same `ahead`, if they are within `tolerance`.
-    fn factors(&self, ahead: &Chances<R>, tolerance: f64) -> Option<[Wide; 2]> {
-        let pairs = ahead.live.clone().map(|state| (self.chances.now[state], ahead.now[state]));
-        let mut range: Option<[R; 2]> = None;
-        for (now, later) in pairs.filter(|&(now, later)| now > R::ZERO || later > R::ZERO) {
-            let ratio = (now >= self.floor && later >= self.floor).then(|| later / now)?;
-            if range.is_none_or(|[low, high]| ratio < low || ratio > high) {
-                let [low, high] = range.unwrap_or([ratio; 2]);
-                let [low, high] = if ratio < low { [ratio, high] } else { [low, ratio] };
-                if high.to_wide().minus(low.to_wide()) > low.to_wide() * Wide::from_f64(tolerance) {
-                    return None;
-                }
-                range = Some([low, high]);
-            }
-        }
-        range.map(|range| range.map(R::to_wide))
-    }
-}
-
-/// The chance of finishing within `turns`, from a flow forward and one backward that meet halfway.
-///
-/// On a long board each covers only its own half, and they need no word with each other. What the
-/// backward one drops counts in full, as the forward chances that it would multiply sum to at most 1.
-pub(crate) fn meeting_halfway(passage: &Passage, start: usize, turns: u64, options: &Options) -> Result<Span> {
-    let run = |mut flow: Flow<f64>, turns: u64| {
-        let mut meter = Meter::new(options, "stepping");
-        flow.chances.has_help = false;
-        for turn in 1..=turns {
-            flow.step();
-            flow.trim(turn.is_multiple_of(STRIDE));
-            meter.spend(flow.work(), (turn as f64 / turns as f64).powi(2))?;
-        }
-        Ok(flow)
-    };
-    let (ahead, behind): (Result<_>, Result<_>) = parallel::join(
-        passage.chain.edges() as f64 * turns as f64 / 4.0,
-        || run(Flow::new(passage, start, DEEP_FLOOR), turns / 2),
-        || run(Flow::backward(passage, DEEP_FLOOR), turns - turns / 2),
-    );
-    let (ahead, behind) = (ahead?, behind?);
-    let through = |state: usize| Flow::unscaled(ahead.chances.now[state]) * Flow::unscaled(behind.chances.now[state]);
-    let chance = ahead.chances.live.clone().map(through).fold(ahead.value(Part::Finished), |sum, chance| sum + chance);
-    let [ahead, behind] = [ahead.doubt(), behind.doubt()];
-    Ok(Doubt { relative: ahead.relative + behind.relative, dropped: ahead.dropped + behind.dropped }.bounds(chance))
 }

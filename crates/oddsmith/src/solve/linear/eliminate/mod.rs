@@ -1,0 +1,125 @@
+//! Sparse elimination, modulo a prime or in wide floats.
+//!
+//! States are removed one by one, component by component. A pivot is the sum of what leaves its
+//! state, so nothing is ever subtracted (Grassmann, Taksar and Heyman).
+//! The result is A = (I − L) P (I − U) in each component, and the untouched weights between them.
+
+mod field;
+mod inverse;
+mod remainder;
+
+use std::mem::take;
+use std::sync::OnceLock;
+
+pub(super) use self::field::{Field, WideFloats};
+use self::remainder::Remainder;
+use super::{Side, System, Term};
+use crate::chain::graph::Groups;
+use crate::number::{Real, Wide};
+use crate::options::Meter;
+use crate::{Options, Result};
+
+/// For each pivot in turn: its terms in other components, in earlier pivots and in later ones.
+type Triangles<V> = [Groups<Term<V>>; 3];
+
+#[derive(Debug)]
+pub(super) struct Factors<F: Field> {
+    pub field: F,
+    /// The pivots of each component, in order, each with its inverse.
+    pivots: Groups<Term<F::Value>>,
+    ahead: Triangles<F::Value>,
+    behind: OnceLock<Triangles<F::Value>>,
+    operations: f64,
+}
+
+impl<F: Field> Factors<F> {
+    /// Factors `system`, or gives `None` if a pivot vanishes. The work of `solves` solves with the
+    /// factors counts toward the limit.
+    pub fn new(field: F, system: &System, solves: f64, options: &Options) -> Result<Option<Self>> {
+        let mut factors = Self {
+            field,
+            pivots: Groups::default(),
+            ahead: Default::default(),
+            behind: OnceLock::new(),
+            operations: (system.size + system.chain.edges()) as f64,
+        };
+        let (mut rest, mut meter) = (Remainder::new(field, system.size), Meter::new(options, "eliminating"));
+        let mut pivots = Vec::new();
+        for states in system.components.states.iter() {
+            rest.load(system, states);
+            while let Some(state) = rest.cheapest() {
+                let (terms, operations) = (rest.terms, rest.operations);
+                let Some((inverse, upper)) = rest.eliminate(state) else { return Ok(None) };
+                let across =
+                    system.chain.row(state).filter(|&(to, _)| to < system.size && !system.are_linked(state, to));
+                let [across_terms, lower_terms, upper_terms] = &mut factors.ahead;
+                across_terms.push(across.map(|(to, weight)| Term { state: to as u32, value: field.weight(&weight) }));
+                lower_terms.push(take(&mut rest.lower[state]));
+                upper_terms.push(upper);
+                pivots.push(Term { state: state as u32, value: inverse });
+                if rest.terms >> 16 != terms >> 16 {
+                    options.afford(0.0, (3 * rest.terms * size_of::<Term<F::Value>>()) as f64)?;
+                }
+                let solving = solves * (rest.terms - terms) as f64 * F::WORK;
+                let work = 300.0 + (rest.operations - operations) as f64 * (1.0 + F::WORK / 2.0) + solving;
+                meter.spend(work, (lower_terms.len() as f64 / system.size as f64).powi(16))?;
+            }
+            factors.pivots.push(pivots.drain(..));
+        }
+        factors.operations += rest.operations as f64;
+        Ok(Some(factors))
+    }
+
+    /// The work of one [`Self::solve`].
+    pub fn solving_work(&self) -> f64 {
+        (self.ahead.iter().map(|terms| terms.members.len()).sum::<usize>() + 12 * self.pivots.members.len()) as f64
+            * F::WORK
+    }
+
+    /// Turns a right-hand side into the solution.
+    pub fn solve(&self, side: Side, x: &mut [F::Value]) {
+        let [across, earlier, later] = match side {
+            Side::Ahead => &self.ahead,
+            Side::Behind => self.behind.get_or_init(|| self.transposed()),
+        };
+        let (field, pivots, count) = (self.field, &self.pivots.members, self.pivots.len());
+        for component in (0..count).map(|index| if side == Side::Ahead { index } else { count - 1 - index }) {
+            let places = self.pivots.offsets[component] as usize..self.pivots.offsets[component + 1] as usize;
+            for place in places.clone() {
+                let state = pivots[place].state as usize;
+                x[state] = field.dot(field.dot(x[state], across.get(place), x), earlier.get(place), x);
+            }
+            for place in places.rev() {
+                let Term { state, value: inverse } = pivots[place];
+                x[state as usize] = field.dot(field.mul(x[state as usize], inverse), later.get(place), x);
+            }
+        }
+    }
+
+    fn transposed(&self) -> Triangles<F::Value> {
+        let pivots = &self.pivots.members;
+        let mut place_of = vec![0; pivots.len()];
+        pivots.iter().enumerate().for_each(|(place, pivot)| place_of[pivot.state as usize] = place);
+        let ([across, lower, upper], place_of) = (&self.ahead, &place_of);
+        [across, upper, lower].map(|rows| {
+            Groups::sort(pivots.len(), || {
+                rows.iter().zip(pivots).flat_map(|(row, &Term { state, .. })| {
+                    row.iter().map(move |term| (place_of[term.state as usize], Term { state, value: term.value }))
+                })
+            })
+        })
+    }
+}
+
+impl Factors<WideFloats> {
+    /// The relative error of every entry of a solution, however ill-conditioned the system.
+    ///
+    /// By the matrix-forest theorem, each entry of the inverse is a quotient of sums of products
+    /// that take at most one weight from each row. So changing the weights of c rows by a relative ε
+    /// changes it by at most 2cε (O'Cinneide), and removing a state with r successors changes the
+    /// rows of its predecessors by r + 4 roundings. With the sums of the solve itself, that is
+    /// fewer than 16 roundings for each operation counted.
+    pub fn error(&self) -> f64 {
+        16.0 * self.operations * Wide::ROUNDOFF
+    }
+}
