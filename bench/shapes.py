@@ -1,10 +1,13 @@
 """Seeded games and chains of many shapes, each at any size."""
 
+import gzip
+import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import product
+from pathlib import Path
 from random import Random
 
 from boards import coin_race, drawing, snakes
@@ -74,6 +77,24 @@ def pockets(transitions: int) -> str:
         + edges([(f"b{n}", f"a{n}", f"1/{n}"), (f"b{n}", f"b{n}", f"{n - 1}/{n}")])
         for n in range(2, count + 2)
     )
+
+
+def save_in_other_formats(squares: int, game: Path) -> None:
+    """Writes the chain of `snakes(squares)` beside its `game` file and its DRN, in the formats that `export` lacks."""
+    import openpyxl
+
+    rows = snakes(squares).rows()
+    moves = [(at, to, row.count(to) / 6) for at, row in enumerate(rows) for to in sorted(set(row))]
+    game.with_suffix(".gz").write_bytes(gzip.compress(game.with_suffix(".drn").read_bytes()))
+    head = f"%%MatrixMarket matrix coordinate real general\n{len(rows)} {len(rows)} {len(moves)}\n"
+    game.with_suffix(".mtx").write_text(head + "".join(f"{at + 1} {to + 1} {chance}\n" for at, to, chance in moves))
+    records = [{"state_from": str(at), "state_to": str(to), "probability": chance} for at, to, chance in moves]
+    game.with_suffix(".json").write_text(json.dumps(records))
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for move in [("from", "to", "probability"), *moves]:
+        sheet.append(move)
+    book.save(game.with_suffix(".xlsx"))
 
 
 SHAPES = [

@@ -6,17 +6,13 @@ Every word must appear in a row's name. `--methods` times each inner method agai
 """
 
 import argparse
-import gzip
-import json
 import math
-import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from boards import snakes
-from measure import COMMAND, WORK, Run, native, run, saved
+from measure import COMMAND, WORK, Run, native, run, saved, surely
 from shapes import SHAPES, Shape
 
 PATIENCE = 30
@@ -106,25 +102,13 @@ def files(shape: Shape) -> list[Path]:
     return [saved(f"{shape.name}-{size}.{ending}", f"SHAPES[{place}].text({size})") for size in sizes]
 
 
-def formats(squares: int) -> Iterator[tuple[str, Path]]:
+def formats(squares: int) -> list[Path]:
     """One race's chain in every format."""
-    import openpyxl
-
-    rows, game = snakes(squares).rows(), saved(f"formats-{squares}.toml", f"snakes({squares}).toml()")
-    paths = {ending: game.with_suffix(f".{ending}") for ending in ("csv", "drn", "tra", "gz", "mtx", "json", "xlsx")}
+    game = saved(f"formats-{squares}.toml", f"snakes({squares}).toml()")
     for ending in ("csv", "drn", "tra"):
-        subprocess.run([COMMAND, "export", game, "--output", paths[ending]], check=True, capture_output=True)
-    edges = [(at, to, row.count(to) / 6) for at, row in enumerate(rows) for to in sorted(set(row))]
-    paths["gz"].write_bytes(gzip.compress(paths["drn"].read_bytes()))
-    head = f"%%MatrixMarket matrix coordinate real general\n{len(rows)} {len(rows)} {len(edges)}\n"
-    paths["mtx"].write_text(head + "".join(f"{at + 1} {to + 1} {chance}\n" for at, to, chance in edges))
-    paths["json"].write_text(json.dumps({at: {to: row.count(to) / 6 for to in row} for at, row in enumerate(rows)}))
-    book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet()
-    for edge in [("from", "to", "probability"), *edges]:
-        sheet.append(edge)
-    book.save(paths["xlsx"])
-    yield from paths.items()
+        surely(run(COMMAND, "export", game, "--output", game.with_suffix(f".{ending}"), repeats=1))
+    saved("nothing", f"save_in_other_formats({squares}, Path({str(game)!r}))")
+    return [game.with_suffix(f".{ending}") for ending in ("csv", "drn", "tra", "gz", "mtx", "json", "xlsx")]
 
 
 def rows(words: list[str]) -> Iterator[tuple[str, Job, str, list[Path]]]:
@@ -137,8 +121,13 @@ def rows(words: list[str]) -> Iterator[tuple[str, Job, str, list[Path]]]:
             paths = files(shape)
             yield from ((name, job, SUBCOMMANDS.get(shape.kind, shape.kind), paths) for name, job in wanted)
     if is_wanted("read"):
-        for (ending, small), (_, large) in zip(formats(10_000), formats(100_000), strict=True):
-            yield f"read {ending}", Job("read", "chain {file} --within 0", "game.within(0)"), "chain", [small, large]
+        for small, large in zip(formats(10_000), formats(100_000), strict=True):
+            yield (
+                f"read {small.suffix}",
+                Job("read", "chain {file} --within 0", "game.within(0)"),
+                "chain",
+                [small, large],
+            )
 
 
 def seconds(done: Run | None) -> float:

@@ -9,6 +9,7 @@ use pyo3::types::{IntoPyDict, PyBytes, PyFloat, PyInt};
 use crate::errors::{Error, refusal};
 
 /// A `Fraction`. On the way in it may be any number, which means what it prints as.
+#[derive(Clone)]
 pub struct Exact(pub Fraction);
 
 /// A `Fraction`, an `Approximate` or `math.inf`.
@@ -66,15 +67,23 @@ impl<'py> IntoPyObject<'py> for Figure {
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
         static APPROXIMATE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        match self.0 {
-            Number::Exact(value) => Exact(value).into_pyobject(py),
-            Number::Infinite => Ok(PyFloat::new(py, f64::INFINITY).into_any()),
-            Number::Bounds(ref low, ref high) => {
-                let parts = (self.0.to_f64(), Exact(low.clone()), Exact(high.clone()));
-                APPROXIMATE.import(py, "oddsmith._answers", "Approximate")?.call1(parts)
+        let value = || self.0.to_f64();
+        match &self.0 {
+            Number::Exact(exact) => Exact(exact.clone()).into_pyobject(py),
+            Number::Infinite => Ok(PyFloat::new(py, value()).into_any()),
+            Number::Bounds(low, high) => {
+                let bounds = Bounds { low: Exact(low.clone()), high: Exact(high.clone()) };
+                APPROXIMATE.import(py, "oddsmith._answers", "bounded")?.call1((value(), bounds))
             }
         }
     }
+}
+
+/// Bounds that become fractions only when they are read, since in a long list few ever are.
+#[pyclass(frozen, get_all, module = "oddsmith._engine")]
+struct Bounds {
+    low: Exact,
+    high: Exact,
 }
 
 /// Several numbers, as a list.

@@ -17,6 +17,11 @@ Number: TypeAlias = Fraction | float
 """An exact `Fraction`, an `Approximate`, or `math.inf` for a wait that may never end."""
 
 
+class _Bounds(NamedTuple):
+    low: Fraction
+    high: Fraction
+
+
 class Approximate(float):
     """A float whose true value is proven to lie from `low` to `high`.
 
@@ -24,14 +29,21 @@ class Approximate(float):
     digits that they support. Arithmetic gives plain floats.
     """
 
-    __slots__ = ("high", "low")
-    low: Fraction
-    high: Fraction
+    __slots__ = ("_bounds",)
+    _bounds: _Bounds
 
     def __new__(cls, value: float, low: Fraction, high: Fraction) -> Approximate:
-        self = super().__new__(cls, value)
-        self.low, self.high = low, high
-        return self
+        return bounded(value, _Bounds(low, high))
+
+    @property
+    def low(self) -> Fraction:
+        """The true value is at least this."""
+        return self._bounds.low
+
+    @property
+    def high(self) -> Fraction:
+        """The true value is at most this."""
+        return self._bounds.high
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Approximate, (float(self), self.low, self.high)
@@ -41,6 +53,13 @@ class Approximate(float):
 
     def __repr__(self) -> str:
         return f"Approximate({self})"
+
+
+def bounded(value: float, bounds: _Bounds) -> Approximate:
+    """The engine passes bounds of its own, which have the same two names."""
+    number = float.__new__(Approximate, value)
+    number._bounds = bounds
+    return number
 
 
 class _Floats:

@@ -1,5 +1,6 @@
 //! The questions that can be asked of a chain. Each picks its own method.
 
+mod hits;
 mod long_run;
 mod mode;
 mod quantile;

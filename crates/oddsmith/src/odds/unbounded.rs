@@ -65,7 +65,7 @@ impl Way {
         Ok(chances?.into_iter().map(Number::into_chance).collect())
     }
 
-    fn whole(&self, solves: usize) -> Demand {
+    pub(super) fn whole(&self, solves: usize) -> Demand {
         Demand { solves, entries: self.passage.len() + 1 }
     }
 
@@ -181,7 +181,7 @@ impl Odds<'_> {
     }
 
     /// The way until the target or a trap, and the states of the traps.
-    fn until_stuck(&self) -> Result<(Option<Way>, Vec<usize>)> {
+    pub(super) fn until_stuck(&self) -> Result<(Option<Way>, Vec<usize>)> {
         let (trapped, mut stops) = (self.traps()?.concat(), self.target.clone());
         trapped.iter().for_each(|&state| stops[state] = true);
         Ok(((!trapped.is_empty()).then(|| Way::new(self.chain, &[self.start], &stops)), trapped))
@@ -236,42 +236,5 @@ impl Odds<'_> {
         let (unit, lowest) = (Fraction::from(unit).into(), lowest.into());
         let live = live.iter().map(|gain| &(gain / &unit) + &lowest).collect();
         Ok(way.scatter(live, payoff.iter().cloned().map(Number::Exact).collect()))
-    }
-
-    /// For each group of states, the chance of ever being on one of them, up to reaching the target.
-    pub fn hits(&self, groups: &[Vec<usize>]) -> Result<Vec<Number>> {
-        let until_stuck = self.until_stuck()?.0;
-        // If all ways end in one trap, each of its states is sure to come.
-        let fate = Some(self.traps()?).filter(|traps| traps.len() == 1 && self.is_possible().is_ok_and(|is| !is));
-        let is_fated =
-            |group: &Vec<usize>| fate.iter().flatten().any(|trap| group.iter().any(|s| trap.binary_search(s).is_ok()));
-        let way = until_stuck.as_ref().unwrap_or(self.way()?);
-        let lone =
-            |group: &Vec<usize>| <[usize; 1]>::try_from(&group[..]).ok().and_then(|[state]| way.passage.live(state));
-        let states: Vec<usize> = groups.iter().filter_map(lone).collect();
-        let others = groups.iter().filter(|group| !group.is_empty() && !is_fated(group)).count() - states.len();
-        self.options.afford(500.0 * (others * self.chain.edges()) as f64, 0.0)?;
-
-        // The visits to one state are the chance of a first, times the visits once there.
-        let mut quotients = match way.passage.live(self.start).filter(|_| !states.is_empty()) {
-            Some(start) => way.system().answer(way.whole(states.len() + 1), &self.options, |solver| {
-                let visits = solver.entries(Side::Behind, &way.system().unit(start))?;
-                Ok(states
-                    .iter()
-                    .zip(solver.diagonal(&states)?)
-                    .map(|(&state, own)| &visits.get(state) / &own)
-                    .collect())
-            })?,
-            None => Vec::new(),
-        }
-        .into_iter();
-        let (stopped, options) = (self.chain.stopped_at(&self.target), self.options.split(8 * others));
-        let hit = |group: &Vec<usize>| match lone(group).and_then(|_| quotients.next()) {
-            Some(quotient) => Ok(quotient.into_chance()),
-            None if group.is_empty() => Ok(Number::ZERO),
-            None if is_fated(group) => Ok(Number::ONE),
-            None => stopped.odds().start(self.start).target(group.iter().copied()).options(&options).reach(),
-        };
-        groups.iter().map(hit).collect()
     }
 }
