@@ -30,29 +30,34 @@ impl Odds<'_> {
         // A game that cannot be over in a small part of the time will neither settle nor die out early.
         let is_long = (turns / 8..turns).contains(&(passage.shortest_path(start).len() as u64));
         let is_long = options.takes(Shortcut::Halfway, is_long);
-        let roughly = |effort| {
-            if is_long && effort == Effort::Deep {
-                return Ok(vec![meeting_halfway(&passage, start, turns, options)?]);
+        let roughly = |effort| match effort {
+            Effort::Deep if is_long => Ok(vec![meeting_halfway(&passage, start, turns, options)?]),
+            _ => {
+                let mut timeline = Timeline::new(&passage, start, effort, options).until(turns);
+                let may_solve = effort == Effort::Quick && self.horizon.is_none();
+                let late = if may_solve { self.look_for_tail(&mut timeline, turns, options)? } else { None };
+                Ok(vec![late.map_or_else(|| timeline.finished_by(turns), Ok)?])
             }
-            let mut timeline = Timeline::new(&passage, start, effort, options).until(turns);
-            for pause in (10..64).step_by(2).map(|power| 1u64 << power).take_while(|&pause| pause <= turns.max(1024)) {
-                timeline.finished_by(pause.min(turns))?;
-                let goes_on = !timeline.has_settled() && timeline.bounds(Part::Alive).high > Wide::power_of_two(-40);
-                let is_far = effort == Effort::Quick && self.horizon.is_none() && turns / 16 > pause && goes_on;
-                if !options.takes(Shortcut::Tail, is_far) {
-                    break;
-                }
-                match unless_too_large(self.within_late(turns, &options.work_limit(timeline.side_allowance())))? {
-                    Some(span) if span.is_tight() => return Ok(vec![span]),
-                    Some(_) => break,
-                    None => {}
-                }
-            }
-            Ok(vec![timeline.finished_by(turns)?])
         };
         let job =
             Job { exact_work: counter.within_work(turns), effort: if is_long { Effort::Deep } else { Effort::Quick } };
         Ok(job.answer(options, exactly, roughly)?.remove(0))
+    }
+
+    /// Steps for a while, and tries [`Self::within_late`] if the chain neither settles nor ends soon.
+    fn look_for_tail(&self, timeline: &mut Timeline, turns: u64, options: &Options) -> Result<Option<Span>> {
+        for pause in (10..64).step_by(2).map(|power| 1u64 << power).take_while(|&pause| pause <= turns.max(1024)) {
+            let mut alive = |turn: u64| timeline.finished_by(turn.min(turns)).map(|_| timeline.bounds(Part::Alive));
+            let (earlier, now) = (alive(pause / 2)?, alive(pause)?);
+            let lingers = now.low > (earlier.high * Wide::power_of_two(-2)).max(Wide::power_of_two(-40));
+            if options.takes(Shortcut::Tail, lingers && !timeline.has_settled() && turns / 32 > pause)
+                && let Some(span) =
+                    unless_too_large(self.within_late(turns, &options.work_limit(timeline.side_allowance())))?
+            {
+                return Ok(Some(span).filter(|span| span.is_tight()));
+            }
+        }
+        Ok(None)
     }
 
     /// Bounds on [`Self::within`], which are tight if nearly every game is over by then.
