@@ -55,7 +55,7 @@ impl FromStr for Sweep {
             return Err(Error::input("the step is longer than the range")
                 .help("give one after a colon, as in right=0.4..0.6:0.05"));
         }
-        limits::check((&(&last - &first) / &step).to_f64() as u64, limits::COUNTER, "values in a sweep")?;
+        limits::check(((&(&last - &first) / &step).to_f64() + 1.0) as u64, limits::COUNTER, "values in a sweep")?;
         let written = |value: Fraction| {
             let decimal = value.to_digits(15, Rounding::Nearest).to_string();
             let is_same = decimal.parse::<Fraction>().is_ok_and(|parsed| parsed == value);

@@ -18,9 +18,13 @@ impl Odds<'_> {
             }
             effort = now.next(best);
         }
-        let unproved = || Error::limit("the chances of all lengths are too small to find the likeliest");
-        let last = rivals.and_then(|turns| turns.last().copied()).ok_or_else(unproved)?;
-        let chances = self.distribution_under(last, &self.options.with(Precision::Exact))?;
+        let Some((&first, &last)) = rivals.as_ref().and_then(|turns| turns.first().zip(turns.last())) else {
+            return Err(Error::limit("the chances of all lengths are too small, or too alike, to find the likeliest")
+                .help("the game is very slow; its mean tells more"));
+        };
+        let chances = unless_too_large(self.distribution_under(last, &self.options.with(Precision::Exact)))?.ok_or_else(|| {
+            Error::limit(format!("the likeliest length is from {first} to {last} turns, and only fractions that are too long could tell which"))
+        })?;
         let best = chances.iter().filter_map(Number::exact).max();
         Ok(chances.iter().position(|chance| chance.exact() == best).map(|turn| turn as u64))
     }

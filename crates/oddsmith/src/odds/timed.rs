@@ -49,7 +49,7 @@ impl Odds<'_> {
         for pause in (10..64).step_by(2).map(|power| 1u64 << power).take_while(|&pause| pause <= turns.max(1024)) {
             let mut alive = |turn: u64| timeline.finished_by(turn.min(turns)).map(|_| timeline.bounds(Part::Alive));
             let (earlier, now) = (alive(pause / 2)?, alive(pause)?);
-            let lingers = now.low > (earlier.high * Wide::power_of_two(-2)).max(Wide::power_of_two(-40));
+            let lingers = timeline.turn() == pause && now.low > earlier.high * Wide::power_of_two(-2);
             if options.takes(Shortcut::Tail, lingers && !timeline.has_settled() && turns / 32 > pause)
                 && let Some(span) =
                     unless_too_large(self.within_late(turns, &options.work_limit(timeline.side_allowance())))?

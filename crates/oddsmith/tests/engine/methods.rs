@@ -171,3 +171,15 @@ fn slow_periodic_chains_settle() {
         assert_eq!(odds.within(period * rare).unwrap().to_decimal(9), "0.632120559");
     }
 }
+
+#[test]
+fn a_queue_that_rarely_overflows_settles() {
+    // Up with 3/7 and down with 4/7. The mean wait is 28 · (4/3)^n, less terms of the size of n,
+    // and the chance by a far earlier turn is that turn over the mean.
+    let size = 700;
+    let queue = chain((0..size).map(|at: usize| vec![(at + 1, 3), (at.max(1) - 1, 4)]).chain([vec![]]));
+    let odds = queue.odds().options(Options::default().work_limit(4e9));
+    let expected = 1e15 / (28.0 * (4.0f64 / 3.0).powi(size as i32));
+    assert!((odds.within(10u64.pow(15)).unwrap().to_f64() / expected - 1.0).abs() < 1e-8);
+    assert!(odds.quantile(&number("0.99")).unwrap_err().to_string().contains("limit of 1000000000000000000 turns"));
+}

@@ -38,7 +38,7 @@ impl Tally {
 /// the chance that all are alive.
 fn decay<'a>(players: impl Iterator<Item = &'a Timeline<'a>>) -> Option<(usize, Span)> {
     let each: Vec<(usize, Span)> = players.map(Timeline::decay).collect::<Option<_>>()?;
-    // Each has settled with period 1 or with the passage's own.
+    // Each has settled with period 1, the passage's own, or twice that.
     let period = each.iter().map(|&(period, _)| period).max()?;
     let factors = each.into_iter().flat_map(|(own, factor)| std::iter::repeat_n(factor, period / own));
     Some((period, factors.fold(Span::ONE, |all, factor| all * factor)))

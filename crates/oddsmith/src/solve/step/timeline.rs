@@ -174,10 +174,19 @@ impl<'a> Timeline<'a> {
         let mut period = None;
         if self.turn == self.next_look && !self.has_settled() {
             // Finding the period costs some tens of steps, and a look costs a few periods.
-            let turns = if self.turn < 8 * STRIDE { 1 } else { self.passage.period() };
+            let turns = match self.turn {
+                ..256 => 1,
+                // Rounding can keep a nearly periodic chain swinging from one turn to the next.
+                4096.. if self.passage.period() % 2 == 1 => 2 * self.passage.period(),
+                _ => self.passage.period(),
+            };
             (period, self.next_look) = (Some(turns), self.turn + (STRIDE * turns as u64).max(self.turn / 16));
         }
         let (work, settled) = either!(&mut self.engine, flow => {
+            // A chain cannot settle while it loses its rare states, and by now they are not just late.
+            if period.is_some() && self.turn > 64 * self.passage.len() as u64 {
+                flow.keep_all_that_matters();
+            }
             flow.step();
             flow.trim(period.is_some() || self.turn.is_multiple_of(STRIDE));
             (flow.work(), period.and_then(|period| flow.settled(period)))

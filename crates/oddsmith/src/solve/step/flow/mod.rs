@@ -158,6 +158,10 @@ impl<R: Real + Cell<R>> Flow<R> {
         self.turns += 1.0;
     }
 
+    pub fn keep_all_that_matters(&mut self) {
+        self.floor = R::from_wide(Wide::power_of_two(SCALE + DEEP_FLOOR));
+    }
+
     /// Drops the chances that are below the floor: at the ends of the live states, or `throughout`.
     pub fn trim(&mut self, throughout: bool) {
         let mut dropped = R::ZERO;
