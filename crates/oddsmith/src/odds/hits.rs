@@ -7,10 +7,11 @@ use crate::{Number, Result, parallel};
 impl Odds<'_> {
     /// For each group of states, the chance of ever being on one of them, up to reaching the target.
     pub fn hits(&self, groups: &[Vec<usize>]) -> Result<Vec<Number>> {
-        let (until_stuck, trapped) = self.until_stuck()?;
+        let traps = self.traps()?;
+        let until_stuck = self.until_stuck(&traps);
         let way = until_stuck.as_ref().unwrap_or(self.way()?);
         // If all ways end in one trap, each of its states is sure to come.
-        let fated = if !self.is_possible()? && self.traps()?.len() == 1 { trapped } else { Vec::new() };
+        let fated = if !self.is_possible()? && traps.len() == 1 { &traps[0][..] } else { &[] };
         let (mut chances, mut lone, mut others) = (vec![Number::ZERO; groups.len()], Vec::new(), Vec::new());
         for (group, chance) in groups.iter().zip(&mut chances).filter(|(group, _)| !group.is_empty()) {
             match way.passage.live(group[0]) {

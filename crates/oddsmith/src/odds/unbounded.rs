@@ -180,19 +180,20 @@ impl Odds<'_> {
         })
     }
 
-    /// The way until the target or a trap, and the states of the traps.
-    pub(super) fn until_stuck(&self) -> Result<(Option<Way>, Vec<usize>)> {
-        let (trapped, mut stops) = (self.traps()?.concat(), self.target.clone());
-        trapped.iter().for_each(|&state| stops[state] = true);
-        Ok(((!trapped.is_empty()).then(|| Way::new(self.chain, &[self.start], &stops)), trapped))
+    /// The way until the target or one of the `traps`, if there are any.
+    pub(super) fn until_stuck(&self, traps: &[Vec<usize>]) -> Option<Way> {
+        let mut stops = self.target.clone();
+        traps.iter().flatten().for_each(|&state| stops[state] = true);
+        (!traps.is_empty()).then(|| Way::new(self.chain, &[self.start], &stops))
     }
 
     /// For each state, the expected number of turns begun on it before the target.
     /// They sum to the [mean](Self::mean), and are infinite in a trap.
     pub fn visits(&self) -> Result<Vec<Number>> {
-        let (until_stuck, trapped) = self.until_stuck()?;
+        let traps = self.traps()?;
+        let until_stuck = self.until_stuck(&traps);
         let (way, mut visits) = (until_stuck.as_ref().unwrap_or(self.way()?), vec![Number::ZERO; self.chain.states()]);
-        trapped.into_iter().for_each(|state| visits[state] = Number::Infinite);
+        traps.into_iter().flatten().for_each(|state| visits[state] = Number::Infinite);
         let Some(start) = way.passage.live(self.start) else { return Ok(visits) };
         Ok(way.scatter(way.visits(start, &self.options)?, visits))
     }
