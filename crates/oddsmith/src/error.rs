@@ -1,5 +1,6 @@
 //! What went wrong, where, and how to mend it.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
@@ -164,6 +165,15 @@ pub fn unless_too_large<T>(result: Result<T>) -> Result<Option<T>> {
     }
 }
 
+/// `text` with its control characters spelt out, so that it cannot send commands to a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(char::is_control) {
+        return text.into();
+    }
+    let spelt = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(spelt).collect()
+}
+
 /// The start of a user's text, short and free of control characters, to quote in a message.
 pub fn excerpt(text: &str) -> String {
     let mut characters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
@@ -174,7 +184,8 @@ pub fn excerpt(text: &str) -> String {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { message, help, file, place, .. } = &*self.0;
-        f.write_str(message)?;
+        let [help, file] = [help, file].map(|text| text.as_deref().map(printable));
+        f.write_str(&printable(message))?;
         if let Some(Place { line, column, before, marked, after }) = place {
             let gutter = " ".repeat(line.to_string().len());
             let indent = " ".repeat(before.chars().count());

@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, Gcd};
 
-use super::{Chain, Naturals};
+use super::{Chain, Matrix, Naturals};
 use crate::{Error, Fraction, Result, limits};
 
 /// Builds a [`Chain`], one state's row after another, from state 0 on.
@@ -21,7 +21,7 @@ use crate::{Error, Fraction, Result, limits};
 /// ```
 #[derive(Debug)]
 pub struct ChainBuilder {
-    pub(super) chain: Chain,
+    pub(super) chain: Matrix,
     /// The sum of the open row's weights. From [`Naturals::LARGE`] on, the row needs big numbers.
     total: u64,
     /// The open row's weights that are no small whole numbers, by transition.
@@ -33,15 +33,7 @@ pub struct ChainBuilder {
 impl ChainBuilder {
     /// A builder with room for about `states` rows.
     pub fn new(states: usize) -> Self {
-        let states = states.min(limits::STATES as usize);
-        let mut offsets = Vec::with_capacity(states + 1);
-        offsets.push(0);
-        let chain = Chain {
-            offsets,
-            targets: Vec::with_capacity(2 * states),
-            weights: Naturals::with_capacity(2 * states),
-            totals: Naturals::with_capacity(states),
-        };
+        let chain = Matrix::with_capacity(states.min(limits::STATES as usize));
         Self { chain, total: 0, shares: Vec::new(), large_bytes: 0 }
     }
 
@@ -121,7 +113,7 @@ impl ChainBuilder {
             Some(last) if last as usize >= states => {
                 Err(Error::input(format!("a transition leads to state {last}, but the last is {}", states - 1)))
             }
-            _ => Ok(self.chain),
+            _ => Ok(Chain(self.chain.into())),
         }
     }
 }

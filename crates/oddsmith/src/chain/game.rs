@@ -78,3 +78,21 @@ pub trait Outcomes<State> {
     /// Stops the exploration with an error, for a step that cannot be worked out.
     fn fail(&mut self, error: crate::Error);
 }
+
+/// Hands the outcomes of one game on to a game that wraps its states.
+pub(crate) struct Mapped<'a, O, F>(pub &'a mut O, pub F);
+
+impl<Inner, Outer, O: Outcomes<Outer>, F: Fn(Inner) -> Outer> Outcomes<Inner> for Mapped<'_, O, F> {
+    #[inline]
+    fn add(&mut self, state: Inner, weight: u64) {
+        self.0.add(self.1(state), weight);
+    }
+
+    fn add_share(&mut self, state: Inner, weight: Fraction) {
+        self.0.add_share(self.1(state), weight);
+    }
+
+    fn fail(&mut self, error: crate::Error) {
+        self.0.fail(error);
+    }
+}

@@ -20,6 +20,8 @@ pub(crate) trait Layered: Sync {
     fn denominator(&self, layer: usize) -> &UBig;
     /// Whether most weights of a layer are 1.
     fn is_even(&self, layer: usize) -> bool;
+    /// The states that a run of `states` leads to, if it is easy to see that they are a run too.
+    fn spread(&self, layer: usize, states: Range<usize>) -> Option<Range<usize>>;
     /// Lists the transitions of at least the given `states` of a layer, and returns a range that
     /// holds all that they lead to.
     fn list(&self, layer: usize, states: Range<usize>, into: &mut impl Transitions) -> Range<usize>;

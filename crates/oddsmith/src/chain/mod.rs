@@ -1,7 +1,9 @@
 //! Markov chains: how a [`Game`] becomes one, and what its graph alone can tell.
 
+mod arrivals;
 mod builder;
 mod explore;
+mod fold;
 mod game;
 pub(crate) mod graph;
 mod layered;
@@ -9,12 +11,16 @@ mod naturals;
 mod passage;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use dashu_int::UBig;
 
+pub(crate) use arrivals::ArrivalTurns;
 pub use builder::ChainBuilder;
 pub(crate) use explore::explore_from;
 pub use explore::{Explored, explore, explore_within};
+pub(crate) use fold::{Folded, Turn, Turns};
+pub(crate) use game::Mapped;
 pub use game::{Game, Outcomes};
 pub(crate) use layered::{Layered, Transitions};
 use naturals::Naturals;
@@ -24,8 +30,14 @@ use crate::Fraction;
 
 /// A finite Markov chain on the states `0..states()`: a sparse matrix of integer weights over one
 /// total per row. A state with no transitions absorbs.
+///
+/// Its clones share the matrix.
 #[derive(Clone, Debug)]
-pub struct Chain {
+pub struct Chain(Arc<Matrix>);
+
+/// Compressed sparse rows.
+#[derive(Clone, Debug)]
+struct Matrix {
     offsets: Vec<u32>,
     /// A row may name a state more than once.
     targets: Vec<u32>,
@@ -33,17 +45,46 @@ pub struct Chain {
     totals: Naturals,
 }
 
+impl Matrix {
+    /// No rows yet, but room for about `states`.
+    fn with_capacity(states: usize) -> Self {
+        let mut offsets = Vec::with_capacity(states + 1);
+        offsets.push(0);
+        Self {
+            offsets,
+            targets: Vec::with_capacity(2 * states),
+            weights: Naturals::with_capacity(2 * states),
+            totals: Naturals::with_capacity(states),
+        }
+    }
+
+    #[inline]
+    fn states(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    #[inline]
+    fn edges(&self) -> usize {
+        self.targets.len()
+    }
+}
+
 impl Chain {
     /// The number of states.
     #[inline]
     pub fn states(&self) -> usize {
-        self.offsets.len() - 1
+        self.0.states()
     }
 
     /// The number of stored transitions.
     #[inline]
     pub fn edges(&self) -> usize {
-        self.targets.len()
+        self.0.edges()
+    }
+
+    /// The next states of all transitions, to lead some elsewhere. A shared matrix is copied first.
+    fn targets_mut(&mut self) -> &mut [u32] {
+        &mut Arc::make_mut(&mut self.0).targets
     }
 
     /// The next states of `state`, in order and once each, with their chances.
@@ -65,33 +106,33 @@ impl Chain {
     /// The states that `state` leads to, some maybe more than once.
     #[inline]
     pub fn successors(&self, state: usize) -> &[u32] {
-        &self.targets[self.span(state)]
+        &self.0.targets[self.span(state)]
     }
 
     #[inline]
     pub(crate) fn span(&self, state: usize) -> Range<usize> {
-        self.offsets[state] as usize..self.offsets[state + 1] as usize
+        self.0.offsets[state] as usize..self.0.offsets[state + 1] as usize
     }
 
     /// The next states of `state` with their weights.
     #[inline]
     pub(crate) fn row(&self, state: usize) -> impl Iterator<Item = (usize, UBig)> {
-        self.span(state).map(|edge| (self.targets[edge] as usize, self.weights.get(edge)))
+        self.span(state).map(|edge| (self.0.targets[edge] as usize, self.0.weights.get(edge)))
     }
 
     #[inline]
     pub(crate) fn weight(&self, edge: usize) -> UBig {
-        self.weights.get(edge)
+        self.0.weights.get(edge)
     }
 
     /// The sum of a row's weights: zero for an empty row.
     #[inline]
     pub(crate) fn total(&self, state: usize) -> UBig {
-        self.totals.get(state)
+        self.0.totals.get(state)
     }
 
     /// The weights by transition and the totals by state, if all fit words.
     pub(crate) fn words(&self) -> Option<(&[u64], &[u64])> {
-        self.weights.words().zip(self.totals.words())
+        self.0.weights.words().zip(self.0.totals.words())
     }
 }

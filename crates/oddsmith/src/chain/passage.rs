@@ -1,12 +1,12 @@
 //! The part of a chain that matters on the way to a target.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 
 use super::graph::{FAR, components, predecessors, search};
-use super::{Chain, ChainBuilder};
+use super::{Chain, Matrix};
 
 /// The *live* states: those that a start leads to before the target, and that lead on to it.
 ///
@@ -15,7 +15,7 @@ use super::{Chain, ChainBuilder};
 /// leads to the goal, no solver meets a singular system.
 #[derive(Debug)]
 pub(crate) struct Passage {
-    pub chain: Arc<Chain>,
+    pub chain: Chain,
     /// The original number of each live state.
     pub states: Vec<u32>,
     /// The number here of each original state.
@@ -47,9 +47,9 @@ impl Passage {
         for (from, &state) in states.iter().enumerate().filter(|_| turns != u64::MAX) {
             let (span, spare) = (chain.span(from), turns - u64::from(forward.distance[state as usize]));
             let is_late = |to: &&mut u32| left.get(**to as usize).is_some_and(|&ahead| u64::from(ahead) >= spare);
-            chain.targets[span].iter_mut().filter(is_late).for_each(|to| *to = goal + 1);
+            chain.targets_mut()[span].iter_mut().filter(is_late).for_each(|to| *to = goal + 1);
         }
-        Self { chain: chain.into(), states, index, left, period: OnceLock::new() }
+        Self { chain, states, index, left, period: OnceLock::new() }
     }
 
     /// The number of live states.
@@ -72,7 +72,12 @@ impl Passage {
 
     /// Whether any live state can be lost.
     pub fn leaks(&self) -> bool {
-        self.chain.targets.contains(&(self.lost() as u32))
+        self.chain.0.targets.contains(&(self.lost() as u32))
+    }
+
+    /// Whether the live state `start` leads to one that can be lost.
+    pub fn leaks_from(&self, start: usize) -> bool {
+        self.leaks() && search(self.chain.states(), [start], |state| self.chain.successors(state)).includes(self.lost())
     }
 
     /// The live states on one shortest way from `start` to the goal: as many as it has steps.
@@ -86,14 +91,22 @@ impl Passage {
 
     /// The most steps from any live state to the goal, unless a cycle allows any number.
     pub fn longest_path(&self) -> Option<u64> {
-        let mut longest = vec![0; self.len() + 2];
+        self.longest_paths().into_iter().max().filter(|&longest| longest != FAR).map(u64::from)
+    }
+
+    /// The turn by which the goal is sure to be reached from the live state `start`, if there is one.
+    pub fn deadline(&self, start: usize) -> Option<u64> {
+        Some(self.longest_paths()[start]).filter(|&longest| longest != FAR && !self.leaks_from(start)).map(u64::from)
+    }
+
+    /// The most steps from each state to the goal: [`FAR`] if it leads to a cycle.
+    fn longest_paths(&self) -> Vec<u32> {
+        let mut longest = vec![FAR; self.len()];
         for state in components(&self.chain, self.len()).finishing_order {
-            let mut next = self.chain.successors(state as usize).iter().map(|&to| to as usize);
-            let ahead =
-                next.try_fold(0, |most, to| (to >= self.len() || longest[to] > 0).then(|| longest[to].max(most)));
-            longest[state as usize] = ahead? + 1;
+            let ahead = self.chain.successors(state as usize).iter().filter_map(|&to| longest.get(to as usize));
+            longest[state as usize] = ahead.max().map_or(1, |most| most.saturating_add(1));
         }
-        longest.into_iter().max()
+        longest
     }
 
     /// A number of turns that every cycle's period divides, if there is a small one; else 1.
@@ -118,17 +131,17 @@ impl Chain {
     pub(crate) fn stopped_at(&self, stops: &[bool]) -> Self {
         let mut chain = self.clone();
         for state in (0..self.states()).filter(|&state| stops[state]) {
-            chain.targets[self.span(state)].fill(state as u32);
+            chain.targets_mut()[self.span(state)].fill(state as u32);
         }
         chain
     }
 
     /// The rows of `states`, leading to `index[to]` in place of `to`, and then `ends` empty rows.
     pub(crate) fn renumbered(&self, states: &[u32], index: &[u32], ends: usize) -> Self {
-        let mut chain = ChainBuilder::new(states.len() + ends).chain;
+        let mut chain = Matrix::with_capacity(states.len() + ends);
         for state in states.iter().map(|&state| state as usize) {
             chain.targets.extend(self.successors(state).iter().map(|&to| index[to as usize]));
-            self.span(state).for_each(|edge| chain.weights.push(self.weights.get(edge)));
+            self.span(state).for_each(|edge| chain.weights.push(self.weight(edge)));
             chain.totals.push(self.total(state));
             chain.offsets.push(chain.targets.len() as u32);
         }
@@ -136,6 +149,6 @@ impl Chain {
             chain.totals.push(UBig::ZERO);
             chain.offsets.push(chain.targets.len() as u32);
         }
-        chain
+        Self(chain.into())
     }
 }

@@ -36,6 +36,21 @@ pub fn bundled(name: &str) -> Result<&'static str> {
     })
 }
 
+/// Whether `text` is rather some file of a chain than a game, even a faulty one: it has digits, and
+/// starts with no drawing, `[heading]` or `key =`.
+pub fn is_chain(text: &str) -> bool {
+    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
+    let is_key = |key: &str| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "._\"' ".contains(c));
+    let is_game = |line: &str| match line.split_once('=') {
+        Some((key, _)) => is_key(key),
+        None if line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).is_some_and(is_key) => true,
+        // A matrix may start with `.5`.
+        None => pegs::starts_with_mark(line) && !has_digit(line),
+    };
+    has_digit(text) && lines.find(|line| !line.is_empty() && !line.starts_with('#')).is_some_and(|line| !is_game(line))
+}
+
 /// A game of either kind.
 #[derive(Clone, Debug)]
 pub enum AnyGame {

@@ -2,6 +2,9 @@
 
 use crate::{Error, Fraction, Game, Outcomes, Result};
 
+/// The standard deviations on either side of a normal variable's mean that hold 95% of it.
+const Z: f64 = 1.96;
+
 /// The mean of a simulated quantity, with its 95% interval by the normal approximation.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Estimate {
@@ -29,17 +32,28 @@ impl Estimate {
         self.mean
     }
 
-    /// The same with the true standard deviation in place of the samples'. That is far more reliable
-    /// when rare outcomes weigh much, as the samples may hold none of them.
-    #[must_use]
-    pub fn with_deviation(self, deviation: f64) -> Self {
-        Self { squares: deviation * deviation * (self.samples as f64 - 1.0), ..self }
+    /// Half the width of the interval. It is infinite unless some samples differ, as samples that are
+    /// all alike say nothing of the spread.
+    pub fn margin(&self) -> f64 {
+        if self.squares == 0.0 {
+            f64::INFINITY
+        } else {
+            self.margin_of((self.squares / (self.samples as f64 - 1.0)).sqrt())
+        }
     }
 
-    /// Half the width of the interval; infinite with fewer than two samples.
-    pub fn margin(&self) -> f64 {
-        let samples = self.samples as f64;
-        if samples < 2.0 { f64::INFINITY } else { 1.96 * (self.squares / (samples - 1.0) / samples).sqrt() }
+    /// The same by the true standard deviation in place of the samples'. That is far more reliable
+    /// when rare outcomes weigh much, as the samples may hold none of them.
+    pub fn margin_of(&self, deviation: f64) -> f64 {
+        Z * deviation / (self.samples as f64).sqrt()
+    }
+
+    /// For samples that are 0 or 1: the distance to the farther end of Wilson's interval, which
+    /// holds even when all are alike.
+    pub fn margin_of_share(&self) -> f64 {
+        let prior = Z * Z / self.samples as f64;
+        let half_width = (prior * (self.mean * (1.0 - self.mean) + prior / 4.0)).sqrt();
+        (half_width + prior * (0.5 - self.mean).abs()) / (1.0 + prior)
     }
 }
 

@@ -67,6 +67,12 @@ impl Fraction {
         decimal
     }
 
+    /// As a person would write it, with nothing rounded: a decimal if a short one is exact, and else a fraction.
+    pub fn to_written(&self) -> String {
+        let decimal = self.to_digits(15, Rounding::Nearest);
+        if decimal.is_exact { decimal.to_string() } else { self.to_string() }
+    }
+
     /// Rounded to `count` significant digits, trailing zeros included.
     pub(super) fn to_padded_digits(&self, count: u32, rounding: Rounding) -> Decimal {
         if self.is_zero() {

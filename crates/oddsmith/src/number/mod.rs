@@ -26,9 +26,7 @@ pub(crate) use wide::Wide;
 
 /// An answer, which knows whether it is exact.
 ///
-/// Arithmetic on references keeps that knowledge: bounds in, bounds out. A result that has no
-/// finite bounds, such as a quotient by bounds that hold zero, is [`Number::Infinite`],
-/// whatever its sign.
+/// Arithmetic on references keeps that knowledge: bounds in, bounds out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Number {
     /// The value itself.
@@ -37,6 +35,10 @@ pub enum Number {
     Bounds(Fraction, Fraction),
     /// The mean of a wait that may never end, and the like.
     Infinite,
+    /// The change from an infinite mean to a finite one, and the like.
+    MinusInfinite,
+    /// Nothing can be said: the difference of two infinities, or a quotient by bounds that hold zero.
+    Unknown,
 }
 
 impl Number {
@@ -55,7 +57,7 @@ impl Number {
         match self {
             Self::Exact(value) => Some((value, value)),
             Self::Bounds(low, high) => Some((low, high)),
-            Self::Infinite => None,
+            Self::Infinite | Self::MinusInfinite | Self::Unknown => None,
         }
     }
 
@@ -65,12 +67,14 @@ impl Number {
             Self::Exact(value) => value.to_f64(),
             Self::Bounds(low, high) => low.to_f64().midpoint(high.to_f64()),
             Self::Infinite => f64::INFINITY,
+            Self::MinusInfinite => f64::NEG_INFINITY,
+            Self::Unknown => f64::NAN,
         }
     }
 
     /// How it compares with `value`, or `None` when its bounds do not tell.
     pub fn compare(&self, value: &Fraction) -> Option<Ordering> {
-        let Some((low, high)) = self.bounds() else { return Some(Ordering::Greater) };
+        let Some((low, high)) = self.bounds() else { return self.to_f64().partial_cmp(&0.0) };
         Some(low.cmp(value)).filter(|order| *order == high.cmp(value))
     }
 
@@ -79,6 +83,8 @@ impl Number {
     pub fn to_decimal(&self, digits: u32) -> String {
         let (low, high) = match self {
             Self::Infinite => return "inf".into(),
+            Self::MinusInfinite => return "-inf".into(),
+            Self::Unknown => return "unknown".into(),
             Self::Bounds(low, high) if low != high => (low, high),
             Self::Exact(value) | Self::Bounds(value, _) => {
                 return value.to_digits(digits, Rounding::Nearest).to_string();
@@ -94,11 +100,21 @@ impl Number {
         })
     }
 
+    /// Its distance from 0.
+    #[must_use]
+    pub fn abs(&self) -> Self {
+        match (self.compare(&Fraction::ZERO), self) {
+            (None, Self::Bounds(low, high)) => Self::Bounds(Fraction::ZERO, low.abs().max(high.clone())),
+            (Some(Ordering::Less), _) => -self,
+            _ => self.clone(),
+        }
+    }
+
     /// The square root: exact when it is rational, and otherwise bounds good to 38 digits.
     /// Values below zero count as zero.
     #[must_use]
     pub fn sqrt(&self) -> Self {
-        let Some((low, high)) = self.bounds() else { return Self::Infinite };
+        let Some((low, high)) = self.bounds() else { return Self::limit(self.to_f64().sqrt()) };
         let terms = |end: &Fraction| {
             let size = if end.is_negative() { UBig::ZERO } else { end.numerator().unsigned_abs() };
             (size, end.denominator().clone())
@@ -129,8 +145,13 @@ impl Number {
         match self {
             Self::Exact(_) => 0,
             Self::Bounds(low, high) => Span::missing_bits(Span::of(&low.abs()).low, Span::of(&(high - low)).high),
-            Self::Infinite => i64::MAX,
+            Self::Infinite | Self::MinusInfinite | Self::Unknown => i64::MAX,
         }
+    }
+
+    /// Whether it has bounds that do not tell it from zero.
+    pub(crate) fn may_be_zero(&self) -> bool {
+        matches!(self, Self::Bounds(..)) && self.compare(&Fraction::ZERO).is_none()
     }
 
     /// The bounds of a finite number that is not negative.
@@ -155,12 +176,35 @@ impl Number {
         }
     }
 
-    /// Applies an operation that is monotone in each operand between their bounds.
-    fn combine(&self, other: &Self, operation: impl Fn(&Fraction, &Fraction) -> Fraction) -> Self {
+    /// The result of arithmetic on infinities, which doubles get right: an infinity, zero or neither.
+    fn limit(result: f64) -> Self {
+        match result {
+            f64::INFINITY => Self::Infinite,
+            f64::NEG_INFINITY => Self::MinusInfinite,
+            0.0 => Self::ZERO,
+            _ => Self::Unknown,
+        }
+    }
+
+    /// Beside an infinity, only the sign of a finite number matters. It is 0 if the bounds do not tell it.
+    fn stand_in(&self) -> f64 {
+        self.bounds()
+            .map_or_else(|| self.to_f64(), |_| self.compare(&Fraction::ZERO).map_or(0, |sign| sign as i8).into())
+    }
+
+    /// Applies an operation that is monotone in each operand between their bounds. `on_limits` is the same on doubles.
+    fn combine(
+        &self,
+        other: &Self,
+        operation: impl Fn(&Fraction, &Fraction) -> Fraction,
+        on_limits: fn(f64, f64) -> f64,
+    ) -> Self {
         if let (Self::Exact(a), Self::Exact(b)) = (self, other) {
             return Self::Exact(operation(a, b));
         }
-        let (Some((a, b)), Some((c, d))) = (self.bounds(), other.bounds()) else { return Self::Infinite };
+        let (Some((a, b)), Some((c, d))) = (self.bounds(), other.bounds()) else {
+            return Self::limit(on_limits(self.stand_in(), other.stand_in()));
+        };
         let mut corners = [(a, c), (a, d), (b, c), (b, d)].map(|(x, y)| operation(x, y));
         corners.sort();
         Self::enclosing(&corners[0], &corners[3])
@@ -187,7 +231,7 @@ impl Add for &Number {
     type Output = Number;
 
     fn add(self, other: Self) -> Number {
-        self.combine(other, |a, b| a + b)
+        self.combine(other, |a, b| a + b, f64::add)
     }
 }
 
@@ -195,7 +239,7 @@ impl Sub for &Number {
     type Output = Number;
 
     fn sub(self, other: Self) -> Number {
-        self.combine(other, |a, b| a - b)
+        self.combine(other, |a, b| a - b, f64::sub)
     }
 }
 
@@ -203,7 +247,11 @@ impl Mul for &Number {
     type Output = Number;
 
     fn mul(self, other: Self) -> Number {
-        if *self == Number::ZERO || *other == Number::ZERO { Number::ZERO } else { self.combine(other, |a, b| a * b) }
+        if *self == Number::ZERO || *other == Number::ZERO {
+            Number::ZERO
+        } else {
+            self.combine(other, |a, b| a * b, f64::mul)
+        }
     }
 }
 
@@ -212,11 +260,9 @@ impl Div for &Number {
 
     fn div(self, other: Self) -> Number {
         match other.compare(&Fraction::ZERO) {
-            None | Some(Ordering::Equal) => Number::Infinite,
-            Some(_) if *self == Number::ZERO || (*other == Number::Infinite && *self != Number::Infinite) => {
-                Number::ZERO
-            }
-            Some(_) => self.combine(other, |a, b| a / b),
+            None | Some(Ordering::Equal) => Number::Unknown,
+            Some(_) if *self == Number::ZERO => Number::ZERO,
+            Some(_) => self.combine(other, |a, b| a / b, f64::div),
         }
     }
 }
@@ -225,7 +271,10 @@ impl Neg for &Number {
     type Output = Number;
 
     fn neg(self) -> Number {
-        &Number::ZERO - self
+        match self {
+            Number::Bounds(low, high) => Number::Bounds(-high, -low),
+            _ => &Number::ZERO - self,
+        }
     }
 }
 
@@ -265,7 +314,18 @@ mod tests {
     fn arithmetic_keeps_the_value_inside() {
         assert_eq!(&between("-1", "2") * &between("3", "4"), between("-4", "8"));
         assert_eq!(&between("1", "2") - &between("3", "5"), between("-4", "-1"));
-        assert_eq!(&Number::ONE / &between("0", "1"), Number::Infinite);
+        assert_eq!(&Number::ONE / &between("0", "1"), Number::Unknown);
+    }
+
+    #[test]
+    fn infinities_keep_their_sign() {
+        use Number::{Infinite, MinusInfinite, Unknown};
+        assert_eq!(&between("-1", "2") - &Infinite, MinusInfinite);
+        assert_eq!(&Infinite - &Infinite, Unknown);
+        assert_eq!(&Infinite * &between("-2", "-1"), MinusInfinite);
+        assert_eq!(&Infinite * &between("-1", "2"), Unknown);
+        assert_eq!(&Number::ONE / &MinusInfinite, Number::ZERO);
+        assert_eq!([Infinite, Unknown].map(|number| number.compare(&Fraction::ONE)), [Some(Ordering::Greater), None]);
     }
 
     #[test]

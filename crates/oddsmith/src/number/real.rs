@@ -15,6 +15,8 @@ pub(crate) trait Real:
     const ROUNDOFF: f64;
     /// Below this, a value may have lost digits to underflow.
     const LEAST: Self;
+    /// More than underflow changes one weight or one product by.
+    const UNDERFLOW: Wide;
     /// The work of a product and a sum.
     const WORK: f64;
 
@@ -28,6 +30,7 @@ impl Real for f64 {
     const ZERO: Self = 0.0;
     const ROUNDOFF: f64 = f64::EPSILON / 2.0;
     const LEAST: Self = 2.0 * f64::MIN_POSITIVE;
+    const UNDERFLOW: Wide = Wide::power_of_two(-1073);
     const WORK: f64 = 1.0;
 
     #[inline]
@@ -51,6 +54,8 @@ impl Real for Wide {
     const ZERO: Self = Self::ZERO;
     const ROUNDOFF: f64 = 1.0 / (1u128 << 125) as f64;
     const LEAST: Self = Self::ZERO;
+    /// They never underflow, but leaps drop what is under 2^-5000, for up to 2^61 turns.
+    const UNDERFLOW: Wide = Wide::power_of_two(-4900);
     const WORK: f64 = 8.0;
 
     fn ratio(numerator: &UBig, denominator: &UBig) -> Self {

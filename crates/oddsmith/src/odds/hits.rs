@@ -4,7 +4,7 @@ use super::{Odds, Way};
 use crate::solve::linear::Side;
 use crate::{Number, Result, parallel};
 
-impl Odds<'_> {
+impl Odds {
     /// For each group of states, the chance of ever being on one of them, up to reaching the target.
     pub fn hits(&self, groups: &[Vec<usize>]) -> Result<Vec<Number>> {
         let traps = self.traps()?;

@@ -7,7 +7,7 @@ use crate::number::Real;
 use crate::solve::linear::{Demand, Side, System};
 use crate::{Chain, Number, Options, Precision, Result};
 
-impl Odds<'_> {
+impl Odds {
     /// For each state, its long-run share of all turns. The target plays no part.
     ///
     /// This is the limit of the average, so it exists for periodic chains too.
@@ -17,10 +17,7 @@ impl Odds<'_> {
             return Ok(shares);
         }
         // Each share is a product of two tight numbers, which can just miss being tight itself.
-        Self::new(self.chain, None, |_| false)
-            .start(self.start)
-            .options(self.options.with(Precision::Exact))
-            .long_run_shares()
+        self.with(Precision::Exact).long_run_shares()
     }
 
     fn long_run_shares(&self) -> Result<Vec<Number>> {
@@ -28,13 +25,13 @@ impl Odds<'_> {
         let mut is_closed = vec![false; self.chain.states()];
         let classes = self.closed_classes(&is_closed);
         classes.iter().flatten().for_each(|&state| is_closed[state] = true);
-        let way = (classes.len() > 1).then(|| Way::new(self.chain, &[self.start], &is_closed));
+        let way = (classes.len() > 1).then(|| Way::new(&self.chain, &[self.start], &is_closed));
         let chances = way.map_or(Ok(vec![Number::ONE]), |way| way.endings(self, 0, &classes))?;
         let (mut shares, mut index) = (vec![Number::ZERO; self.chain.states()], vec![0; self.chain.states()]);
         // Many classes share the work that one exact answer may take.
         let options = self.options.split(classes.iter().filter(|states| states.len() > 1).count());
         for (mut states, chance) in classes.into_iter().zip(chances) {
-            let within = stationary(self.chain, &mut states, &mut index, &options)?;
+            let within = stationary(&self.chain, &mut states, &mut index, &options)?;
             for (state, share) in states.into_iter().zip(within) {
                 shares[state] = if chance == Number::ONE { share } else { &share * &chance }.into_chance();
             }
@@ -55,7 +52,7 @@ fn stationary(chain: &Chain, states: &mut [usize], index: &mut [u32], options: &
     states[place..].rotate_left(1);
     states.iter().zip(0..).for_each(|(&state, number)| index[state] = number);
     let others: Vec<u32> = states[..size].iter().map(|&state| state as u32).collect();
-    let system = System::new(chain.renumbered(&others, index, 1).into(), size);
+    let system = System::new(chain.renumbered(&others, index, 1), size);
     let mut leaving = vec![UBig::ZERO; size + 1];
     chain.row(home).for_each(|(to, weight)| leaving[index[to] as usize] += weight);
     system.answer(Demand { solves: 1, entries: size + 1 }, options, |solver| {

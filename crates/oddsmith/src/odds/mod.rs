@@ -1,35 +1,41 @@
 //! The questions that can be asked of a chain. Each picks its own method.
 
 mod hits;
+mod length;
 mod long_run;
 mod mode;
 mod quantile;
 mod seats;
 mod shape;
+mod strided;
 mod timed;
+mod turns;
 mod unbounded;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-pub use seats::Seats;
+pub use length::Length;
+pub use seats::{Contest, Seats};
 pub use shape::Shortest;
+pub(crate) use strided::Strided;
+pub(crate) use turns::folded;
 
 use crate::chain::Passage;
 use crate::solve::linear::System;
-use crate::{Chain, Error, Explored, Options, Result};
+use crate::{Chain, Error, Explored, Options, Precision, Result};
 
 /// A chain with a start and a target, ready for questions. Questions share their groundwork, so ask
-/// them all of one `Odds`.
+/// them all of one `Odds` or of its clones.
 ///
 /// One step of the chain is called a turn.
-#[derive(Debug)]
-pub struct Odds<'a> {
-    chain: &'a Chain,
+#[derive(Clone, Debug)]
+pub struct Odds {
+    chain: Chain,
     start: usize,
-    target: Vec<bool>,
+    target: Arc<[bool]>,
     horizon: Option<u64>,
     options: Options,
-    way: OnceLock<Box<Way>>,
+    way: Arc<OnceLock<Box<Way>>>,
 }
 
 /// The live states between a start and a target, and their linear system.
@@ -51,27 +57,27 @@ impl Way {
 
 impl Chain {
     /// Questions about going from state 0 to any absorbing state.
-    pub fn odds(&self) -> Odds<'_> {
+    pub fn odds(&self) -> Odds {
         Odds::new(self, None, |state| self.absorbs(state))
     }
 }
 
 impl<State> Explored<State> {
     /// Questions about going from the start to the end of the game, however it ends.
-    pub fn odds(&self) -> Odds<'_> {
+    pub fn odds(&self) -> Odds {
         Odds::new(self.chain(), self.horizon(), |state| self.chain().successors(state).is_empty())
     }
 
     /// Questions about going from the start to any state that `is_target` accepts.
-    pub fn odds_of(&self, is_target: impl Fn(&State) -> bool) -> Odds<'_> {
+    pub fn odds_of(&self, is_target: impl Fn(&State) -> bool) -> Odds {
         Odds::new(self.chain(), self.horizon(), |state| is_target(self.state(state)))
     }
 }
 
-impl<'a> Odds<'a> {
-    fn new(chain: &'a Chain, horizon: Option<u64>, is_target: impl Fn(usize) -> bool) -> Self {
+impl Odds {
+    fn new(chain: &Chain, horizon: Option<u64>, is_target: impl Fn(usize) -> bool) -> Self {
         let target = (0..chain.states()).map(is_target).collect();
-        Self { chain, start: 0, target, horizon, options: Options::default(), way: OnceLock::new() }
+        Self { chain: chain.clone(), start: 0, target, horizon, options: Options::default(), way: Arc::default() }
     }
 
     /// Starts from another state.
@@ -83,7 +89,7 @@ impl<'a> Odds<'a> {
         assert!(start < self.chain.states(), "the chain has no state {start}");
         // What was explored up to a horizon says nothing of other starts.
         let horizon = self.horizon.map(|turns| if start == 0 { turns } else { 0 });
-        Self { start, horizon, way: OnceLock::new(), ..self }
+        Self { start, horizon, way: Arc::default(), ..self }
     }
 
     /// Aims at other states.
@@ -94,7 +100,7 @@ impl<'a> Odds<'a> {
     pub fn target(self, states: impl IntoIterator<Item = usize>) -> Self {
         let mut target = vec![false; self.chain.states()];
         states.into_iter().for_each(|state| target[state] = true);
-        Self { target, way: OnceLock::new(), ..self }
+        Self { target: target.into(), way: Arc::default(), ..self }
     }
 
     /// Answers under other options.
@@ -107,6 +113,17 @@ impl<'a> Odds<'a> {
     /// Answers under other options from now on.
     pub fn set_options(&mut self, options: impl Into<Options>) {
         self.options = options.into();
+    }
+
+    /// A clone that answers under other options.
+    #[must_use]
+    pub fn under(&self, options: &Options) -> Self {
+        self.clone().options(options)
+    }
+
+    /// A clone that answers with another precision.
+    fn with(&self, precision: Precision) -> Self {
+        self.clone().options(self.options.with(precision))
     }
 
     /// Whether `state` belongs to the target.
@@ -126,7 +143,7 @@ impl<'a> Odds<'a> {
 
     fn way(&self) -> Result<&Way> {
         self.look_ahead(u64::MAX)?;
-        Ok(self.way.get_or_init(|| Way::new(self.chain, &[self.start], &self.target).into()))
+        Ok(self.way.get_or_init(|| Way::new(&self.chain, &[self.start], &self.target).into()))
     }
 
     /// The way and its start, unless the start is on the target or cannot reach it.

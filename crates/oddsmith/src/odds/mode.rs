@@ -1,82 +1,115 @@
 //! The most likely number of turns.
 
 use super::{Odds, Way};
-use crate::number::Wide;
+use crate::number::{Span, Wide};
 use crate::solve::step::timeline::{Effort, Part, Timeline};
 use crate::{Error, Number, Options, Precision, Result, unless_too_large};
 
-impl Odds<'_> {
-    /// The most likely number of turns, or the least of several; `None` if the target is never reached.
-    pub fn mode(&self) -> Result<Option<u64>> {
-        let Some((way, start)) = self.underway()? else { return Ok(self.target[self.start].then_some(0)) };
-        let (mut rivals, mut effort) = (None, Some(Effort::Quick));
-        while let Some(now) = effort {
-            let best;
-            (rivals, best) = self.likeliest_turns(way, start, now)?;
-            if let Some(&[turn]) = rivals.as_deref() {
-                return Ok(Some(turn));
-            }
-            effort = now.next(best);
+/// The turns so far whose bounds leave them as candidates for the mode.
+pub(super) struct Rivals {
+    /// Each with its upper bound.
+    turns: Vec<(u64, Wide)>,
+    /// A chance that the mode is known to have.
+    best: Wide,
+    /// A bound on the turns whose computed chance is zero, which may be very many.
+    unseen: Wide,
+    /// Whether all other turns, earlier and later, are ruled out.
+    is_complete: bool,
+}
+
+impl Rivals {
+    const MOST: usize = 1 << 16;
+
+    pub fn new() -> Self {
+        Self { turns: Vec::new(), best: Wide::ZERO, unseen: Wide::ZERO, is_complete: false }
+    }
+
+    pub fn offer(&mut self, turn: u64, chance: Span) {
+        if chance.low > self.best {
+            self.best = chance.low;
+            self.turns.retain(|&(_, high)| high >= chance.low);
         }
-        let Some((&first, &last)) = rivals.as_ref().and_then(|turns| turns.first().zip(turns.last())) else {
+        if chance.low.is_zero() {
+            self.unseen = self.unseen.max(chance.high);
+        } else if chance.high >= self.best {
+            self.turns.push((turn, chance.high));
+        }
+    }
+
+    /// Whether going on is of no use, when no later turn has a chance above `later`.
+    /// `is_late` if all that is not being dropped must have shown by now.
+    pub fn are_final(&mut self, later: Option<Wide>, is_late: bool) -> bool {
+        let Some(later) = later else { return true };
+        self.is_complete = later.max(self.unseen) < self.best;
+        later < self.best || self.turns.len() >= Self::MOST || (is_late && self.unseen >= self.best)
+    }
+
+    /// The mode, from the `rivals` that some effort leaves. Ties go to the exact `distribution`.
+    pub fn decide(
+        rivals: impl Fn(Effort) -> Result<Self>,
+        distribution: impl FnOnce(u64) -> Result<Vec<Number>>,
+    ) -> Result<u64> {
+        let mut effort = Effort::Quick;
+        let left = loop {
+            let left = rivals(effort)?;
+            match (&left.turns[..], effort.next(left.best)) {
+                (&[(turn, _)], _) if left.is_complete => return Ok(turn),
+                (_, Some(next)) => effort = next,
+                (_, None) => break left,
+            }
+        };
+        let (true, &[(first, _), .., (last, _)]) = (left.is_complete, &left.turns[..]) else {
             return Err(Error::limit("the chances of all lengths are too small, or too alike, to find the likeliest")
                 .help("the game is very slow; its mean tells more"));
         };
-        let chances = unless_too_large(self.distribution_under(last, &self.options.with(Precision::Exact)))?.ok_or_else(|| {
-            Error::limit(format!("the likeliest length is from {first} to {last} turns, and only fractions that are too long could tell which"))
+        let chances = unless_too_large(distribution(last))?.ok_or_else(|| {
+            let between = format!("the likeliest length is from {first} to {last} turns");
+            Error::limit(between + ", and only fractions that are too long could tell which")
         })?;
-        let best = chances.iter().filter_map(Number::exact).max();
-        Ok(chances.iter().position(|chance| chance.exact() == best).map(|turn| turn as u64))
+        let turns = (first..=last).rev();
+        Ok(turns.max_by_key(|&turn| chances[turn as usize].exact()).unwrap_or(first))
+    }
+}
+
+impl Odds {
+    /// The most likely number of turns, or the least of several; `None` if the target is never reached.
+    pub fn mode(&self) -> Result<Option<u64>> {
+        let Some((way, start)) = self.underway()? else { return Ok(self.target[self.start].then_some(0)) };
+        let rivals = |effort| self.likeliest_turns(way, start, effort);
+        Rivals::decide(rivals, |last| self.with(Precision::Exact).distribution(last)).map(Some)
     }
 
-    /// The turns that the bounds leave as candidates for the mode, if they are few and rule out all
-    /// others; and a chance that the mode is known to have.
-    fn likeliest_turns(&self, way: &Way, start: usize, effort: Effort) -> Result<(Option<Vec<u64>>, Wide)> {
-        const MOST_RIVALS: usize = 1 << 16;
-        let (mut timeline, mut weights) = (Timeline::new(&way.passage, start, effort, &self.options), None);
-        // `unseen` bounds the turns whose computed chance is zero, which may be very many.
-        let (mut best, mut unseen, mut rivals, mut next_look) = (Wide::ZERO, Wide::ZERO, Vec::new(), 8);
+    fn likeliest_turns(&self, way: &Way, start: usize, effort: Effort) -> Result<Rivals> {
+        let mut timeline = Timeline::new(&way.passage, start, effort, &self.options);
+        let mut rivals = Rivals::new();
+        let mut weights = None;
+        let mut next_look = 8;
         let mut next_try = 4e6 + 2e3 * way.passage.chain.edges() as f64;
         loop {
             timeline.step()?;
-            let (turn, chance) = (timeline.turn(), timeline.bounds(Part::Arrived));
-            if chance.low > best {
-                best = chance.low;
-                rivals.retain(|&(_, high)| high >= best);
-            }
-            if chance.low.is_zero() {
-                unseen = unseen.max(chance.high);
-            } else if chance.high >= best {
-                rivals.push((turn, chance.high));
-            }
+            let turn = timeline.turn();
+            rivals.offer(turn, timeline.bounds(Part::Arrived));
             if turn < next_look && !timeline.is_spent() {
                 continue;
             }
             next_look = turn + 8 + turn / 64;
             // Past a peak, a solve may save stepping on until hardly anything is alive.
-            let is_past = rivals.last().is_some_and(|&(peak, _)| turn > peak + peak / 8);
+            let is_past = rivals.turns.last().is_some_and(|&(peak, _)| turn > peak + peak / 8);
             if weights.is_none() && is_past && !timeline.has_settled() && timeline.side_allowance() > next_try {
                 let options = self.options.with(Precision::Approximate).work_limit(timeline.side_allowance());
                 weights = unless_too_large(self.arrivals_per_visit(way, start, &options))?;
                 next_try = 4.0 * timeline.side_allowance();
             }
-            match timeline.later_arrivals(weights.as_deref()) {
-                Some(later) if later.max(unseen) < best => {
-                    return Ok((Some(rivals.iter().map(|rival| rival.0).collect()), best));
-                }
-                Some(later) if later >= best && !timeline.is_spent() && rivals.len() < MOST_RIVALS => {}
-                _ => return Ok((None, best)),
-            }
-            // What has not shown by now is being dropped, and needs more effort.
-            if unseen >= best && (timeline.has_settled() || turn > 1000 * way.passage.len() as u64) {
-                return Ok((None, best));
+            if rivals.are_final(timeline.later_arrivals(weights.as_deref()), timeline.is_late()) || timeline.is_spent()
+            {
+                return Ok(rivals);
             }
         }
     }
 
     /// The weights of [`Timeline::later_arrivals`].
     fn arrivals_per_visit(&self, way: &Way, start: usize, options: &Options) -> Result<Vec<Wide>> {
-        let reach = self.reach_under(options)?.span().high;
+        let reach = self.under(options).reach()?.span().high;
         let weight = |visits: &Number| match visits.span().low {
             Wide::ZERO => Wide::power_of_two(5000),
             low => (reach / low).raised(),

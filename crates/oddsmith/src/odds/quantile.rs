@@ -5,9 +5,29 @@ use std::cmp::Ordering;
 use super::Odds;
 use crate::number::Span;
 use crate::solve::step::timeline::{Effort, Part, Timeline};
-use crate::{Error, Fraction, Precision, Result};
+use crate::{Error, Fraction, Number, Precision, Result};
 
-impl Odds<'_> {
+pub(super) fn check_level(level: &Fraction) -> Result<()> {
+    if level.is_negative() || *level > Fraction::ONE {
+        return Err(Error::input(format!("the quantile {level} is not between 0 and 1")).help("write 0.9 or 90%"));
+    }
+    Ok(())
+}
+
+/// How the chance of ever finishing compares with `level`. It has bounds only if it is below 1.
+pub(super) fn compare_reach(
+    reach: &Number,
+    level: &Fraction,
+    exactly: impl FnOnce() -> Result<Number>,
+) -> Result<Ordering> {
+    Ok(match reach.compare(level) {
+        None if *level == Fraction::ONE => Ordering::Less,
+        None => exactly()?.compare(level).expect("fractions compare"),
+        Some(order) => order,
+    })
+}
+
+impl Odds {
     /// The fewest turns within which the target is reached with a chance of at least `level`, or
     /// `None` if no number of turns is enough. The answer is always exact.
     pub fn quantile(&self, level: &Fraction) -> Result<Option<u64>> {
@@ -16,25 +36,18 @@ impl Odds<'_> {
 
     /// The [quantile](Self::quantile) of each of `levels`, in one pass.
     pub fn quantiles(&self, levels: &[Fraction]) -> Result<Vec<Option<u64>>> {
-        if let Some(level) = levels.iter().find(|level| level.is_negative() || **level > Fraction::ONE) {
-            return Err(Error::input(format!("the quantile {level} is not between 0 and 1")).help("write 0.9 or 90%"));
-        }
+        levels.iter().try_for_each(check_level)?;
         let mut answers: Vec<_> =
             levels.iter().map(|level| (level.is_zero() || self.target[self.start]).then_some(0)).collect();
         let Some((way, start)) = self.underway()? else { return Ok(answers) };
-        let reach = self.reach_under(&self.options.with(Precision::Approximate))?;
+        let reach = self.with(Precision::Approximate).reach()?;
         // The levels that some turn is known to reach, each with a turn that is not past its answer.
         let mut open = Vec::new();
         for (index, level) in levels.iter().enumerate().filter(|(_, level)| !level.is_zero()) {
-            let order = match reach.compare(level) {
-                None if *level == Fraction::ONE => Some(Ordering::Less),
-                None => self.reach_under(&self.options.with(Precision::Exact))?.compare(level),
-                order => order,
-            };
-            match order {
-                Some(Ordering::Greater) => open.push((level, index, 0)),
-                Some(Ordering::Equal) => answers[index] = way.passage.longest_path(),
-                _ => {}
+            match compare_reach(&reach, level, || self.with(Precision::Exact).reach())? {
+                Ordering::Greater => open.push((level, index, 0)),
+                Ordering::Equal => answers[index] = way.passage.longest_path(),
+                Ordering::Less => {}
             }
         }
         open.sort();
@@ -58,9 +71,9 @@ impl Odds<'_> {
 
     /// The quantile of a level that is reached, though not before turn `first`.
     fn exact_quantile(&self, level: &Fraction, mut first: u64) -> Result<u64> {
-        let exactly = self.options.with(Precision::Exact);
+        let exactly = self.with(Precision::Exact);
         // A tie, or nearly: only fractions can tell. Gallop past the answer, and then halve.
-        let is_enough = |turns| Ok(self.within_under(turns, &exactly)?.compare(level) != Some(Ordering::Less));
+        let is_enough = |turns| Ok(exactly.within(turns)?.compare(level) != Some(Ordering::Less));
         let (mut last, mut stride) = (first, 1);
         while !is_enough(last)? {
             (first, last, stride) = (last + 1, last + stride, 2 * stride);

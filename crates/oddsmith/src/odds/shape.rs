@@ -20,18 +20,20 @@ impl Shortest {
     }
 }
 
-impl Odds<'_> {
+impl Odds {
     /// The quickest way to the target, if there is any way.
     pub fn shortest(&self) -> Result<Option<Shortest>> {
-        let Some((way, start)) = self.underway()? else {
-            return Ok(self.target[self.start].then(|| Shortest { route: vec![self.start], chance: Number::ONE }));
-        };
+        let Some(route) = self.shortest_route()? else { return Ok(None) };
+        Ok(Some(Shortest { chance: self.within(route.len() as u64 - 1)?, route }))
+    }
+
+    pub(super) fn shortest_route(&self) -> Result<Option<Vec<usize>>> {
+        let Some((way, start)) = self.underway()? else { return Ok(self.target[self.start].then(|| vec![self.start])) };
         let original = |state: usize| way.passage.states[state] as usize;
         let mut route: Vec<usize> = way.passage.shortest_path(start).into_iter().map(original).collect();
-        let chance = self.within(route.len() as u64)?;
         let last = self.chain.successors(route[route.len() - 1]);
         route.extend(last.iter().map(|&to| to as usize).find(|&to| self.target[to]));
-        Ok(Some(Shortest { route, chance }))
+        Ok(Some(route))
     }
 
     /// The sets of states that can be entered before the target and never left.
@@ -46,7 +48,7 @@ impl Odds<'_> {
 
     /// The closed classes that the start leads to without passing through any of `stops`.
     pub(super) fn closed_classes(&self, stops: &[bool]) -> Vec<Vec<usize>> {
-        let chain = self.chain;
+        let chain = &self.chain;
         let next = |state: usize| if stops[state] { &[] } else { chain.successors(state) };
         let (reached, parts) = (search(chain.states(), [self.start], next), components(chain, chain.states()));
         let stays = |&state: &u32| {

@@ -1,28 +1,31 @@
 //! Questions about a set number of turns.
 
+use std::cell::LazyCell;
+use std::ops::RangeInclusive;
+
 use super::Odds;
-use crate::chain::Passage;
+use crate::chain::{ArrivalTurns, Passage};
 use crate::number::{Span, Wide};
 use crate::solve::step::counts::{Counter, within_words};
 use crate::solve::step::flow::meeting_halfway;
 use crate::solve::step::timeline::{Effort, Part, Timeline};
 use crate::{Error, Fraction, Number, Options, Precision, Result, Shortcut, limits, unless_too_large};
 
-impl Odds<'_> {
+/// The transitions that are followed to prove a turn impossible: about a tenth of a second's worth.
+const FOLLOWED: u64 = 50_000_000;
+
+impl Odds {
     /// The chance of reaching the target in at most `turns` turns.
     pub fn within(&self, turns: u64) -> Result<Number> {
-        self.within_under(turns, &self.options)
-    }
-
-    pub(super) fn within_under(&self, turns: u64, options: &Options) -> Result<Number> {
+        let options = &self.options;
         limits::check(turns, limits::TURNS, "turns")?;
         self.look_ahead(turns)?;
         if options.precision != Precision::Approximate
-            && let Some(chance) = within_words(self.chain, self.start, &self.target, turns)
+            && let Some(chance) = within_words(&self.chain, self.start, &self.target, turns)
         {
             return Ok(chance.into());
         }
-        let passage = Passage::new(self.chain, &[self.start], &self.target, turns);
+        let passage = Passage::new(&self.chain, &[self.start], &self.target, turns);
         let Some(start) = passage.live(self.start) else { return Ok(self.arrived_at_once()) };
         let counter = Counter::new(&passage);
         let turns = passage.longest_path().map_or(turns, |longest| turns.min(longest));
@@ -67,19 +70,16 @@ impl Odds<'_> {
     fn within_late(&self, turns: u64, options: &Options) -> Result<Span> {
         let most = self.way()?.longest_stay(options)?;
         let halvings = (1.44 * turns as f64 / most.to_f64()).min(5000.0) as i64;
-        let reach = self.reach_under(&options.with(Precision::Approximate))?.span();
+        let reach = self.under(&options.with(Precision::Approximate)).reach()?.span();
         Ok(Span { low: reach.low.minus(most * Wide::power_of_two(-halvings)), ..reach })
     }
 
     /// The chances of first reaching the target after exactly 0, 1, ... `turns` turns.
     pub fn distribution(&self, turns: u64) -> Result<Vec<Number>> {
-        self.distribution_under(turns, &self.options)
-    }
-
-    pub(super) fn distribution_under(&self, turns: u64, options: &Options) -> Result<Vec<Number>> {
+        let options = &self.options;
         limits::check(turns, limits::LISTED_TURNS, "turns in a distribution")?;
         self.look_ahead(turns)?;
-        let passage = Passage::new(self.chain, &[self.start], &self.target, turns);
+        let passage = Passage::new(&self.chain, &[self.start], &self.target, turns);
         let mut chances = vec![self.arrived_at_once()];
         if let Some(start) = passage.live(self.start) {
             let counter = Counter::new(&passage);
@@ -87,15 +87,21 @@ impl Odds<'_> {
             let exactly = |options: &Options| counter.distribution(start, last, options);
             let roughly = |effort| {
                 let mut timeline = Timeline::new(&passage, start, effort, options).until(last);
-                let mut spans = vec![Span::ZERO; passage.shortest_path(start).len()];
+                let mut spans = vec![Span::ZERO];
                 while timeline.turn() < last {
                     timeline.step()?;
-                    spans.extend((spans.len() as u64 == timeline.turn()).then(|| timeline.bounds(Part::Arrived)));
+                    spans.push(timeline.bounds(Part::Arrived));
                 }
                 Ok(spans)
             };
             let job = Job { exact_work: counter.distribution_work(last), effort: Effort::Deep };
             chances = job.answer(options, exactly, roughly)?;
+            let arrivals = LazyCell::new(|| ArrivalTurns::new(&passage, start, last, FOLLOWED));
+            for (chance, turn) in chances.iter_mut().zip(0..) {
+                if chance.may_be_zero() && arrivals.excludes(turn..=turn) {
+                    *chance = Number::ZERO;
+                }
+            }
         }
         chances.resize(turns as usize + 1, Number::ZERO);
         Ok(chances)
@@ -112,7 +118,20 @@ impl Odds<'_> {
         limits::check(last, limits::TURNS, "turns")?;
         let effort = if last < 1 << 22 { Effort::Quick } else { Effort::Wide };
         let mut timeline = Timeline::new(&way.passage, start, effort, &self.options).until(last);
-        turns.iter().map(|&turn| Ok(timeline.finished_by(turn)?.chance())).collect()
+        let shortest = way.passage.shortest_path(start).len() as u64;
+        let chance =
+            |&turn: &u64| Ok(if turn < shortest { Number::ZERO } else { timeline.finished_by(turn)?.chance() });
+        turns.iter().map(chance).collect()
+    }
+
+    /// For each of some ranges of turns, whether the graph proves that no game ends in it.
+    pub(super) fn excluded(&self, ranges: &[RangeInclusive<u64>]) -> Result<Vec<bool>> {
+        let Some((way, start)) = self.underway()? else {
+            return Ok(ranges.iter().map(|range| !(self.target[self.start] && range.contains(&0))).collect());
+        };
+        let last = ranges.iter().map(|range| *range.end()).max().unwrap_or(0);
+        let arrivals = ArrivalTurns::new(&way.passage, start, last, FOLLOWED);
+        Ok(ranges.iter().map(|range| arrivals.excludes(range.clone())).collect())
     }
 
     /// The chance of being on the target before any turn.
@@ -122,15 +141,15 @@ impl Odds<'_> {
 }
 
 /// Chances that stepping gives, exactly or roughly.
-struct Job {
-    exact_work: f64,
+pub(super) struct Job {
+    pub exact_work: f64,
     /// The first to try.
-    effort: Effort,
+    pub effort: Effort,
 }
 
 impl Job {
     /// Uses the cheapest method that keeps the promise of the precision.
-    fn answer(
+    pub fn answer(
         &self,
         options: &Options,
         exactly: impl Fn(&Options) -> Result<Vec<Fraction>>,

@@ -22,7 +22,7 @@ impl Way {
 
     /// The chance of going from `start` to `end`, the goal or lost.
     pub(super) fn chance_of(&self, start: usize, end: usize, options: &Options) -> Result<Number> {
-        if !self.passage.leaks() {
+        if !self.passage.leaks_from(start) {
             return Ok(if end == self.passage.goal() { Number::ONE } else { Number::ZERO });
         }
         let exits = self.passage.exits(end);
@@ -76,20 +76,11 @@ impl Way {
     }
 }
 
-impl Odds<'_> {
+impl Odds {
     /// The chance of ever reaching the target.
     pub fn reach(&self) -> Result<Number> {
-        self.reach_under(&self.options)
-    }
-
-    pub(super) fn reach_under(&self, options: &Options) -> Result<Number> {
         let Some((way, start)) = self.underway()? else { return Ok(self.arrived_at_once()) };
-        way.chance_of(start, way.passage.goal(), options)
-    }
-
-    /// A guess at the length of the denominators of exact answers.
-    pub(crate) fn fraction_bits(&self) -> Result<f64> {
-        Ok(self.way()?.system().denominator_bits())
+        way.chance_of(start, way.passage.goal(), &self.options)
     }
 
     /// The chance of never reaching the target. Unlike `1 - reach`, its bounds stay tight when small.
@@ -182,9 +173,9 @@ impl Odds<'_> {
 
     /// The way until the target or one of the `traps`, if there are any.
     pub(super) fn until_stuck(&self, traps: &[Vec<usize>]) -> Option<Way> {
-        let mut stops = self.target.clone();
+        let mut stops = self.target.to_vec();
         traps.iter().flatten().for_each(|&state| stops[state] = true);
-        (!traps.is_empty()).then(|| Way::new(self.chain, &[self.start], &stops))
+        (!traps.is_empty()).then(|| Way::new(&self.chain, &[self.start], &stops))
     }
 
     /// For each state, the expected number of turns begun on it before the target.
@@ -201,7 +192,7 @@ impl Odds<'_> {
     /// For each state, the expected number of turns from it to the target.
     pub fn turns_left(&self) -> Result<Vec<Number>> {
         self.look_ahead(u64::MAX)?;
-        let (chain, states) = (self.chain, self.chain.states());
+        let (chain, states) = (&self.chain, self.chain.states());
         let before = predecessors(chain);
         let hopeful = search(states, (0..states).filter(|&state| self.target[state]), |state| before.get(state));
         let leads_on = |state: usize| if self.target[state] { &[] } else { before.get(state) };
@@ -222,7 +213,7 @@ impl Odds<'_> {
     /// For each state, the expected value of `payoff` at the first state of the target to be reached.
     /// Every state must surely reach the target. Bounds are tight for the excess over the lowest payoff.
     pub(crate) fn payoffs(&self, payoff: &[Fraction]) -> Result<Vec<Number>> {
-        let way = Way::new(self.chain, &Vec::from_iter(0..self.chain.states()), &self.target);
+        let way = Way::new(&self.chain, &Vec::from_iter(0..self.chain.states()), &self.target);
         // Counted from the lowest, no payoff is negative.
         let lowest = payoff.iter().min().cloned().unwrap_or_default();
         let (gains, unit) =

@@ -5,14 +5,14 @@ use oddsmith::{Chain, ChainBuilder, ErrorKind, Fraction, Game, Number, Options, 
 use oddsmith::{explore, explore_within};
 
 use crate::oracle::{self, Dense, Vector, dot};
-use crate::{PRECISIONS, assert_all_hold, assert_holds, chain, exactly, for_seeds, number, ways};
+use crate::{PRECISIONS, assert_chances, assert_holds, chain, exactly, for_seeds, number, ways};
 
 fn streak(length: usize, sides: u64) -> Chain {
     chain((0..length).map(|run| vec![(run + 1, 1), (0, sides - 1)]).chain([vec![]]))
 }
 
 fn random_question(rng: &mut fastrand::Rng) -> (Dense, usize, Vec<usize>) {
-    let dense = oracle::random(rng, 9);
+    let dense = if rng.u8(..5) == 0 { oracle::random_with_rare_steps(rng, 4) } else { oracle::random(rng, 9) };
     let target = (0..dense.size()).filter(|&state| state + 1 == dense.size() || rng.u8(..8) == 0).collect();
     (dense.clone(), if rng.bool() { 0 } else { rng.usize(..dense.size()) }, target)
 }
@@ -42,7 +42,7 @@ fn unbounded_questions_match_the_oracle() {
                 }
                 None => assert!(reach[start].is_zero()),
             }
-            assert_all_hold(&odds.long_run().unwrap(), &dense.long_run(start), precision);
+            assert_chances(&odds.long_run().unwrap(), &dense.long_run(start), precision);
             odds.endings()
                 .unwrap()
                 .iter()
@@ -68,7 +68,8 @@ fn unbounded_questions_match_the_oracle() {
 fn timed_questions_match_the_oracle() {
     for_seeds(120, |rng| {
         let (dense, start, target) = random_question(rng);
-        let (chain, turns) = (dense.chain(), rng.usize(..70));
+        let has_rare_steps = dense.0.iter().flatten().any(|chance| !chance.is_zero() && chance.to_f64() < 1e-90);
+        let (chain, turns) = (dense.chain(), rng.usize(..if has_rare_steps { 8 } else { 70 }));
         let within = dense.within(start, &target, turns);
         let exact: Vector =
             (0..=turns).map(|t| if t == 0 { within[0].clone() } else { &within[t] - &within[t - 1] }).collect();
@@ -76,7 +77,7 @@ fn timed_questions_match_the_oracle() {
             let (precision, odds) =
                 (options.precision, chain.odds().start(start).target(target.clone()).options(options));
             assert_holds(&odds.within(turns as u64).unwrap(), within.last(), precision);
-            assert_all_hold(&odds.distribution(turns as u64).unwrap(), &exact, precision);
+            assert_chances(&odds.distribution(turns as u64).unwrap(), &exact, precision);
             // A level that is met exactly is the hardest to decide.
             for level in [within[turns / 2].clone(), &within[turns] * &number("0.9")] {
                 assert_eq!(odds.quantile(&level).unwrap(), within.iter().position(|p| *p >= level).map(|t| t as u64));
@@ -88,7 +89,7 @@ fn timed_questions_match_the_oracle() {
                 assert_holds(&shortest.chance, Some(&exact[first]), precision);
             }
             let (best, rest) = (exact.iter().max().unwrap(), &dense.reach(&target)[start] - &within[turns]);
-            if *best > rest {
+            if *best > rest && *best > number("1e-1200") {
                 assert_eq!(odds.mode().unwrap(), exact.iter().position(|chance| chance == best).map(|t| t as u64));
             }
         }
@@ -222,4 +223,20 @@ fn weights_that_underflow_a_double_stay_inside_the_bounds() {
     // About 1e15 turns, each with 200 such chances.
     let chance = builder.finish().unwrap().odds().within(10u64.pow(15)).unwrap();
     assert!(chance.bounds().is_some_and(|(low, high)| *low < number("4e-307") && *high > number("3.99e-307")));
+}
+
+#[test]
+fn a_chance_that_rounds_up_to_a_subnormal_stays_above_its_lower_bound() {
+    for rare in ["3e-324", "7.6e-324", "1.3e-320", "1e-400"].map(number) {
+        let dense = Dense(vec![
+            vec![Fraction::ZERO, rare.clone(), &Fraction::ONE - &rare],
+            oracle::unit(3, 1),
+            oracle::unit(3, 2),
+        ]);
+        for options in ways(&[&[Halfway], &[Squaring]]) {
+            let odds = dense.chain().odds().target([1]).options(&options);
+            assert_holds(&odds.within(1).unwrap(), Some(&rare), options.precision);
+            assert_eq!(odds.mode().unwrap(), Some(1));
+        }
+    }
 }

@@ -42,6 +42,13 @@ fn assert_holds(got: &Number, truth: Option<&Fraction>, precision: Precision) {
     assert!(precision != Precision::Exact || got.exact().is_some(), "{got} is not exact");
 }
 
+/// The same for a chance, which is exactly 0 if its event is impossible.
+#[track_caller]
+fn assert_chances(got: &[Number], truth: &[Fraction], precision: Precision) {
+    assert_all_hold(got, truth, precision);
+    got.iter().zip(truth).filter(|(_, truth)| truth.is_zero()).for_each(|(got, _)| assert_eq!(*got, Number::ZERO));
+}
+
 #[track_caller]
 fn assert_all_hold(got: &[Number], truth: &[Fraction], precision: Precision) {
     assert_eq!(got.len(), truth.len());

@@ -115,6 +115,23 @@ impl Dense {
     }
 }
 
+/// The same, in which some chances are from 1e-100 to 1e-330, where doubles underflow.
+pub fn random_with_rare_steps(rng: &mut fastrand::Rng, most_states: usize) -> Dense {
+    let Dense(mut rows) = random(rng, most_states);
+    let size = rows.len();
+    for row in rows.iter_mut().filter(|_| rng.u8(..3) > 0).collect::<Vec<_>>() {
+        let exponent = if rng.bool() { rng.u32(305..=330) } else { rng.u32(100..=170) };
+        let rare: Fraction = format!("{}e-{exponent}", rng.u8(1..100)).parse().unwrap();
+        let to = if rng.bool() { size - 1 } else { rng.usize(..size) };
+        let usual = (to + rng.usize(1..=size)) % size;
+        row[usual] = &row[usual] + &row[to];
+        row[to] = rare;
+        let total = row.iter().sum();
+        *row = row.iter().map(|weight| weight / &total).collect();
+    }
+    Dense(rows)
+}
+
 /// A small chain with loops, traps and cycles, and weights of very different sizes.
 pub fn random(rng: &mut fastrand::Rng, most_states: usize) -> Dense {
     let (size, bits) = (rng.usize(1..=most_states), [1, 2, 3, 8, 30, 64, 100][rng.usize(..7)]);

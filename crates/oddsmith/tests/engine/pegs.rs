@@ -6,7 +6,7 @@ use oddsmith::games::pegs::Board;
 use oddsmith::{Fraction, Precision};
 
 use crate::oracle::{Vector, dot};
-use crate::{PRECISIONS, assert_all_hold, assert_holds, exactly, for_seeds, number};
+use crate::{PRECISIONS, assert_all_hold, assert_chances, assert_holds, exactly, for_seeds, number};
 
 #[derive(Clone)]
 struct Drawn {
@@ -22,7 +22,7 @@ impl Drawn {
         let walls = rng.bool().then(|| rng.usize(2..7)).map(|slots| (slots, rng.usize(..slots)));
         let count = rng.usize(1..=most_rows).next_multiple_of(if walls.is_some() { 2 } else { 1 });
         let pegs = |row: usize| walls.map_or(row + 1, |(slots, _)| slots - row % 2);
-        let biases = ["1/2", "0.37", "1", "0", "2/7", "0.1234567890123456789012"];
+        let biases = ["1/2", "0.37", "1", "0", "2/7", "0.1234567890123456789012", "3e-324"];
         let (usual, variety) = (rng.usize(..2), rng.usize(1..=biases.len()));
         let mut peg = |row: usize| match rng.u8(..12) {
             0 | 1 if row + 1 < count => None,
@@ -82,7 +82,7 @@ fn slots_and_prizes_match_the_oracle() {
         let mean = dot(&slots, &drawn.prizes);
         for precision in PRECISIONS {
             let got = board.slots(&precision.into()).unwrap();
-            assert_all_hold(&got, &slots, precision);
+            assert_chances(&got, &slots, precision);
             let payout = board.payout(&got, &precision.into()).unwrap();
             let wins: Vector = drawn.prizes.iter().map(|prize| u8::from(*prize > Fraction::ONE).into()).collect();
             let figures = [payout.mean, payout.house_edge.unwrap(), payout.profit.unwrap()];

@@ -189,3 +189,36 @@ fn players_who_meet_mind_only_the_loops_that_they_can_reach() {
     assert!(seats("finish = 5\nagain = 2").unwrap_err().message().contains("for ever"));
     assert_eq!(seats("finish = 8\nchain = true\n[squares]\n1 = 'to 3'\n3 = 'to 1'").unwrap().wins[0], Number::ONE);
 }
+
+#[test]
+fn players_who_meet_are_counted_in_rounds() {
+    // Each roll wins with 1/2, and else earns another with 1/4 or ends the turn. So a turn wins with
+    // 2/3, and a round of three with 26/27. Nobody leaves the start, where a swap does nothing.
+    let text = "finish = 1\nmeet = 'swap'\nroll = { '+1' = 2, 'roll again' = 1, nothing = 1 }";
+    let rounds = Race::parse(text).unwrap().rounds(&[0; 3], &exactly()).unwrap();
+    let length = rounds.length();
+    assert_eq!(length.mean(&exactly()).unwrap().to_string(), "27/26");
+    assert_eq!(length.variance(&exactly()).unwrap().to_string(), "27/676");
+    assert_eq!(length.within(2, &exactly()).unwrap().to_string(), "728/729");
+    assert_eq!(length.distribution(2, &exactly()).unwrap()[2].to_string(), "26/729");
+    assert_eq!(length.quantiles(&[number("26/27"), number("0.99")], &exactly()).unwrap(), [Some(1), Some(2)]);
+    assert_eq!(length.mode(&exactly()).unwrap(), Some(1));
+    assert_eq!(rounds.squares(&length.shortest(&exactly()).unwrap().unwrap().route), [0, 1]);
+}
+
+#[test]
+fn settings_reach_into_lists_and_ranges_of_squares() {
+    let text = "finish = 6\nroll = [1]\n[names]\nbog = 4\n[squares]\n'1, 2' = 'miss'\n'4..5' = 'miss 2'";
+    let mean = |settings: &[&str]| {
+        let race = Race::parse_with(text, &Vec::from_iter(settings.iter().map(|&setting| setting.into())))?;
+        race.course(&[0], Per::Turn, &exactly())?.odds().mean().map(|mean| mean.to_string())
+    };
+    assert_eq!(mean(&[]).unwrap(), "12");
+    assert_eq!(mean(&["squares.2..4=miss 10"]).unwrap(), "39");
+    assert_eq!(mean(&["squares.1="]).unwrap(), "11");
+    assert_eq!(mean(&["squares.bog="]).unwrap(), "10");
+    assert_eq!(mean(&["squares.2..4="]).unwrap(), "9");
+    assert_eq!(mean(&["squares.1=miss 5", "squares.1="]).unwrap(), "11");
+    assert_eq!(mean(&["finish=4", "squares.4..5="]).unwrap(), "6");
+    assert!(mean(&["squares.3="]).unwrap_err().message().contains("no action on `3`"));
+}

@@ -49,6 +49,8 @@ fn race_files() {
         ("again = 'double'", (3, 9), "never shows a double"),
         ("name = Tom", (3, 8), "write name = \"Tom\""),
         ("[squares]\n3 = 'lose 3 spaces'", (4, 5), "not an action"),
+        ("[squares]\n3 = 'lose'", (4, 5), "`lose a turn`"),
+        ("[squares]\n3 = 'Lose 2'", (4, 5), "`lose 2 turns`"),
         ("[squares]\n3 = '+1 turn'", (4, 5), "to lose turns"),
         ("[actions]\nmiss = 'to 0'", (4, 1), "an action already"),
         ("[decks]\nluck = { 1 = '50%', 2 = '30%' }", (4, 8), "sum to 80%"),

@@ -44,6 +44,11 @@ pub(super) enum Value<'a> {
     Text(Cow<'a, str>),
     List(Vec<Node<'a>>),
     Table(Vec<Entry<'a>>),
+    /// What a setting leaves under `[squares]` in place of an action. Only the reader of races can
+    /// tell which lists and ranges name the same squares. `had_entry` if one had just this key.
+    Removed {
+        had_entry: bool,
+    },
 }
 
 pub(super) struct Entry<'a> {

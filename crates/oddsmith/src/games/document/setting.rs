@@ -3,19 +3,29 @@
 use super::{Entry, Node, Place, Value, same_key, syntax, whole};
 use crate::{Result, excerpt, limits};
 
+/// The parts of a path between its dots. Two dots together belong to a range.
+fn keys(path: &str) -> impl Iterator<Item = &str> {
+    let is_lone = |&dot: &usize| !path[..dot].ends_with('.') && !path[dot + 1..].starts_with('.');
+    let ends = path.match_indices('.').map(|(dot, _)| dot).filter(is_lone).chain([path.len()]);
+    ends.scan(0, |start, end| Some(&path[std::mem::replace(start, end + 1)..end]))
+}
+
 impl<'a> Node<'a> {
     pub(super) fn set(&mut self, setting: &'a str) -> Result<()> {
         let at = |written: &'a str| Place { source: setting, written: written.trim(), is_setting: true };
         let malformed =
             || at(setting).error("a setting has no `=`").help("write it like roll=2d6 or \"squares.3=to 22\"");
         let (path, value) = setting.split_once('=').ok_or_else(malformed)?;
-        let keys: Vec<_> = path.split('.').map(at).collect();
+        let keys: Vec<_> = keys(path).map(at).collect();
         limits::check(keys.len() as u64, 8, "levels in a key").map_err(|error| at(path).mark(error))?;
-        self.put(keys[0], &keys[1..], (!value.trim().is_empty()).then(|| syntax::value(at(value))))
+        let new = (!value.trim().is_empty()).then(|| syntax::value(at(value)));
+        let is_square = matches!(keys[..], [table, _] if same_key(table.written, "squares"));
+        let removed = || Node { value: Value::Removed { had_entry: false }, place: keys[1] };
+        self.put(keys[0], &keys[1..], new.or_else(|| is_square.then(removed)))
     }
 
     /// Puts `new` under the key at `place` and then those of `rest`, or else removes what is there.
-    fn put(&mut self, place: Place<'a>, rest: &[Place<'a>], new: Option<Self>) -> Result<()> {
+    fn put(&mut self, place: Place<'a>, rest: &[Place<'a>], mut new: Option<Self>) -> Result<()> {
         let key = place.written.trim_matches('"');
         match &mut self.value {
             Value::Table(entries) => {
@@ -31,6 +41,9 @@ impl<'a> Node<'a> {
                 if found.map(|index| entries.remove(index)).is_none() && new.is_none() {
                     let error = place.error(format!("there is no `{}` to remove", excerpt(key)));
                     return Err(error.suggest(key, entries.iter().map(|entry| &entry.key)));
+                }
+                if let Some(Node { value: Value::Removed { had_entry }, .. }) = &mut new {
+                    *had_entry = found.is_some();
                 }
                 // It goes last, so that it wins over any list or range that holds the same square.
                 entries.extend(new.map(entry));

@@ -131,6 +131,17 @@ impl Layered for Board {
         self.rows[layer].bias.iter().all(UBig::is_one)
     }
 
+    fn spread(&self, layer: usize, states: Range<usize>) -> Option<Range<usize>> {
+        let row = &self.rows[layer];
+        let goes_both_ways = |bias: &[UBig; 2]| !bias.iter().any(UBig::is_zero);
+        let is_full = row.gaps.is_empty() && self.gaps_above(layer).is_empty();
+        (is_full && goes_both_ways(&row.bias) && row.odd_pegs.iter().all(|(_, bias)| goes_both_ways(bias))).then(|| {
+            let [first, _] = self.sides(layer, states.start as u32);
+            let [_, last] = self.sides(layer, states.end as u32 - 1);
+            first as usize..last as usize + 1
+        })
+    }
+
     fn list(&self, layer: usize, states: Range<usize>, into: &mut impl Transitions) -> Range<usize> {
         let (row, falling, last) = (&self.rows[layer], self.gaps_above(layer), self.pegs(layer));
         let (here, next) = (Numbers::new(falling, last), Numbers::new(&row.gaps, last));

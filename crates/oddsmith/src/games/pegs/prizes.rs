@@ -84,10 +84,15 @@ impl Board {
         options.afford(slots as f64 * (6.0 * self.rows() as f64 + 2e3) * slots as f64, 0.0)?;
         let mean = |slot| {
             options.report("dropping", slot as f64 / slots as f64)?;
-            let board = self.clone().dropped_at(slot)?;
-            Ok(board.payout(&board.slots(&options)?, &options)?.mean)
+            self.mean_from(slot, &options)
         };
         (0..slots).map(mean).collect()
+    }
+
+    /// The mean prize from one drop slot of a walled board.
+    pub fn mean_from(&self, slot: usize, options: &Options) -> Result<Number> {
+        let board = self.clone().dropped_at(slot)?;
+        Ok(board.payout(&board.slots(options)?, options)?.mean)
     }
 
     /// The chance that `balls` balls pay more than they cost.

@@ -1,6 +1,6 @@
 //! Reads a peg file: a bare drawing, or TOML.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::drawing::{self, bottom_gap, is_drawing};
 use super::{Board, Row, pegs_in};
@@ -100,9 +100,13 @@ fn row_rights(right: Option<&Node>, by_row: Option<&Node>, rows: usize, spent: &
             vec![right; rows]
         }
     };
+    let mut given = BTreeSet::new();
     for Entry { key, place, node } in entries(by_row)? {
-        rights[whole(key, "a row", 0..=rows as u64 - 1).map_err(|error| place.mark(error))? as usize] =
-            chance(node, spent)?;
+        let row = whole(key, "a row", 0..=rows as u64 - 1).map_err(|error| place.mark(error))?;
+        if !given.insert(row) && !place.is_setting {
+            return Err(place.error(format!("row {row} is given twice")));
+        }
+        rights[row as usize] = chance(node, spent)?;
     }
     Ok(rights)
 }
@@ -115,12 +119,16 @@ fn odd_pegs(
     spent: &mut u64,
 ) -> Result<BTreeMap<(u32, u32), Fraction>> {
     let mut odd_pegs = BTreeMap::new();
+    let mut given = BTreeSet::new();
     for Entry { key, place, node } in entries(table)? {
         let malformed = || place.error("a peg is named by its row and its place in it").help("write it like \"3,1\"");
         let (row, peg) = key.split_once(',').ok_or_else(malformed)?;
         let row = whole(row, "the row", 0..=gaps.len() as u64 - 1).map_err(|error| place.mark(error))?;
         let last = u64::from(pegs_in(walled, row as usize)) - 1;
         let peg = whole(peg, "the peg", 0..=last).map_err(|error| place.mark(error))?;
+        if !given.insert((row, peg)) && !place.is_setting {
+            return Err(place.error(format!("the peg {row},{peg} is given twice")));
+        }
         let is_missing = node.text()?.eq_ignore_ascii_case("missing");
         if is_missing && row as usize + 1 == gaps.len() {
             return Err(place.mark(bottom_gap()));

@@ -5,6 +5,7 @@ use super::moments::{Moment, Moments};
 use super::turns::{Stride, Strides};
 use crate::chain::explore_from;
 use crate::formats::{Model, Names};
+use crate::odds::folded;
 use crate::{Explored, Number, Odds, Options, Result};
 
 /// The unit in which a race is counted.
@@ -20,33 +21,33 @@ pub enum Per {
 /// The chain of one player's positions. A square has several states if a player can be on it in
 /// several ways, such as with a turn to miss.
 #[derive(Debug)]
-pub struct Course<'a> {
-    race: &'a Race,
+pub struct Course {
+    race: Race,
     explored: Explored<Moment>,
     options: Options,
 }
 
 /// How each square is landed on, by a roll or by an action. Arrays are by square.
 #[derive(Debug)]
-pub struct Landings<'a>(Course<'a>);
+pub struct Landings(Course);
 
 impl Race {
     /// The chain of a player who begins a turn on any of the squares `starts`. Its questions are
     /// about the first.
-    pub fn course(&self, starts: &[usize], per: Per, options: &Options) -> Result<Course<'_>> {
+    pub fn course(&self, starts: &[usize], per: Per, options: &Options) -> Result<Course> {
         let moments = Moments::new(&self.rules);
         let starts: Vec<Moment> =
             starts.iter().map(|&start| Ok(moments.standing_on(self.on_board(start)?))).collect::<Result<_>>()?;
         let stride = if per == Per::Turn { Stride::Turn } else { Stride::Roll };
-        let explored = explore_from(&Strides { moments, stride, options }, starts, u64::MAX, options)?;
-        Ok(Course { race: self, explored, options: options.clone() })
+        let explored = explore_from(&folded(Strides { moments, stride }, options), starts, u64::MAX, options)?;
+        Ok(Course { race: self.clone(), explored, options: options.clone() })
     }
 
     /// The landings of a player who begins on `start`.
-    pub fn landings(&self, start: usize, options: &Options) -> Result<Landings<'_>> {
+    pub fn landings(&self, start: usize, options: &Options) -> Result<Landings> {
         let moments = Moments::new(&self.rules);
         let explored = explore_from(&moments, [moments.standing_on(self.on_board(start)?)], u64::MAX, options)?;
-        Ok(Landings(Course { race: self, explored, options: options.clone() }))
+        Ok(Landings(Course { race: self.clone(), explored, options: options.clone() }))
     }
 
     /// For each square, the expected turns or rolls left for a player who begins a turn on it.
@@ -58,9 +59,9 @@ impl Race {
     }
 }
 
-impl Course<'_> {
+impl Course {
     /// Questions about reaching the finish. Their arrays are by state; see [`Self::by_square`].
-    pub fn odds(&self) -> Odds<'_> {
+    pub fn odds(&self) -> Odds {
         self.explored.odds().options(&self.options)
     }
 
@@ -103,7 +104,7 @@ impl Course<'_> {
     }
 }
 
-impl Landings<'_> {
+impl Landings {
     /// The expected number of landings in a game. On a ring, each square's share of all landings.
     pub fn expected(&self) -> Result<Vec<Number>> {
         let course = &self.0;
@@ -113,6 +114,17 @@ impl Landings<'_> {
         let shares = course.sum_by_square(&course.odds().long_run()?, Moment::is_landing);
         let total: Number = shares.iter().cloned().sum();
         Ok(if total == Number::ZERO { shares } else { shares.iter().map(|share| share / &total).collect() })
+    }
+
+    /// Whether each square can be landed on at all.
+    pub fn possible(&self) -> Vec<bool> {
+        let mut is_possible = vec![false; self.0.race.track().squares()];
+        self.0
+            .explored
+            .states()
+            .filter(|moment| moment.is_landing())
+            .for_each(|moment| is_possible[moment.square()] = true);
+        is_possible
     }
 
     /// The chance of at least one landing.

@@ -16,13 +16,6 @@ fn join(parts: impl Iterator<Item = String>, between: &str) -> String {
     Vec::from_iter(parts).join(between)
 }
 
-/// The first few of `parts`, and the number of the rest.
-fn some_of(parts: impl ExactSizeIterator<Item = String>, between: &str) -> String {
-    const SHOWN: usize = 24;
-    let more = (parts.len() > SHOWN).then(|| format!("and {} more", parts.len() - SHOWN));
-    join(parts.take(SHOWN).chain(more), between)
-}
-
 impl Rules {
     pub fn square_name(&self, square: u32) -> String {
         self.names.get(&square).map_or_else(|| square.to_string(), |name| format!("{square} ({name})"))
@@ -104,11 +97,11 @@ impl Rules {
         };
         if self.roll.contains(' ') {
             let throws = self.throws.iter().map(|throw| weighted(self.throw_words(throw), &throw.weight));
-            lines.push(format!("Throws: {}.", some_of(throws, "; ")));
+            lines.push(format!("Throws: {}.", join(throws, "; ")));
         }
         lines.extend((!self.enter.is_empty()).then(|| format!("Leaving the start takes {}.", pattern(&self.enter))));
         let first = self.first.iter().map(|(wanted, script)| format!("{}: {}", pattern(wanted), self.words(script)));
-        lines.extend((first.len() > 0).then(|| format!("From the start, {}.", some_of(first, "; "))));
+        lines.extend((first.len() > 0).then(|| format!("From the start, {}.", join(first, "; "))));
         lines.extend((!self.again.on.is_empty()).then(|| format!("Roll again on {}.", pattern(&self.again.on))));
         lines.extend(self.again.limit.map(|limit| match &self.again.penalty {
             Some(penalty) => {
@@ -125,22 +118,22 @@ impl Rules {
         let squares = alike.iter().map(|(&script, squares)| {
             format!(
                 "{}: {}",
-                some_of(squares.iter().map(|&square| self.square_name(square)), ", "),
+                join(squares.iter().map(|&square| self.square_name(square)), ", "),
                 self.words(&self.scripts[script as usize])
             )
         });
         if squares.len() > 0 {
-            lines.push(format!("Squares: {}.", some_of(squares, "; ")));
+            lines.push(format!("Squares: {}.", join(squares, "; ")));
             lines.push(format!(
                 "The square that an action leads to {}.",
                 if self.chain { "acts too" } else { "does not act" }
             ));
         }
         let named = self.actions.iter().map(|(name, script)| format!("{name} is \"{}\"", self.spelt_out(script)));
-        lines.extend((named.len() > 0).then(|| format!("Here {}.", some_of(named, "; "))));
+        lines.extend((named.len() > 0).then(|| format!("Here {}.", join(named, "; "))));
         for deck in &self.decks {
             let cards = deck.cards.iter().map(|(script, weight)| weighted(self.words(script), weight));
-            lines.push(format!("Deck {}, drawn with replacement: {}.", deck.name, some_of(cards, "; ")));
+            lines.push(format!("Deck {}, drawn with replacement: {}.", deck.name, join(cards, "; ")));
         }
         lines.extend(match self.meeting {
             Meeting::Share => None,

@@ -164,6 +164,8 @@ impl Vocabulary {
             {
                 Action::To(self.square_in(rest)?)
             }
+            // Without its unit, it may be the game, squares or points that are lost.
+            (["lose", ..], ..) if timed.len() == words.len() => return Err(self.unknown_action(clause)),
             (["start", "over" | "again"], ..) => Action::To(self.square("start")?),
             (["win"], ..) => Action::To(self.square("finish")?),
             (_, ["+" | "forward" | "ahead" | "advance", count], _) => Action::Step(steps(count)?),
@@ -213,6 +215,8 @@ impl Vocabulary {
         let verb = skip(clause, &["go", "move"]).first().unwrap_or(&"to");
         match FORMS.iter().find(|form| form.0 == *verb) {
             Some(("wait", _)) => error.help("write it like `wait for 1 or 6`, or `miss 2` to lose turns"),
+            None if *verb == "lose" => error
+                .help("write `lose a turn` or `lose 2 turns`, `back 2` to lose squares, or `hold` to lose the game"),
             Some((_, form)) => error.help(format!("write it like `{form}`")),
             None if matches!(*verb, "+" | "-") => {
                 error.help("write it like `+4` or `-5`; to lose turns, write `miss 2`")

@@ -16,14 +16,18 @@ mod dice;
 mod language;
 mod moments;
 mod read;
+mod rounds;
 mod rules;
 mod simulate;
 mod table;
 mod turns;
 
 pub use course::{Course, Landings, Per};
+pub use rounds::Rounds;
 pub use rules::{Overshoot, Track};
 pub use simulate::Simulation;
+
+use std::sync::Arc;
 
 use self::rules::{Action, Meeting, Rules};
 use crate::formats::Model;
@@ -33,7 +37,7 @@ use crate::{Error, ErrorKind, Options, Precision, Result, Seats, excerpt, limits
 /// The rules of a race.
 #[derive(Clone, Debug)]
 pub struct Race {
-    rules: Box<Rules>,
+    rules: Arc<Rules>,
 }
 
 /// A square that does something.
@@ -140,7 +144,7 @@ impl Race {
     #[must_use]
     pub fn without(&self, square: usize) -> Self {
         let mut race = self.clone();
-        race.rules.squares.get_mut(square).into_iter().for_each(|script| *script = 0);
+        Arc::make_mut(&mut race.rules).squares.get_mut(square).into_iter().for_each(|script| *script = 0);
         race
     }
 

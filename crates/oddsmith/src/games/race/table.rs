@@ -2,10 +2,11 @@
 
 use super::moments::{Moment, Moments, Phase, Status};
 use super::rules::{Meeting, Rules};
-use super::turns::{Stride, Strides};
-use crate::chain::explore_from;
+use super::turns::{Stride, Strides, endless_turn};
 use crate::chain::graph::search;
+use crate::chain::{Mapped, Turns, explore_from};
 use crate::formats::{Model, Names};
+use crate::odds::{Strided, folded};
 use crate::{Error, Explored, Game, Number, Options, Outcomes, Result, Seats, explore_within, limits};
 
 /// Settles what the last move of `players[mover]`, from `before`, means for all of them.
@@ -36,7 +37,7 @@ pub(super) fn meet(moments: &Moments, players: &mut [Moment], mover: usize, befo
 const MOST: usize = 7;
 
 /// Who is to move, and each player's state in the chain of one player's moves.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Position {
     Playing(u16, [u16; MOST]),
     Won(u16),
@@ -49,6 +50,12 @@ struct Table<'a> {
 }
 
 impl Table<'_> {
+    /// The player whose move it is.
+    fn mover(&self, position: &Position) -> Option<Moment> {
+        let Position::Playing(seat, states) = position else { return None };
+        Some(*self.moves.state(states[usize::from(*seat)].into()))
+    }
+
     fn number(&self, moment: &Moment) -> u16 {
         self.moves.number(moment).expect("moves were explored from wherever a meeting leads") as u16
     }
@@ -81,12 +88,76 @@ impl Game for Table<'_> {
     }
 }
 
+impl Turns for Table<'_> {
+    fn ends_turn(&self, position: &Position) -> bool {
+        self.mover(position).is_none_or(|moment| moment.phase == Phase::Rest)
+    }
+
+    fn endless(&self, trap: Vec<Position>) -> Error {
+        endless_turn(trap.iter().filter_map(|position| self.mover(position)))
+    }
+}
+
+/// A game of turns in which the seats after the winner's pass, so that it ends with a whole round.
+struct WholeRounds<G> {
+    turns: G,
+    players: u16,
+}
+
+impl<G: Game<State = Position>> Game for WholeRounds<G> {
+    /// With the turns that were passed.
+    type State = (Position, u16);
+
+    fn start(&self) -> Self::State {
+        (self.turns.start(), 0)
+    }
+
+    fn step(&self, &(position, passed): &Self::State, next: &mut impl Outcomes<Self::State>) {
+        match position {
+            Position::Won(seat) if seat + passed + 1 < self.players => next.add((position, passed + 1), 1),
+            _ => self.turns.step(&position, &mut Mapped(next, |position| (position, 0))),
+        }
+    }
+}
+
+/// The rounds of players who meet.
+#[derive(Debug)]
+pub(super) struct JointRounds {
+    pub length: Strided,
+    positions: Explored<(Position, u16)>,
+    moves: Explored<Moment>,
+}
+
+impl JointRounds {
+    pub fn new(rules: &Rules, starts: &[u32], options: &Options) -> Result<Self> {
+        let game = WholeRounds { turns: folded(seat(rules, starts, options)?, options), players: starts.len() as u16 };
+        let positions = explore_within(&game, u64::MAX, options)?;
+        let length = Strided { odds: positions.odds(), stride: starts.len() as u64 };
+        Ok(Self { length, positions, moves: game.turns.game.moves })
+    }
+
+    /// The winner's squares on a route of states, before the finish.
+    pub fn squares(&self, route: &[usize]) -> Vec<usize> {
+        let positions = || route.iter().map(|&state| self.positions.state(state).0);
+        let Some(Position::Won(winner)) = positions().next_back() else { return Vec::new() };
+        let square = |position| match position {
+            Position::Playing(_, states) => Some(self.moves.state(states[usize::from(winner)].into()).square()),
+            Position::Won(_) => None,
+        };
+        positions().filter_map(square).collect()
+    }
+}
+
 /// The chain of one player's moves, from wherever a meeting may leave one.
 fn moves(moments: Moments, starts: &[Moment], options: &Options) -> Result<Explored<Moment>> {
     let mut seeds = [starts, &[moments.start()]].concat();
     loop {
-        let moves =
-            explore_from(&Strides { moments, stride: Stride::Move, options }, seeds.clone(), u64::MAX, options)?;
+        let moves = explore_from(
+            &folded(Strides { moments, stride: Stride::Move }, options),
+            seeds.clone(),
+            u64::MAX,
+            options,
+        )?;
         let known = seeds.len();
         let freed = moves.states().flat_map(|&moment| {
             let relieved = (moment.status == Status::Held).then(|| moment.freed());
@@ -98,15 +169,15 @@ fn moves(moments: Moments, starts: &[Moment], options: &Options) -> Result<Explo
             let rolling =
                 moves.states().any(|moment| moment.phase == Phase::Roll) && moments.rules.again.limit.is_none();
             if rolling {
-                explore_from(&Strides { moments, stride: Stride::Turn, options }, seeds, u64::MAX, options)?;
+                explore_from(&folded(Strides { moments, stride: Stride::Turn }, options), seeds, u64::MAX, options)?;
             }
             return Ok(moves);
         }
     }
 }
 
-/// The joint chain of players who start on the squares `starts`. A step is one player's roll or missed turn.
-fn explore<'a>(rules: &'a Rules, starts: &[u32], options: &Options) -> Result<(Table<'a>, Explored<Position>)> {
+/// The game of players who start on the squares `starts`. A step is one player's roll or missed turn.
+fn seat<'a>(rules: &'a Rules, starts: &[u32], options: &Options) -> Result<Table<'a>> {
     let (moments, count) = (Moments::new(rules), starts.len());
     let starts: Vec<Moment> = starts.iter().map(|&square| moments.standing_on(square)).collect();
     let too_many = |states: f64| {
@@ -127,8 +198,11 @@ fn explore<'a>(rules: &'a Rules, starts: &[u32], options: &Options) -> Result<(T
     if states > limits::STATES as f64 || count > MOST || moves.chain().states() > u16::MAX.into() {
         return Err(too_many(states.max(limits::STATES as f64)));
     }
+    Ok(Table { moments, moves, starts })
+}
 
-    let table = Table { moments, moves, starts };
+fn explore<'a>(rules: &'a Rules, starts: &[u32], options: &Options) -> Result<(Table<'a>, Explored<Position>)> {
+    let table = seat(rules, starts, options)?;
     explore_within(&table, u64::MAX, options).map(|explored| (table, explored))
 }
 

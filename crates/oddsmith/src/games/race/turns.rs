@@ -1,10 +1,10 @@
-//! Gathers moments into whole turns or rolls. A turn that branches or loops is a little game of its
-//! own, and is solved exactly.
+//! Which moments end a turn or a roll.
 
 use std::collections::BTreeSet;
 
 use super::moments::{Moment, Moments, Phase, Status};
-use crate::{Error, Game, Number, Options, Outcomes, Precision, Result, explore_within, limits};
+use crate::chain::Turns;
+use crate::{Error, Game, Outcomes};
 
 /// What counts as one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,25 +16,21 @@ pub(super) enum Stride {
     Move,
 }
 
-/// A game whose steps are strides.
+/// A game whose steps go from one roll or card to the next, and whose turns are strides.
 pub(super) struct Strides<'a> {
     pub moments: Moments<'a>,
     pub stride: Stride,
-    pub options: &'a Options,
 }
 
 impl Strides<'_> {
-    #[inline]
-    fn ends_at(&self, moment: &Moment) -> bool {
-        moment.phase == Phase::Rest || (moment.phase == Phase::Roll && self.stride != Stride::Turn)
-    }
+    /// The most moments that are passed without a step. A longer way may be a loop.
+    const HURRIED: usize = 16;
 
-    /// Goes on from `moment` while nothing is left to chance. A long way may be a loop, which is
-    /// left for [`Self::solve`] to find.
+    /// Goes on from `moment` while nothing is left to chance.
     #[inline]
     fn hurry(&self, mut moment: Moment) -> Moment {
-        for _ in 0..16 {
-            match self.ends_at(&moment) {
+        for _ in 0..Self::HURRIED {
+            match self.ends_turn(&moment) {
                 true => break,
                 false => moment = self.moments.forced(moment).unwrap_or(moment),
             }
@@ -47,42 +43,6 @@ impl Strides<'_> {
         }
         moment
     }
-
-    /// Where a stride from `first` ends, when it has more than one branching.
-    fn solve(&self, first: Moment, next: &mut impl Outcomes<Moment>) -> Result<()> {
-        let explored = explore_within(&Inside { strides: self, first }, u64::MAX, self.options)?;
-        let odds = explored.odds().options(self.options.with(Precision::Exact));
-        if let Some(trap) = odds.traps()?.first() {
-            return Err(self.endless(trap.iter().filter_map(|&state| *explored.state(state))));
-        }
-        // Each ending begins a turn like this one, a third of its size on average.
-        let (bits, endings) =
-            (odds.fraction_bits()?, (0..explored.chain().states()).filter(|&state| odds.is_target(state)).count());
-        if bits > 256.0 && (endings as f64).powi(2) * bits / 24.0 > limits::WEIGHT_BYTES as f64 {
-            let message = format!(
-                "the chances of whole turns would take more than the limit of {} MiB",
-                limits::WEIGHT_BYTES >> 20
-            );
-            return Err(Error::limit(message).help("give extra rolls a `limit` under [again], or count --per roll"));
-        }
-        self.options.report("solving turns", 0.0)?;
-        for (state, chance) in odds.endings()? {
-            if let (Some(moment), Number::Exact(chance)) = (*explored.state(state), chance) {
-                next.add_share(moment, chance);
-            }
-        }
-        Ok(())
-    }
-
-    fn endless(&self, trap: impl Iterator<Item = Moment>) -> Error {
-        let onward = |moment| std::iter::successors(Some(moment), |&moment| self.moments.forced(moment)).take(17);
-        let squares: BTreeSet<u32> = trap.flat_map(onward).map(|moment| moment.square).collect();
-        let listed: Vec<String> = squares.iter().take(20).map(u32::to_string).collect();
-        let (plural, more) =
-            (if squares.len() > 1 { "s" } else { "" }, if squares.len() > 20 { " and more" } else { "" });
-        Error::input(format!("a turn can loop for ever on square{plural} {}{more}", listed.join(", ")))
-            .help("change one of them, or give extra rolls a `limit` under [again]")
-    }
 }
 
 impl Game for Strides<'_> {
@@ -92,14 +52,9 @@ impl Game for Strides<'_> {
         self.moments.start()
     }
 
+    #[inline]
     fn step(&self, &now: &Moment, next: &mut impl Outcomes<Moment>) {
-        let mut outcomes = Vec::with_capacity(self.moments.rules.throws.len());
-        self.moments.branch(now, |moment, weight| outcomes.push((self.hurry(moment), weight)));
-        if outcomes.iter().all(|(moment, _)| self.ends_at(moment)) {
-            outcomes.into_iter().for_each(|(moment, weight)| next.add_big(moment, weight));
-        } else if let Err(error) = self.solve(now, next) {
-            next.fail(error);
-        }
+        self.moments.branch(now, |moment, weight| next.add_big(self.hurry(moment), weight));
     }
 
     fn keys(&self) -> usize {
@@ -112,25 +67,25 @@ impl Game for Strides<'_> {
     }
 }
 
-/// One stride as a game. It starts at `None`, since it may end on the moment where it began.
-struct Inside<'a> {
-    strides: &'a Strides<'a>,
-    first: Moment,
+impl Turns for Strides<'_> {
+    #[inline]
+    fn ends_turn(&self, moment: &Moment) -> bool {
+        moment.phase == Phase::Rest || (moment.phase == Phase::Roll && self.stride != Stride::Turn)
+    }
+
+    fn endless(&self, trap: Vec<Moment>) -> Error {
+        let onward =
+            |moment| std::iter::successors(Some(moment), |&moment| self.moments.forced(moment)).take(Self::HURRIED + 1);
+        endless_turn(trap.into_iter().flat_map(onward))
+    }
 }
 
-impl Game for Inside<'_> {
-    type State = Option<Moment>;
-
-    fn start(&self) -> Option<Moment> {
-        None
-    }
-
-    fn step(&self, state: &Option<Moment>, next: &mut impl Outcomes<Option<Moment>>) {
-        let Self { strides, first } = *self;
-        if !state.is_some_and(|moment| strides.ends_at(&moment)) {
-            strides
-                .moments
-                .branch(state.unwrap_or(first), |moment, weight| next.add_big(Some(strides.hurry(moment)), weight));
-        }
-    }
+/// The refusal of a turn that can go round these moments for ever.
+pub(super) fn endless_turn(trap: impl Iterator<Item = Moment>) -> Error {
+    let squares: BTreeSet<u32> = trap.map(|moment| moment.square).collect();
+    let listed: Vec<String> = squares.iter().take(20).map(u32::to_string).collect();
+    let plural = if squares.len() > 1 { "s" } else { "" };
+    let more = if squares.len() > 20 { " and more" } else { "" };
+    Error::input(format!("a turn can loop for ever on square{plural} {}{more}", listed.join(", ")))
+        .help("change one of them, or give extra rolls a `limit` under [again]")
 }

@@ -3,30 +3,47 @@
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 
-use super::{Field, Seats, others};
+use super::{Contest, Seats, others};
 use crate::solve::step::counts::Counter;
 use crate::solve::step::recurrence::Recurrence;
-use crate::{Fraction, Number, Precision, Result};
+use crate::{Fraction, Number, Options, Precision, Result};
 
-impl Field<'_> {
-    /// Exactly, when nobody finishes after turn `last`.
-    pub(super) fn by_distributions(&self, counter: &Counter, last: u64) -> Result<Seats> {
-        let (chances, of_seat) = self.for_each_start(|start| counter.distribution(start, last, &self.odds.options))?;
-        let (mut wins, mut rounds) = (vec![Fraction::ZERO; of_seat.len()], Fraction::ZERO);
-        let mut playing = vec![Fraction::ONE; of_seat.len()];
-        let on_turn = |turn: usize| Vec::from_iter(of_seat.iter().map(|&start| &chances[start][turn]));
-        for turn in 1..=last as usize {
-            self.odds.options.report("summing", turn as f64 / last as f64)?;
-            let (before, arrived) = (playing.clone(), on_turn(turn));
+impl Contest {
+    /// The work of [`Self::exact_rounds`].
+    pub(super) fn summing_work(&self, counter: &Counter, last: u64) -> f64 {
+        counter.distribution_work(last) * 5.0 * (self.of_seat.len() as f64).powi(3)
+    }
+
+    /// Each seat's chance of winning by round `last`, and the chance that the game ends in round 0, 1, ... `last`.
+    pub(super) fn exact_rounds(&self, counter: &Counter, last: u64, options: &Options) -> Result<[Vec<Fraction>; 2]> {
+        options.afford(self.summing_work(counter, last), 0.0)?;
+        let chances = self.each(|entrant| counter.distribution(entrant.start, last, options))?;
+        let mut wins = vec![Fraction::ZERO; self.of_seat.len()];
+        let mut playing = vec![Fraction::ONE; self.of_seat.len()];
+        let mut ends = vec![Fraction::ZERO; last as usize + 1];
+        for (round, end) in ends.iter_mut().enumerate().skip(1) {
+            options.report("summing", round as f64 / last as f64)?;
+            let before = playing.clone();
+            let arrived = Vec::from_iter(self.of_seat.iter().map(|&entrant| &chances[entrant][round]));
             playing.iter_mut().zip(&arrived).for_each(|(playing, &arrived)| *playing = &*playing - arrived);
             for (seat, others) in others(&playing, &before, Fraction::ONE, |a, b| a * b).into_iter().enumerate() {
                 let win = &others * arrived[seat];
-                (rounds, wins[seat]) = (&rounds + &(&win * &turn.into()), &wins[seat] + &win);
+                wins[seat] = &wins[seat] + &win;
+                *end = &*end + &win;
             }
         }
-        let ends: Fraction = wins.iter().sum();
-        let wins = wins.into_iter().map(Number::Exact).collect();
-        Ok(Seats { wins, draw: (&Fraction::ONE - &ends).into(), rounds: Some((&rounds / &ends).into()) })
+        Ok([wins, ends])
+    }
+
+    /// Exactly, when nobody wins after round `last`.
+    pub(super) fn by_distributions(&self, counter: &Counter, last: u64, options: &Options) -> Result<Seats> {
+        let [wins, ends] = self.exact_rounds(counter, last, options)?;
+        let reach: Fraction = wins.iter().sum();
+        Ok(Seats {
+            wins: wins.into_iter().map(Number::Exact).collect(),
+            draw: (&Fraction::ONE - &reach).into(),
+            rounds: Some((&moment(&ends, 1) / &reach).into()),
+        })
     }
 
     /// Exactly, for two, unless that is too slow to choose unasked.
@@ -34,19 +51,20 @@ impl Field<'_> {
     /// Let a(t) be a player's chance of finishing after turn t, and n that of never finishing. The
     /// first seat wins with Σ f₁(t + 1) (a₂(t) + n₂), and the game ends after round t with
     /// a₁a₂ + a₁n₂ + n₁a₂. Both sums of products come from the recurrence of f.
-    pub(super) fn by_recurrence(&self, counter: &Counter) -> Result<Option<Seats>> {
-        let (options, length) = (&self.odds.options, 2 * self.way.passage.len() + 4);
+    pub(super) fn by_recurrence(&self, counter: &Counter, options: &Options) -> Result<Option<Seats>> {
+        let length = 2 * self.way.passage.len() + 4;
+        let of_seat = &self.of_seat;
         let Some(base) = counter.denominator() else { return Ok(None) };
         options.afford(counter.recurrence_work(), 0.0)?;
-        let (counts, of_seat) = self.for_each_start(|start| counter.arrivals(start, length, options))?;
+        let counts = self.each(|entrant| counter.arrivals(entrant.start, length, options))?;
         let recurrence = Recurrence::find(&Vec::from_iter(counts.iter().map(|counts| &counts[1..])), options)?;
         if !options.prefers_exact(recurrence.summing_work(base)) {
             return Ok(None);
         }
         options.afford(recurrence.summing_work(base), 0.0)?;
         let exact = |number: Number| number.exact().cloned().expect("an exact and finite answer");
-        let (alone, _) = self.for_each_start(|start| {
-            let alone = self.alone(start).options(options.with(Precision::Exact));
+        let alone = self.each(|entrant| {
+            let alone = entrant.alone.under(&options.with(Precision::Exact));
             let reach = exact(alone.reach()?);
             Ok((&alone.mean_if_reached()?.map_or(Fraction::ZERO, exact) * &reach, reach))
         })?;
@@ -74,4 +92,10 @@ impl Field<'_> {
         let wins = vec![first.clone().into(), (&ends - &first).into()];
         Ok(Some(Seats { wins, draw: draw.into(), rounds: Some(rounds.into()) }))
     }
+}
+
+/// The sum of each round to a `power`, times its chance.
+pub(super) fn moment(chances: &[Fraction], power: usize) -> Fraction {
+    let term = |(round, chance): (usize, &Fraction)| chance * &UBig::from(round).pow(power).into();
+    chances.iter().enumerate().map(term).fold(Fraction::ZERO, |sum, term| &sum + &term)
 }

@@ -2,13 +2,17 @@
 //! of finishing are needed, never the chain of all their positions.
 
 mod exact;
+mod length;
+mod lockstep;
 mod rounds;
 
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
 use super::{Odds, Way};
-use crate::number::Wide;
 use crate::solve::step::counts::Counter;
-use crate::solve::step::timeline::Effort;
-use crate::{Error, Number, Precision, Result, limits};
+use crate::{Error, Number, Options, Precision, Result, limits};
 
 /// How a game of several players comes out. The first to reach the target wins.
 #[derive(Clone, Debug)]
@@ -21,84 +25,124 @@ pub struct Seats {
     pub rounds: Option<Number>,
 }
 
-/// The players who can finish.
-struct Field<'a> {
-    odds: &'a Odds<'a>,
-    way: Way,
-    /// Their live starts, in the order of play.
-    starts: Vec<usize>,
+/// Several players on one chain. Its [`Length`](super::Length) is the rounds until the first finishes.
+#[derive(Clone, Debug)]
+pub struct Contest {
+    way: Arc<Way>,
+    /// One for each start from which the target can be reached.
+    entrants: Vec<Entrant>,
+    /// The entrant of each player who can finish, in the order of play.
+    of_seat: Vec<usize>,
+    /// Whether each of all the players can finish.
+    can_finish: Vec<bool>,
 }
 
-impl Odds<'_> {
+/// All the players who share a start.
+#[derive(Clone, Debug)]
+struct Entrant {
+    alone: Odds,
+    /// The start among the live states.
+    start: usize,
+    /// The fewest turns that finish.
+    shortest: u64,
+    /// A turn by which finishing is sure.
+    deadline: Option<u64>,
+}
+
+impl Odds {
     /// The outcome when players start on the states `starts` and move in that order.
     ///
     /// Exact answers exist for two players, and for any number if the game cannot go on without end.
     pub fn seats(&self, starts: &[usize]) -> Result<Seats> {
+        self.contest(starts)?.seats(&self.options)
+    }
+
+    /// Players who start on the states `starts` and move in that order.
+    pub fn contest(&self, starts: &[usize]) -> Result<Contest> {
         self.look_ahead(u64::MAX)?;
         limits::check(starts.len() as u64, limits::PLAYERS, "players")?;
         if starts.iter().any(|&start| self.target[start]) {
             return Err(Error::input("a player starts on the finish, so the game is over"));
         }
-        let way = Way::new(self.chain, starts, &self.target);
-        let live: Vec<_> = starts.iter().map(|&start| way.passage.live(start)).collect();
-        let field = Field { odds: self, way, starts: live.iter().flatten().copied().collect() };
-        let Seats { wins, draw, rounds } = field.seats()?;
-        let mut wins = wins.into_iter();
-        let wins = live.iter().map(|start| start.and_then(|_| wins.next()).unwrap_or(Number::ZERO)).collect();
-        Ok(Seats { wins, draw, rounds })
+        let way = Way::new(&self.chain, starts, &self.target);
+        let passage = &way.passage;
+        let mut distinct = IndexSet::<usize>::new();
+        let live = starts.iter().filter_map(|&start| passage.live(start));
+        let of_seat = live.map(|start| distinct.insert_full(start).0).collect();
+        let entrant = |start: usize| {
+            let state = passage.states[start] as usize;
+            Entrant {
+                alone: if state == self.start { self.clone() } else { self.clone().start(state) },
+                start,
+                shortest: passage.shortest_path(start).len() as u64,
+                deadline: passage.deadline(start),
+            }
+        };
+        let entrants = distinct.into_iter().map(entrant).collect();
+        let can_finish = starts.iter().map(|&start| passage.live(start).is_some()).collect();
+        Ok(Contest { way: way.into(), entrants, of_seat, can_finish })
     }
 }
 
-impl Field<'_> {
-    fn seats(&self) -> Result<Seats> {
-        let (options, counter) = (&self.odds.options, Counter::new(&self.way.passage));
-        let summing_work =
-            |starts: &[usize], last| counter.distribution_work(last) * 5.0 * (starts.len() as f64).powi(3);
-        match (&self.starts[..], self.way.passage.longest_path()) {
-            ([], _) => return Ok(Seats { wins: Vec::new(), draw: Number::ONE, rounds: None }),
-            (&[start], _) => {
-                let alone = self.alone(start);
+impl Contest {
+    /// Who wins, and how soon.
+    pub fn seats(&self, options: &Options) -> Result<Seats> {
+        let Seats { wins, draw, rounds } = self.seats_that_can_finish(options)?;
+        let mut wins = wins.into_iter();
+        let win = |&can_finish: &bool| if can_finish { wins.next() } else { None }.unwrap_or(Number::ZERO);
+        Ok(Seats { wins: self.can_finish.iter().map(win).collect(), draw, rounds })
+    }
+
+    fn seats_that_can_finish(&self, options: &Options) -> Result<Seats> {
+        let counter = Counter::new(&self.way.passage);
+        match (self.of_seat.len(), self.last_round()) {
+            (0, _) => return Ok(Seats { wins: Vec::new(), draw: Number::ONE, rounds: None }),
+            (1, _) => {
+                let alone = self.entrants[0].alone.under(options);
                 return Ok(Seats { wins: vec![alone.reach()?], draw: alone.miss()?, rounds: alone.mean_if_reached()? });
             }
-            (starts, Some(last)) if options.prefers_exact(summing_work(starts, last)) => {
-                options.afford(summing_work(starts, last), 0.0)?;
-                return self.by_distributions(&counter, last);
+            (_, Some(last)) if options.prefers_exact(self.summing_work(&counter, last)) => {
+                return self.by_distributions(&counter, last, options);
             }
-            ([_, _], None) if options.prefers_exact(counter.recurrence_work()) => {
-                if let Some(seats) = self.by_recurrence(&counter)? {
+            (2, None) if options.prefers_exact(counter.recurrence_work()) => {
+                if let Some(seats) = self.by_recurrence(&counter, options)? {
                     return Ok(seats);
                 }
             }
             _ => {}
         }
         if options.precision == Precision::Exact {
-            return Err(Error::limit(
+            return Err(no_fractions(
                 "exact wins are known for two players, or for games that cannot go on without end",
-            )
-            .help("leave out --exact to get proven bounds"));
+            ));
         }
-        let mut effort = Some(Effort::Quick);
-        while let Some(now) = effort {
-            let seats = self.by_stepping(now)?;
-            if seats.wins.iter().chain([&seats.draw]).chain(&seats.rounds).all(|number| number.missing_bits() == 0) {
-                return Ok(seats);
-            }
-            effort = now.next(seats.wins.iter().map(|win| win.span().low).fold(Wide::ONE, Wide::min));
-        }
-        Err(Error::limit("the chances of finishing are too small to bound the length of the game"))
+        self.by_stepping(options)
     }
 
-    fn alone(&self, start: usize) -> Odds<'_> {
-        let odds = Odds::new(self.odds.chain, None, |state| self.odds.target[state]);
-        odds.start(self.way.passage.states[start] as usize).options(&self.odds.options)
+    /// A round by which somebody is sure to have finished.
+    fn deadline(&self) -> Option<u64> {
+        self.entrants.iter().filter_map(|entrant| entrant.deadline).min()
     }
 
-    /// `make` of each player's start, worked out once for players who share one.
-    fn for_each_start<T>(&self, make: impl FnMut(usize) -> Result<T>) -> Result<(Vec<T>, Vec<usize>)> {
-        let mut distinct = indexmap::IndexSet::<usize>::new();
-        let of_seat = self.starts.iter().map(|&start| distinct.insert_full(start).0).collect();
-        Ok((distinct.into_iter().map(make).collect::<Result<_>>()?, of_seat))
+    /// The last round in which the game can be won, if there is a last.
+    fn last_round(&self) -> Option<u64> {
+        self.deadline().or_else(|| self.way.passage.longest_path())
     }
+
+    /// `make` of each entrant.
+    fn each<T>(&self, make: impl FnMut(&Entrant) -> Result<T>) -> Result<Vec<T>> {
+        self.entrants.iter().map(make).collect()
+    }
+
+    /// The chance that nobody ever finishes.
+    fn draw(&self, options: &Options) -> Result<Number> {
+        let never = self.each(|entrant| self.way.chance_of(entrant.start, self.way.passage.lost(), options))?;
+        Ok(self.of_seat.iter().fold(Number::ONE, |draw, &entrant| &draw * &never[entrant]))
+    }
+}
+
+fn no_fractions(known: &str) -> Error {
+    Error::limit(known).help("leave out --exact to get proven bounds")
 }
 
 /// For each seat, the chance that no other has finished when its turn comes. `now` and `before` are

@@ -2,9 +2,10 @@
 //!
 //! Each lift yields the next base-p digit of every entry. A first run lifts until a random sum of
 //! the entries reveals their denominator d. A second run solves for d times the right-hand side,
-//! whose solution is whole: its residual reaches exactly zero, and that is the proof.
+//! whose solution is whole. Every division of its residual by p is checked to leave no remainder, so
+//! a residual of zero proves the solution, whatever the factors were.
 
-use dashu_int::ops::BitTest;
+use dashu_int::ops::{BitTest, DivRemAssign};
 use dashu_int::{IBig, UBig};
 
 use super::eliminate::Factors;
@@ -73,7 +74,7 @@ impl Lifter {
                 unfed /= prime.value;
                 let mut digits = residual.feed(factor, prime);
                 self.factors.solve(side, &mut digits);
-                residual.take_out(system, side, &digits, prime);
+                assert!(residual.take_out(system, side, &digits, prime), "the factors solve the system modulo p");
                 let sum = digits.iter().zip(&mixture).map(|(&digit, &share)| u128::from(digit) * u128::from(share));
                 mixed += &modulus * sum.sum::<u128>();
                 tally.iter_mut().for_each(|tally| tally.add(&digits, &modulus));
@@ -146,8 +147,9 @@ impl<'a> Residual<'a> {
         }
     }
 
-    /// Subtracts what `digits` explain, which leaves multiples of p, and divides by p.
-    fn take_out(&mut self, system: &System, side: Side, digits: &[u64], prime: Prime) {
+    /// Subtracts what `digits` explain and divides by p. Tells whether that left no remainder.
+    #[must_use]
+    fn take_out(&mut self, system: &System, side: Side, digits: &[u64], prime: Prime) -> bool {
         let chain = &system.chain;
         match self {
             Self::Words(values, _) => {
@@ -155,12 +157,19 @@ impl<'a> Residual<'a> {
                 let times = |state: usize, factor: u64| (u128::from(digits[state]) * u128::from(factor)) as i128;
                 system.subtract_product(side, values, |s| times(s, totals[s]), |s, edge| times(s, weights[edge]));
                 let inverse = prime.wide_inverse() as i128;
-                values.iter_mut().for_each(|value| *value = value.wrapping_mul(inverse));
+                // A product q with the inverse has q·p ≡ value modulo 2^128. If |q| ≤ 2^67, then q·p
+                // fits an i128 as the value does, so they are equal.
+                let mut sizes = 0;
+                for value in values {
+                    *value = value.wrapping_mul(inverse);
+                    sizes |= *value ^ (*value >> 127);
+                }
+                sizes >> 67 == 0
             }
             Self::Big(values, _) => {
                 let times = |state: usize, factor: UBig| IBig::from(factor * digits[state]);
                 system.subtract_product(side, values, |s| times(s, chain.total(s)), |s, e| times(s, chain.weight(e)));
-                values.iter_mut().for_each(|value| *value /= prime.value);
+                values.iter_mut().all(|value| value.div_rem_assign(IBig::from(prime.value)).is_zero())
             }
         }
     }
@@ -201,6 +210,31 @@ impl<'a> Tally<'a> {
             Self::Digits(all) => parallel::map((all.len().pow(2) * all[0].len()) as f64, 0..all[0].len(), |entry| {
                 all.iter().rev().fold(UBig::ZERO, |value, digits| value * prime.value + digits[entry])
             }),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ChainBuilder;
+
+    #[test]
+    fn a_wrong_digit_leaves_a_remainder() {
+        // The one equation is `leaving · x = 3 · leaving`, in words and in big integers.
+        for leaving in [UBig::from(5u8), UBig::from(5u8).pow(40)] {
+            let mut builder = ChainBuilder::new(2);
+            builder.weight(0, 1);
+            builder.big_weight(1, leaving.clone());
+            (0..2).for_each(|_| builder.end_row().unwrap());
+            let system = System::new(builder.finish().unwrap(), 1);
+            let right = [leaving * 3u8];
+            let prime = Prime::descending().next().unwrap();
+            for digit in [2, 3, 4] {
+                let mut residual = Residual::new(&system, Side::Ahead, &right);
+                residual.feed(1, prime);
+                assert_eq!(residual.take_out(&system, Side::Ahead, &[digit], prime), digit == 3);
+            }
         }
     }
 }

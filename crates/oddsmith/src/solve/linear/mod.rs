@@ -11,7 +11,7 @@ mod rough;
 mod values;
 
 use std::ops::{AddAssign, SubAssign};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use dashu_int::UBig;
 use dashu_int::ops::EstimatedLog2;
@@ -66,7 +66,7 @@ impl Demand {
 /// The first `size` states of a chain, every one of which leads on to a later state.
 #[derive(Debug)]
 pub(crate) struct System {
-    chain: Arc<Chain>,
+    chain: Chain,
     size: usize,
     components: Components,
     lifter: OnceLock<Lifter>,
@@ -105,10 +105,7 @@ impl Solver<'_> {
     pub fn diagonal(&self, states: &[usize]) -> Result<Vec<Number>> {
         if let Method::Eliminate(factors) = self.method {
             let diagonal = factors.inverse_diagonal(self.options)?;
-            return Ok(states
-                .iter()
-                .map(|&state| Span::around(diagonal[state], 2.0 * factors.error()).into())
-                .collect());
+            return Ok(states.iter().map(|&state| Span::around(diagonal[state], factors.error()).into()).collect());
         }
         states.iter().map(|&state| self.entry(&self.system.unit(state), state)).collect()
     }
@@ -142,7 +139,7 @@ fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T>
 }
 
 impl System {
-    pub fn new(chain: Arc<Chain>, size: usize) -> Self {
+    pub fn new(chain: Chain, size: usize) -> Self {
         let components = components(&chain, size);
         let (lifter, is_slow, factors, refiner) = Default::default();
         Self { chain, size, components, lifter, is_slow, factors, refiner }

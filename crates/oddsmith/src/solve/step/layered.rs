@@ -1,16 +1,17 @@
 //! Steps a [`Layered`] game from its start to its last layer, never holding its whole chain.
 
 use std::mem::{replace, swap};
+use std::ops::Range;
 
 use dashu_int::UBig;
 use dashu_int::ops::EstimatedLog2;
 
 use super::counts::printing_work;
-use super::flow::{DEEP_FLOOR, SCALE};
+use super::error_bound::{DEEP_FLOOR, ErrorBound, SCALE};
 use super::layer::{Layer, LayerBuilder, trimmed};
 use super::planes::{Growth, LONGEST_BLOCK, Planes, Radix};
 use crate::chain::{Layered, Transitions};
-use crate::number::{Real, Span, Wide, lcm};
+use crate::number::{Real, Wide, lcm};
 use crate::options::Meter;
 use crate::{Fraction, Number, Options, Result, parallel};
 
@@ -22,7 +23,16 @@ const STATE_WORK: f64 = 4.0;
 pub(crate) fn last_layer<G: Layered>(game: &G, options: &Options) -> Result<Vec<Number>> {
     let plan = Plan::new(game);
     if !options.prefers_exact(plan.work) {
-        return approximately(game, options, |_, _| ());
+        let mut chances = approximately(game, options, |_, _| ())?;
+        if chances.iter().any(Number::may_be_zero) {
+            let is_reached = reachable(game, options)?;
+            chances
+                .iter_mut()
+                .zip(is_reached)
+                .filter(|(_, is_reached)| !is_reached)
+                .for_each(|(c, _)| *c = Number::ZERO);
+        }
+        return Ok(chances);
     }
     options.afford(plan.work, plan.cells as f64 * plan.bits * 1.5)?;
     let counts = match plan.radix {
@@ -152,14 +162,12 @@ fn by_integers<G: Layered>(game: &G, options: &Options) -> Result<Vec<UBig>> {
 /// Steps in doubles, and shows `watch` each layer's number and rough chances on the way.
 ///
 /// Only non-negative terms are added, so each layer adds a few roundings to the relative error:
-/// four for a term, and one for each further term of a sum. Chances too small to matter are dropped,
-/// and they and all underflow widen the upper bounds.
+/// four for a term, and one for each further term of a sum. Chances too small to matter are dropped.
 pub(crate) fn approximately<G: Layered>(
     game: &G,
     options: &Options,
     mut watch: impl FnMut(usize, &dyn Fn(usize) -> f64),
 ) -> Result<Vec<Number>> {
-    // A whole chance is 2^200, which keeps what is not dropped clear of subnormal numbers.
     let [whole, floor, inverse] = [SCALE, SCALE + DEEP_FLOOR - 10, -SCALE].map(Wide::power_of_two);
     let cells = (0..=game.depth()).map(|layer| game.width(layer)).max().unwrap_or(1);
     let (mut now, mut next, mut meter) = (vec![0.0; cells], vec![0.0; cells], Meter::new(options, TASK));
@@ -176,7 +184,48 @@ pub(crate) fn approximately<G: Layered>(
     }
     watch(game.depth(), &|cell| now[cell] * scale);
     let error = game.depth() as f64 * (3 + G::FAN_IN) as f64 * f64::ROUNDOFF;
-    // Each state loses under 2^-1070 to the floor or to underflow, and there are under 2^40 states.
-    let bounds = |&chance: &f64| Span::around(chance.to_wide() * inverse, error).or_more(Wide::power_of_two(-1030));
-    Ok(now[..game.width(game.depth())].iter().map(|chance| bounds(chance).chance()).collect())
+    // Each state loses less than the floor, and there are under 2^40 states.
+    let error = ErrorBound::new::<f64>(error, Wide::power_of_two(DEEP_FLOOR - 10 + 40));
+    Ok(now[..game.width(game.depth())].iter().map(|chance| error.bounds(chance.to_wide() * inverse).chance()).collect())
+}
+
+/// Hands on whether states can be reached.
+struct Reached<'a>(&'a [bool], &'a mut [bool]);
+
+impl Transitions for Reached<'_> {
+    type Weight = bool;
+
+    fn weight(&self, weight: &UBig) -> bool {
+        !weight.is_zero()
+    }
+
+    #[inline(always)]
+    fn add(&mut self, from: usize, to: usize, _: usize, &is_possible: &bool) {
+        self.1[to] |= self.0[from] & is_possible;
+    }
+}
+
+/// Whether each state of the last layer can be reached.
+fn reachable<G: Layered>(game: &G, options: &Options) -> Result<Vec<bool>> {
+    let flags =
+        |layer: usize, run: &Range<usize>| Vec::from_iter((0..game.width(layer)).map(|cell| run.contains(&cell)));
+    let mut meter = Meter::new(options, TASK);
+    let mut hull = game.first()..game.first() + 1;
+    // Flags are needed only while the states that are reached have holes between them.
+    let mut with_holes: Option<Vec<bool>> = None;
+    for layer in 0..game.depth() {
+        if with_holes.is_none()
+            && let Some(run) = game.spread(layer, hull.clone())
+        {
+            hull = run;
+            continue;
+        }
+        let now = with_holes.unwrap_or_else(|| flags(layer, &hull));
+        let mut next = vec![false; game.width(layer + 1)];
+        meter.spend(hull.len() as f64 * STATE_WORK, layer as f64 / game.depth() as f64)?;
+        let fed = game.list(layer, hull, &mut Reached(&now, &mut next));
+        hull = trimmed(fed, |cell| !next[cell]);
+        with_holes = next[hull.clone()].contains(&false).then_some(next);
+    }
+    Ok(with_holes.unwrap_or_else(|| flags(game.depth(), &hull)))
 }

@@ -1,6 +1,7 @@
 //! Leaps of 2^k turns by the squares of a small dense matrix, in wide floats.
 
-use super::timeline::{Doubt, Part};
+use super::error_bound::ErrorBound;
+use super::timeline::Part;
 use crate::number::{Real, Span, Wide};
 use crate::parallel;
 
@@ -10,7 +11,7 @@ type Matrix = Vec<Vec<Wide>>;
 #[derive(Clone)]
 pub(super) struct Position {
     chances: Vec<Wide>,
-    pub doubt: Doubt,
+    pub doubt: ErrorBound,
 }
 
 impl Position {
@@ -48,7 +49,7 @@ pub(super) struct Leaps {
 impl Leaps {
     /// `rows` give each live state's chances of the live states, the goal and being lost, each
     /// within `error`.
-    pub fn new(rows: impl Iterator<Item = Vec<Wide>>, chances: Vec<Wide>, error: f64, mut doubt: Doubt) -> Self {
+    pub fn new(rows: impl Iterator<Item = Vec<Wide>>, chances: Vec<Wide>, error: f64, mut doubt: ErrorBound) -> Self {
         let size = chances.len();
         let mut matrix: Matrix = rows.map(|row| row.iter().chain([&row[size - 3]]).copied().collect()).collect();
         matrix.resize(size, vec![Wide::ZERO; size]);
@@ -65,7 +66,7 @@ impl Leaps {
 
     /// A cycle of `turns`, each with its chance of being alive, and of arriving and being lost next.
     /// Every round is the last one times `factor`, within a relative `error`.
-    pub fn cycle(turns: &[[Wide; 3]], (factor, error): (Wide, f64), ended: [Wide; 3], doubt: Doubt) -> Self {
+    pub fn cycle(turns: &[[Wide; 3]], (factor, error): (Wide, f64), ended: [Wide; 3], doubt: ErrorBound) -> Self {
         let (period, alive) = (turns.len(), turns[0][0]);
         let row = |(turn, &[now, arrives, is_lost]): (usize, &[Wide; 3])| {
             let mut row = vec![Wide::ZERO; period];
@@ -73,7 +74,9 @@ impl Leaps {
             row.into_iter().chain([arrives, is_lost]).map(|chance| chance / now).collect()
         };
         let chances = [alive].into_iter().chain(vec![Wide::ZERO; period - 1]).chain(ended).collect();
-        let leaps = Self::new(turns.iter().enumerate().map(row), chances, error / period as f64, doubt);
+        // The quotients of a round multiply to `factor`, with one rounding each.
+        let leaps =
+            Self::new(turns.iter().enumerate().map(row), chances, error / period as f64 + Wide::ROUNDOFF, doubt);
         Self { decay: Some((period, Span::around(factor, period as f64 * leaps.step_error))), ..leaps }
     }
 
@@ -107,8 +110,9 @@ impl Leaps {
     }
 
     fn after(&self, Position { chances, doubt }: &Position, power: usize) -> Position {
-        let relative = doubt.relative + self.step_error * (1u64 << power) as f64;
-        Position { chances: product(chances, &self.powers[power]), doubt: Doubt { relative, ..*doubt } }
+        let mut doubt = *doubt;
+        doubt.relative += self.step_error * (1u64 << power) as f64;
+        Position { chances: product(chances, &self.powers[power]), doubt }
     }
 }
 

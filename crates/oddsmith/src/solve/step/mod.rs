@@ -5,6 +5,7 @@
 //! [`flow`] of floats and then takes [`leaps`].
 
 pub(crate) mod counts;
+mod error_bound;
 pub(crate) mod flow;
 mod layer;
 pub(crate) mod layered;

@@ -1,6 +1,7 @@
 //! Proven bounds on where a passage stands, turn by turn.
 
-use super::flow::{DEEP_FLOOR, Flow, STRIDE};
+use super::error_bound::DEEP_FLOOR;
+use super::flow::{Flow, STRIDE};
 use super::leaps::Leaps;
 use crate::chain::Passage;
 use crate::number::{Span, Wide};
@@ -20,23 +21,6 @@ pub(crate) enum Part {
     Alive,
 }
 
-/// How far computed chances may be from the truth.
-#[derive(Clone, Copy)]
-pub(super) struct Doubt {
-    /// The sum of the relative errors on any path.
-    pub relative: f64,
-    /// The computed chance of the paths that were given up.
-    pub dropped: Wide,
-}
-
-impl Doubt {
-    pub fn bounds(self, value: Wide) -> Span {
-        // An underflow takes under 2^-1073, and the limit on work allows fewer than 2^50 of them.
-        const UNDERFLOW: Wide = Wide::power_of_two(-1020);
-        Span::around(value, self.relative).or_more(self.dropped * Wide::power_of_two(2) + UNDERFLOW)
-    }
-}
-
 /// How hard a timeline tries. Questions climb these until the bounds settle them.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Effort {
@@ -46,7 +30,7 @@ pub(crate) enum Effort {
     Deep,
     /// Wide floats, dropping chances below about 1e-48.
     Wide,
-    /// Wide floats, dropping only chances that cannot matter.
+    /// Wide floats, dropping chances below about 1e-1288, so that even tiny ones can be compared.
     Utmost,
 }
 
@@ -103,7 +87,7 @@ impl<'a> Timeline<'a> {
             Effort::Quick => Engine::Doubles(Flow::new(passage, start, -100)),
             Effort::Deep => Engine::Doubles(Flow::new(passage, start, DEEP_FLOOR)),
             Effort::Wide => Engine::Wide(Flow::new(passage, start, -160)),
-            Effort::Utmost => Engine::Wide(Flow::new(passage, start, DEEP_FLOOR)),
+            Effort::Utmost => Engine::Wide(Flow::new(passage, start, 4 * DEEP_FLOOR)),
         };
         Self {
             passage,
@@ -128,6 +112,11 @@ impl<'a> Timeline<'a> {
     /// Whether it has left stepping for leaps.
     pub fn has_settled(&self) -> bool {
         matches!(self.engine, Engine::Leaps(_))
+    }
+
+    /// Whether any chance that has not shown by now is being dropped.
+    pub fn is_late(&self) -> bool {
+        self.has_settled() || self.turn > 1000 * self.passage.len() as u64
     }
 
     /// Whether all that was alive has ended or been dropped, so that going on tells no more.

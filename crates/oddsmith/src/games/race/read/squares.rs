@@ -3,9 +3,9 @@
 use indexmap::IndexSet;
 
 use super::{KEYS, Reader};
-use crate::games::document::{Entry, Node, entries};
+use crate::games::document::{Entry, Node, Value, entries};
 use crate::games::race::rules::{Action, Script, Track};
-use crate::{Error, Result, limits};
+use crate::{Error, Result, excerpt, limits};
 
 impl<'a> Reader<'a> {
     /// Each square's number among the scripts, and those.
@@ -13,6 +13,17 @@ impl<'a> Reader<'a> {
         let (track, mut scripts) = (self.words.track, IndexSet::from([Script::new()]));
         let (mut squares, mut is_given) = (vec![0; track.squares()], vec![false; track.squares()]);
         for Entry { key, place, node } in entries(table)? {
+            if let Value::Removed { had_entry } = node.value {
+                // An entry may be removed just because its squares are no longer on the board.
+                let listed =
+                    self.words.squares(key).or_else(|error| if had_entry { Ok(Vec::new()) } else { Err(error) });
+                let listed = listed.map_err(|error| place.mark(error))?;
+                if !had_entry && listed.iter().all(|&square| !is_given[square as usize]) {
+                    return Err(place.error(format!("there is no action on `{}` to remove", excerpt(key))));
+                }
+                listed.into_iter().for_each(|square| squares[square as usize] = 0);
+                continue;
+            }
             let listed = self.words.squares(key).map_err(|error| {
                 match KEYS.iter().any(|known| key.eq_ignore_ascii_case(known)) {
                     true => place.mark(error.help(format!("move `{key}` above the first [heading]"))),

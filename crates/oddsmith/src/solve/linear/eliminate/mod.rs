@@ -112,14 +112,25 @@ impl<F: Field> Factors<F> {
 }
 
 impl Factors<WideFloats> {
-    /// The relative error of every entry of a solution, however ill-conditioned the system.
+    /// The relative error of every entry of a solution and of the inverse's diagonal, however
+    /// ill-conditioned the system.
     ///
     /// By the matrix-forest theorem, each entry of the inverse is a quotient of sums of products
-    /// that take at most one weight from each row. So changing the weights of c rows by a relative ε
-    /// changes it by at most 2cε (O'Cinneide), and removing a state with r successors changes the
-    /// rows of its predecessors by r + 4 roundings. With the sums of the solve itself, that is
-    /// fewer than 16 roundings for each operation counted.
+    /// that take at most one weight from each row. So k roundings in each weight of one row change
+    /// it by at most 2k (O'Cinneide). Removing a state with r successors and c predecessors costs:
+    ///
+    /// | For | Roundings |
+    /// |---|---|
+    /// | Each of its terms in L and U: the pivot's sum, its inverse and a product | r + 2 |
+    /// | So each weight of c rows, after a product and a sum | r + 4 |
+    /// | So the inverse of what remains | 2c(r + 4) |
+    /// | Its share of a solve: r + 4 in the first sweep, and a term's and a sum's in the second | 3r + c + 7 |
+    /// | Or of the diagonal: a sum over L, and then one over U | 3r + c + 7 |
+    ///
+    /// With one more for the right-hand side, that is 2cr + 9c + 3r + 8, and `operations` counts at
+    /// least cr + c + r + 1 for it. A transition is counted once, and costs 2 when its row is loaded
+    /// and 3 if it leads to another component. So 9 for each operation covers all.
     pub fn error(&self) -> f64 {
-        16.0 * self.operations * Wide::ROUNDOFF
+        9.0 * self.operations * Wide::ROUNDOFF
     }
 }

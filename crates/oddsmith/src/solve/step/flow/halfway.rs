@@ -1,10 +1,11 @@
 //! Two flows that meet halfway.
 
-use super::{DEEP_FLOOR, Flow, STRIDE};
+use super::{Flow, STRIDE};
 use crate::chain::Passage;
 use crate::number::Span;
 use crate::options::Meter;
-use crate::solve::step::timeline::{Doubt, Part};
+use crate::solve::step::error_bound::DEEP_FLOOR;
+use crate::solve::step::timeline::Part;
 use crate::{Options, Result, parallel};
 
 impl Flow<f64> {
@@ -39,6 +40,5 @@ pub(crate) fn meeting_halfway(passage: &Passage, start: usize, turns: u64, optio
     let (ahead, behind) = (ahead?, behind?);
     let through = |state: usize| Flow::unscaled(ahead.chances.now[state]) * Flow::unscaled(behind.chances.now[state]);
     let chance = ahead.chances.live.clone().map(through).fold(ahead.value(Part::Finished), |sum, chance| sum + chance);
-    let [ahead, behind] = [ahead.doubt(), behind.doubt()];
-    Ok(Doubt { relative: ahead.relative + behind.relative, dropped: ahead.dropped + behind.dropped }.bounds(chance))
+    Ok(ahead.doubt().and(behind.doubt()).bounds(chance))
 }

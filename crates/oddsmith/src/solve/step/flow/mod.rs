@@ -2,7 +2,7 @@
 //!
 //! Only non-negative terms are multiplied and added, so each path's chance is off by one factor
 //! 1 + δ for each rounding on its way, and so is any sum of paths. Chances below a floor are dropped
-//! to narrow the work; they, and all that underflow could take, widen the upper bounds.
+//! to narrow the work, and widen the upper bounds.
 
 mod halfway;
 mod settle;
@@ -11,16 +11,13 @@ use std::mem::swap;
 use std::ops::Range;
 
 pub(crate) use self::halfway::meeting_halfway;
+use super::error_bound::{DEEP_FLOOR, ErrorBound, SCALE};
 use super::layer::{Cell, Layer, LayerBuilder, trimmed};
-use super::timeline::{Doubt, Part};
+use super::timeline::Part;
 use crate::chain::Passage;
 use crate::number::{Real, Wide};
 use crate::parallel;
 
-/// A whole chance is held as 2^200, which keeps what is not dropped clear of subnormal numbers.
-pub(super) const SCALE: i64 = 200;
-/// Chances below 2 to this power cannot matter to any answer.
-pub(super) const DEEP_FLOOR: i64 = -1070;
 /// Turns between the checks that cost as much as a step.
 pub(super) const STRIDE: u64 = 32;
 
@@ -159,7 +156,10 @@ impl<R: Real + Cell<R>> Flow<R> {
     }
 
     pub fn keep_all_that_matters(&mut self) {
-        self.floor = R::from_wide(Wide::power_of_two(SCALE + DEEP_FLOOR));
+        let floor = R::from_wide(Wide::power_of_two(SCALE + DEEP_FLOOR));
+        if floor < self.floor {
+            self.floor = floor;
+        }
     }
 
     /// Drops the chances that are below the floor: at the ends of the live states, or `throughout`.
@@ -205,12 +205,10 @@ impl<R: Real + Cell<R>> Flow<R> {
         self.chances.live.clone().map(weighted).max().unwrap_or(Wide::ZERO)
     }
 
-    pub fn doubt(&self) -> Doubt {
+    pub fn doubt(&self) -> ErrorBound {
         // A path is also rounded in one sum over states, and once a turn after it has ended.
         let last_sum = self.ends.iter().map(Vec::len).fold(self.layer.rows() / 8 + 16, usize::max) + 4;
-        Doubt {
-            relative: self.turns * self.step_error + last_sum as f64 * R::ROUNDOFF,
-            dropped: self.dropped * Wide::power_of_two(-SCALE),
-        }
+        let relative = self.turns * self.step_error + last_sum as f64 * R::ROUNDOFF;
+        ErrorBound::new::<R>(relative, self.dropped * Wide::power_of_two(-SCALE))
     }
 }

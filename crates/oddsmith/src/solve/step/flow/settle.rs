@@ -7,6 +7,14 @@ use crate::solve::step::layer::Cell;
 use crate::solve::step::leaps::Leaps;
 use crate::solve::step::timeline::Part;
 
+/// One rounding each for a state's quotient, the distance and the middle of the two ends, and the
+/// product of that middle with the chance of being alive.
+const FACTOR_ROUNDINGS: f64 = 4.0;
+/// Quotients that are truly equal differ by twice the error of a round and a quotient. These further
+/// roundings allow for chances that are themselves rounded. They decide only when to settle: the
+/// bound uses the distance that was found.
+const SLACK_ROUNDINGS: f64 = 24.0;
+
 impl<R: Real + Cell<R>> Flow<R> {
     /// The same flow from here on as powers of its whole matrix.
     pub fn as_leaps(&self, passage: &Passage) -> Leaps {
@@ -30,11 +38,15 @@ impl<R: Real + Cell<R>> Flow<R> {
     ///
     /// If `low · v ≤ vQ ≤ high · v` in every state, then applying Q again keeps that true, so each
     /// later round shrinks all chances by a factor between the two (Collatz and Wielandt).
+    ///
+    /// Here v is the computed chances, whose own error is already counted. The true factor of a round
+    /// differs from the middle of `low` and `high` by at most half their distance, the error of
+    /// stepping one round, and [`FACTOR_ROUNDINGS`].
     pub fn settled(&self, period: usize) -> Option<Leaps> {
         let mut ahead = self.may_settle.then(|| self.chances.clone())?;
         (0..period).for_each(|_| ahead.advance(&self.layer));
         let round_error = period as f64 * self.step_error;
-        let [low, high] = self.factors(&ahead, 2.0 * round_error + 24.0 * R::ROUNDOFF)?;
+        let [low, high] = self.factors(&ahead, 2.0 * round_error + SLACK_ROUNDINGS * R::ROUNDOFF)?;
         // The middle of the two is within half their distance of any factor between them.
         let (factor, spread) = ((low + high) * Wide::power_of_two(-1), (high.minus(low) / low).to_f64() / 2.0);
 
@@ -50,8 +62,11 @@ impl<R: Real + Cell<R>> Flow<R> {
             [alive, arrives, is_lost]
         };
         let mut doubt = self.doubt();
-        doubt.relative += round_error + 3.0 * self.layer.rows() as f64 * Wide::ROUNDOFF;
-        let error = spread * 1.001 + round_error + 4.0 * R::ROUNDOFF;
+        // A turn of the cycle was stepped for up to a round, and summed over the states. Each sum of
+        // live chances enters one quotient above and the next below, so only the last one counts.
+        doubt.relative += round_error + self.layer.rows() as f64 * Wide::ROUNDOFF;
+        // The thousandth is for the three roundings of `spread` itself.
+        let error = spread * 1.001 + round_error + FACTOR_ROUNDINGS * R::ROUNDOFF;
         Some(Leaps::cycle(&Vec::from_iter((0..period).map(turn)), (factor, error), self.ended_parts(), doubt))
     }
 
