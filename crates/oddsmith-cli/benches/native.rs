@@ -55,7 +55,8 @@ impl Job<'_> {
     fn ask_chain(&self, model: &Model) -> Answer {
         let (starts, options) = (model.starts(), &self.options);
         let target = self.keys.get("target").map(|name| model.states_named(name)).transpose()?;
-        let query = ask::Query { model, starts: &starts, target: target.as_deref(), rewards: None };
+        let query =
+            ask::Query { model, starts: &starts, target: target.as_deref(), rewards: None, is_start_assumed: false };
         let summary = || ask::chain(query, "", &Default::default(), options);
         match self.question {
             "read" => Ok(None),

@@ -19,9 +19,19 @@ use crate::{Failure, export, tell};
 impl Game {
     /// Reads the game with `parse`. Also gives what to call it.
     fn read<T>(&self, parse: impl FnOnce(&str, &[String]) -> Result<T>) -> Result<(T, String)> {
-        let source = Source::game(&self.name)?;
+        let source = game_source(&self.name)?;
         Ok((source.parse(|text| parse(text, &self.set))?, source.name))
     }
+}
+
+/// The file of a game, which a chain file is not.
+fn game_source(name: &str) -> Result<Source> {
+    let source = Source::game(name)?;
+    if name.ends_with(".toml") || !games::is_chain(&source.text) {
+        return Ok(source);
+    }
+    let error = oddsmith::Error::input("this is a chain file, and the command is for races and peg boards");
+    Err(error.in_file(&source.name).help("ask about it with `oddsmith chain`, or convert it with `oddsmith export`"))
 }
 
 pub fn execute(command: Command, progress: &Progress, out: &mut dyn Write) -> std::result::Result<(), Failure> {
@@ -39,25 +49,31 @@ pub fn execute(command: Command, progress: &Progress, out: &mut dyn Write) -> st
         }
         Command::Chain { file, questions, reward, focus, reading, output, pictures } => {
             let model = read_chain(&file, &reading.into())?;
+            let is_start_assumed = focus.start.is_none() && !model.labels.iter().any(|(label, _)| label == "init");
             let starts = focus.start.map_or_else(|| Ok(model.starts()), |start| model.starts_listed(&start))?;
             let target = focus.target.map(|target| model.states_listed(&target)).transpose()?;
             let is_rewarded = reward || focus.rewards.is_some();
             let rewards = is_rewarded.then(|| read_rewards(&model, focus.rewards.as_deref())).transpose()?;
-            let query =
-                ask::Query { model: &model, starts: &starts, target: target.as_deref(), rewards: rewards.as_deref() };
+            let query = ask::Query {
+                model: &model,
+                starts: &starts,
+                is_start_assumed,
+                target: target.as_deref(),
+                rewards: rewards.as_deref(),
+            };
             let ask = |options: &_| ask::chain(query, &file, &questions, options);
             (pictures.of(Scene::Chain(query), &options(&output), ask)?, output)
         }
         Command::Compare { a, b, set, inquiry, output, pictures } => {
-            let first = Source::game(&a)?;
-            let second = b.map_or_else(|| Ok(first.clone()), |b| Source::game(&b))?;
+            let first = game_source(&a)?;
+            let second = b.map_or_else(|| Ok(first.clone()), |b| game_source(&b))?;
             let a = first.parse(|text| AnyGame::parse_with(text, &[]))?;
             let b = second.parse(|text| AnyGame::parse_with(text, &set))?;
             let ask = |options: &_| ask::compare([(&a, &first.name), (&b, &second.name)], &set, &inquiry, options);
             (pictures.of(Scene::Compare([&a, &b], &inquiry), &options(&output), ask)?, output)
         }
         Command::Sweep { game, sweep, inquiry, output, pictures } => {
-            let source = Source::game(&game.name)?;
+            let source = game_source(&game.name)?;
             let scene = Scene::Sweep { text: &source.text, settings: &game.set, sweep: &sweep, inquiry: &inquiry };
             let ask =
                 |options: &_| source.parse(|text| ask::sweep(text, &source.name, &game.set, &sweep, &inquiry, options));
@@ -71,7 +87,11 @@ pub fn execute(command: Command, progress: &Progress, out: &mut dyn Write) -> st
             let ((game, name), inquiry) = (game.read(AnyGame::parse_with)?, position.into());
             if show {
                 let story = ask::story(&game, &inquiry, trial, &options(&output))?;
-                return Ok(writeln!(out, "{}", story.join("\n"))?);
+                return Ok(writeln!(
+                    out,
+                    "{}",
+                    Vec::from_iter(story.iter().map(|line| oddsmith::printable(line))).join("\n")
+                )?);
             }
             (ask::simulate(&game, &name, &inquiry, trial, &options(&output))?, output)
         }
@@ -101,7 +121,7 @@ pub fn execute(command: Command, progress: &Progress, out: &mut dyn Write) -> st
 }
 
 fn deliver(report: &Report, output: &Output, out: &mut dyn Write) -> std::io::Result<()> {
-    report.notes.iter().for_each(|note| tell("note", note));
+    report.notes.iter().for_each(|note| tell("note", oddsmith::printable(note)));
     match output {
         Output { json: true, .. } => write::json(report, out),
         Output { csv: true, .. } => write::csv(report, out),

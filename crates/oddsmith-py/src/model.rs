@@ -62,7 +62,7 @@ impl Model {
         if starts.is_empty() {
             return Err(Error::new_err("there is no start state"));
         }
-        Ok(Query { model: &self.0, starts, target: target.as_deref(), rewards: None })
+        Ok(Query { model: &self.0, starts, target: target.as_deref(), rewards: None, is_start_assumed: false })
     }
 }
 

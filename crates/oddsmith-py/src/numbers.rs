@@ -70,7 +70,7 @@ impl<'py> IntoPyObject<'py> for Figure {
         let value = || self.0.to_f64();
         match &self.0 {
             Number::Exact(exact) => Exact(exact.clone()).into_pyobject(py),
-            Number::Infinite => Ok(PyFloat::new(py, value()).into_any()),
+            Number::Infinite | Number::MinusInfinite | Number::Unknown => Ok(PyFloat::new(py, value()).into_any()),
             Number::Bounds(low, high) => {
                 let bounds = Bounds { low: Exact(low.clone()), high: Exact(high.clone()) };
                 APPROXIMATE.import(py, "oddsmith._answers", "bounded")?.call1((value(), bounds))

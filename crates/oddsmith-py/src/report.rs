@@ -71,7 +71,8 @@ fn convert<'py>(value: &Value, state: &Bound<'py, PyAny>) -> PyResult<Bound<'py,
             container("Table")?.call1((Vec::from_iter(keys.into_iter().zip(figures(series.numbers.clone()))),))
         }
         Value::Series(series) => container("Series")?.call1((figures(series.numbers.clone()),)),
-        Value::Records(records) => {
+        Value::Missing => Ok(py.None().into_bound(py)),
+        Value::Records(records) | Value::LongRecords(records, _) => {
             records.iter().map(|entries| record(entries, state)).collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
         }
     }

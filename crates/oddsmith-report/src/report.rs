@@ -35,6 +35,8 @@ pub enum Value {
     Number(Number),
     /// A whole number, if there is one.
     Count(Option<u64>),
+    /// A figure that is not known, or has no meaning.
+    Missing,
     /// A figure from a simulation, which is not proven.
     Estimate(f64),
     /// Words.
@@ -52,6 +54,8 @@ pub enum Value {
     Series(Series),
     /// Rows of a table, each with its own entries.
     Records(Vec<Vec<Entry>>),
+    /// The same, of which people see only the first so many.
+    LongRecords(Vec<Vec<Entry>>, usize),
 }
 
 /// A number for each of some things.
@@ -116,9 +120,8 @@ impl Series {
     pub(crate) fn shown_as(&self, look: Look) -> Vec<usize> {
         let mut places = Vec::from_iter(0..self.numbers.len());
         if let Look::Largest(count) = look {
-            let sizes: Vec<f64> = self.numbers.iter().map(Number::to_f64).collect();
+            places = crate::ask::rank::descending(&self.numbers);
             places.retain(|&place| self.numbers[place] != Number::ZERO);
-            places.sort_by(|&a, &b| sizes[b].total_cmp(&sizes[a]));
             places.truncate(count);
         }
         places
@@ -128,13 +131,15 @@ impl Series {
 impl Value {
     /// Whether it fits in one cell of a table.
     pub fn is_scalar(&self) -> bool {
-        !matches!(self, Self::Series(_) | Self::Records(_))
+        !matches!(self, Self::Series(_) | Self::Records(_) | Self::LongRecords(..))
     }
 
     /// How people read it, unless it holds numbers that are exact or bounded.
     pub(crate) fn words(&self) -> Option<String> {
         Some(match self {
             Self::Count(count) => count.map_or("none".into(), |count| count.to_string()),
+            Self::Missing => "n/a".into(),
+            Self::Estimate(value) if *value != 0.0 && value.abs() < 1e-4 => format!("{value:.2e}"),
             Self::Estimate(value) => format!("{value:.5}"),
             Self::Text(text) | Self::Term { label: text, .. } => text.clone(),
             Self::List(names, between) if names.len() > 20 => {
@@ -143,7 +148,7 @@ impl Value {
             }
             Self::List(names, _) if names.is_empty() => "none".into(),
             Self::List(names, between) => names.join(between),
-            Self::Number(_) | Self::Series(_) | Self::Records(_) => return None,
+            Self::Number(_) | Self::Series(_) | Self::Records(_) | Self::LongRecords(..) => return None,
         })
     }
 

@@ -67,7 +67,7 @@ fn model(names: Vec<String>, next: impl Fn(usize) -> Vec<usize>) -> Model {
 }
 
 fn from_first(model: &Model) -> Scene<'_> {
-    Scene::Chain(Query { model, starts: &[0], target: None, rewards: None })
+    Scene::Chain(Query { model, starts: &[0], target: None, rewards: None, is_start_assumed: false })
 }
 
 #[test]

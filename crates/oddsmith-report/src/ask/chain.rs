@@ -16,13 +16,15 @@ pub struct Query<'a> {
     pub starts: &'a [usize],
     /// The target; the absorbing states if `None`.
     pub target: Option<&'a [usize]>,
+    /// Whether the start is just the first state, which neither the file nor the user chose.
+    pub is_start_assumed: bool,
     /// The rewards whose expected total is asked for.
     pub rewards: Option<&'a [Fraction]>,
 }
 
 impl Query<'_> {
     /// Questions about going from `start` to the target.
-    pub fn odds(&self, start: usize, options: &Options) -> Odds<'_> {
+    pub fn odds(&self, start: usize, options: &Options) -> Odds {
         let odds = self.model.chain.odds().start(start).options(options);
         self.target.into_iter().fold(odds, |odds, target| odds.target(target.iter().copied()))
     }
@@ -31,10 +33,9 @@ impl Query<'_> {
         Value::List(states.into_iter().map(|state| self.name(state)).collect(), ", ")
     }
 
-    /// A few names in a sentence.
+    /// Names in a sentence.
     fn some_names(&self, states: &[usize]) -> String {
-        let more = (states.len() > 8).then(|| format!("and {} more", states.len() - 8));
-        Vec::from_iter(states.iter().take(8).map(|&state| self.name(state)).chain(more)).join(", ")
+        Vec::from_iter(states.iter().map(|&state| self.model.name(state))).join(", ")
     }
 }
 
@@ -79,6 +80,8 @@ pub fn chain(query: Query, name: &str, questions: &Questions, options: &Options)
     let kind = if query.target.is_some() { "" } else { ", where the chain is absorbed" };
     report.rules.extend((!target.is_empty()).then(|| format!("Target: {}{kind}.", query.some_names(&target))));
 
+    report.rules.extend(model.notes.iter().map(|note| format!("As read: {note}.")));
+
     let is_summary = *questions == Questions::default() && query.rewards.is_none();
     let needs_target = query.rewards.is_some() || questions.need_target();
     if query.target.is_some() && !needs_target && !is_summary {
@@ -90,6 +93,31 @@ pub fn chain(query: Query, name: &str, questions: &Questions, options: &Options)
     }
     if is_summary {
         structure(query, &mut report);
+    }
+    if query.is_start_assumed && target.contains(&starts[0]) && target.len() < chain.states() {
+        let cause = format!(
+            "the chain starts on its first state, `{}`, which is already the target",
+            oddsmith::excerpt(&model.name(starts[0]))
+        );
+        if is_summary {
+            let mut summary = Summary::new(&mut report, options);
+            summary.part("--turns-left", |report, options| {
+                Questions { turns_left: true, ..Questions::default() }.answer(
+                    &query,
+                    &mut query.odds(starts[0], options),
+                    options,
+                    report,
+                )
+            })?;
+            summary.shorten("turns_left", "Farthest states", 20);
+            summary.finish();
+            report.notes.push(format!("{cause}; for more, choose a start with --start"));
+            return Ok(report);
+        }
+        if questions.are_of_length() || questions.visits || query.rewards.is_some() {
+            return Err(Error::input(cause)
+                .help("choose a start with --start, or get the mean from every state with --turns-left"));
+        }
     }
     let answer = |start: usize, report: &mut Report, options: &Options| -> Result<()> {
         let mut odds = query.odds(start, options);
@@ -154,13 +182,13 @@ fn structure(query: Query, report: &mut Report) {
             "closed"
         };
         vec![
-            Entry::new("states", "States", query.some_names(&class.states)),
+            Entry::new("states", "States", query.names(class.states.iter().copied())),
             Entry::new("size", "Size", class.states.len()),
             Entry::new("kind", "Kind", kind.to_owned()),
             Entry::new("period", "Period", (class.period > 0).then_some(class.period as u64)),
         ]
     };
-    report.add("classes", label, Vec::from_iter(classes.into_iter().take(SHOWN).map(record)));
+    report.add("classes", label, Value::LongRecords(classes.into_iter().map(record).collect(), SHOWN));
 }
 
 fn summarise(query: Query, odds: &mut Odds, targets: usize, mut summary: Summary) -> Result<()> {

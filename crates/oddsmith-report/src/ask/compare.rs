@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use oddsmith::games::AnyGame;
-use oddsmith::{Error, Fraction, Number, Options, Result};
+use oddsmith::{Error, Number, Options, Result};
 
 use super::Inquiry;
 use crate::{Entry, Look, Report, Value};
@@ -36,7 +36,7 @@ fn rows(reports: [&Report; 2]) -> Vec<Vec<Entry>> {
     let mut rows = IndexMap::<String, (String, [Value; 2])>::new();
     for (side, report) in reports.into_iter().enumerate() {
         for (key, label, value) in figures(&report.entries) {
-            let row = rows.entry(key).or_insert_with(|| (label.clone(), [const { Value::Count(None) }; 2]));
+            let row = rows.entry(key).or_insert_with(|| (label.clone(), [const { Value::Missing }; 2]));
             if row.0 != label {
                 row.0 += &format!(" / {label}");
             }
@@ -48,8 +48,9 @@ fn rows(reports: [&Report; 2]) -> Vec<Vec<Entry>> {
             implied(key, report).into_iter().for_each(|number| *value = number.into());
         }
     }
-    let row = |(key, (label, [a, b])): (_, (_, [Value; 2]))| {
-        let (figure, change) = (Value::Term { key, label }, Entry::new("difference", "B − A", change(&a, &b)));
+    let row = |(key, (label, [a, b])): (String, (_, [Value; 2]))| {
+        let change = Entry::new("difference", "B − A", change(&key, &a, &b));
+        let figure = Value::Term { key, label };
         vec![Entry::new("figure", "", figure), Entry::new("a", "A", a), Entry::new("b", "B", b), change]
     };
     rows.into_iter().map(row).collect()
@@ -69,9 +70,17 @@ fn implied(key: &str, report: &Report) -> Option<Number> {
 fn figures(entries: &[Entry]) -> Vec<(String, String, Value)> {
     let each = |Entry { key, label, value }: &Entry| match value {
         Value::Number(_) | Value::Count(_) => vec![(key.to_string(), label.clone(), value.clone())],
-        Value::Series(series) if series.look == Look::Full => (series.names.iter().zip(&series.numbers))
-            .map(|(name, number)| (format!("{key}.{name}"), format!("{label}: {name}"), number.clone().into()))
-            .collect(),
+        Value::Series(series) if series.look == Look::Full || *key == "long_run" => {
+            (series.names.iter().zip(&series.numbers))
+                .enumerate()
+                .map(|(place, (name, number))| {
+                    let label =
+                        label.strip_prefix("Busiest squares: l").map_or(label.clone(), |rest| format!("L{rest}"));
+                    let caption = if series.index == "square" { series.caption(place) } else { name.clone() };
+                    (format!("{key}.{name}"), format!("{label}: {caption}"), number.clone().into())
+                })
+                .collect()
+        }
         Value::Records(records) => {
             let Some((first, rest)) = records.first().and_then(|record| record.split_first()) else {
                 return Vec::new();
@@ -87,20 +96,12 @@ fn figures(entries: &[Entry]) -> Vec<(String, String, Value)> {
     entries.iter().flat_map(each).collect()
 }
 
-/// `after - before`, if both are finite.
-pub(super) fn change(before: &Value, after: &Value) -> Value {
-    let difference = before.number().zip(after.number()).map(|(before, after)| &after - &before);
-    difference.filter(|difference| *difference != Number::Infinite).into()
-}
-
-/// The places of the numbers that may be the least, and of those that may be the greatest.
-pub(super) fn extremes(numbers: &[Number]) -> [Vec<usize>; 2] {
-    // `None` is infinite, and sorts last this way.
-    fn ends(number: &Number) -> [(bool, Option<&Fraction>); 2] {
-        let (low, high) = number.bounds().unzip();
-        [(low.is_none(), low), (high.is_none(), high)]
-    }
-    let (least, greatest) = (numbers.iter().map(|n| ends(n)[1]).min(), numbers.iter().map(|n| ends(n)[0]).max());
-    let places = |keep: &dyn Fn(&Number) -> bool| (0..numbers.len()).filter(|&place| keep(&numbers[place])).collect();
-    [places(&|number| Some(ends(number)[0]) <= least), places(&|number| Some(ends(number)[1]) >= greatest)]
+/// `after - before`. A count of turns that does not exist is a wait without end.
+pub(super) fn change(key: &str, before: &Value, after: &Value) -> Value {
+    let number = |value: &Value| match value {
+        Value::Count(None) if ["quantile", "median", "p90", "p99", "shortest"].contains(&key) => Some(Number::Infinite),
+        _ => value.number(),
+    };
+    let difference = number(before).zip(number(after)).map(|(before, after)| &after - &before);
+    difference.filter(|difference| *difference != Number::Unknown).map_or(Value::Missing, Value::Number)
 }

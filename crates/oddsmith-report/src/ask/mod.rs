@@ -5,9 +5,10 @@ mod compare;
 mod pegs;
 mod questions;
 mod race;
+pub(crate) mod rank;
 mod simulate;
 mod summary;
-mod sweep;
+pub(crate) mod sweep;
 mod worth;
 
 use oddsmith::games::AnyGame;
@@ -68,6 +69,11 @@ impl Setup {
             [start] => Ok(start),
             _ => Err(Error::input("this is for one player alone")),
         }
+    }
+
+    /// Whether it names more than one player.
+    pub fn has_several(&self) -> bool {
+        self.players.is_some_and(|players| players > 1) || self.start.len() > 1
     }
 
     /// `turn` or `roll`.

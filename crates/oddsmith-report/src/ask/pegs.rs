@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use oddsmith::games::pegs::Board;
-use oddsmith::{Options, Result, Rounding};
+use oddsmith::{Options, Result};
 
-use super::compare::extremes;
+use super::rank::{Extreme, greatest};
 use crate::{Entry, Report, Series, Value};
 
 /// What can be asked of a peg board, beyond its slots and prizes.
@@ -44,7 +44,7 @@ pub(super) fn rules(board: &Board) -> Vec<String> {
     });
     let gaps: usize = (0..rows).map(|row| board.gaps(row).len()).sum();
     let gaps = (gaps > 0).then(|| format!("At a gap ({gaps} in all) the ball falls straight to the row two below."));
-    let stake = board.stake().map(|stake| format!("A ball costs {}.", stake.to_digits(12, Rounding::Nearest)));
+    let stake = board.stake().map(|stake| format!("A ball costs {}.", stake.to_written()));
     [shape, right].into_iter().chain(gaps).chain(stake).collect()
 }
 
@@ -55,13 +55,13 @@ pub fn pegs(board: &Board, name: &str, questions: &PegQuestions, options: &Optio
     let mut report = Report { title: board.name().unwrap_or(name).into(), rules: rules(board), ..Report::default() };
     let mut slots = Series::counted("slot", 0, board.slots(options)?);
     let payout = board.prizes().map(|_| board.payout(&slots.numbers, options)).transpose()?;
-    let prizes =
-        board.prizes().into_iter().flatten().map(|prize| format!("pays {}", prize.to_digits(12, Rounding::Nearest)));
+    let prizes = board.prizes().into_iter().flatten().map(|prize| format!("pays {}", prize.to_written()));
     slots.remarks = prizes.enumerate().collect();
     report.add("slots", "Chance of each slot", slots);
     if let Some(payout) = payout {
+        let from = board.drop_slot().map(|slot| format!(" from slot {slot}")).unwrap_or_default();
         let figures = [
-            ("prize_mean", "Mean prize", Some(payout.mean)),
+            ("prize_mean", &*format!("Mean prize{from}"), Some(payout.mean)),
             ("prize_deviation", "Standard deviation", Some(payout.deviation)),
             ("return_to_player", "Return to player", payout.return_to_player),
             ("house_edge", "House edge", payout.house_edge),
@@ -77,10 +77,24 @@ pub fn pegs(board: &Board, name: &str, questions: &PegQuestions, options: &Optio
     let is_small = board.drop_slot().is_some() && board.prizes().is_some() && board.rows() * board.slot_count() <= 2000;
     if questions.drops || (is_small && *questions == PegQuestions::default()) {
         let mut drops = Series::counted("drop", 0, board.drops(options)?);
-        let [_, best] = extremes(&drops.numbers);
-        drops.remarks = best.iter().map(|&slot| (slot, "best".into())).collect();
+        let best = greatest(&drops.numbers, options, |slot, options| board.mean_from(slot, options))?;
+        let listed = |slots: &[usize]| Value::List(slots.iter().map(usize::to_string).collect(), ", ");
+        let entries = match &best {
+            Extreme::Proven(slots) => {
+                drops.remarks = slots.iter().map(|&slot| (slot, "best".into())).collect();
+                let mean = drops.numbers[slots[0]].clone();
+                [
+                    Entry::new("best_drops", "Best drop slot", listed(slots)),
+                    Entry::new("best_drop_mean", "  with mean prize", mean),
+                ]
+            }
+            Extreme::Among(slots) => [
+                Entry::new("best_drops", "Best drop slot", Value::Missing),
+                Entry::new("best_drops_among", "  bounds cannot tell among", listed(slots)),
+            ],
+        };
         report.add("drops", "Mean prize from each drop slot", drops);
-        report.add("best_drops", "Best drop slot", Value::List(best.iter().map(usize::to_string).collect(), ", "));
+        report.entries.extend(entries);
     }
     Ok(report)
 }

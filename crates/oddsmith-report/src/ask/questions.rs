@@ -1,7 +1,7 @@
 //! The questions that races and chains share.
 
 use oddsmith::games::judge::Bet;
-use oddsmith::{Fraction, Number, Odds, Options, Precision, Result, Rounding, unless_too_large};
+use oddsmith::{Fraction, Length, Number, Odds, Options, Precision, Result, Rounding, unless_too_large};
 
 use super::summary::BRIEF;
 use crate::{Report, Series, Value};
@@ -49,6 +49,22 @@ pub struct Questions {
 pub(super) trait Subject {
     /// `turn`, `roll` or `step`.
     fn unit(&self) -> &'static str;
+    /// The rounds of several players, if lengths are those and not one player's.
+    fn rounds(&self) -> Option<&dyn Length> {
+        None
+    }
+    /// The names along a shortest route.
+    fn route(&self, states: &[usize]) -> Vec<String> {
+        states.iter().map(|&state| self.name(state)).collect()
+    }
+    /// The unit of lengths.
+    fn length_unit(&self) -> &'static str {
+        if self.rounds().is_some() { "round" } else { self.unit() }
+    }
+    /// What a spread or a percentile is of, where a reader could take it for something else.
+    fn of_unit(&self) -> String {
+        if self.length_unit() == "turn" { String::new() } else { format!(" of {}s", self.length_unit()) }
+    }
     /// The verb for reaching the target.
     fn finishing(&self) -> &'static str;
     fn name(&self, state: usize) -> String;
@@ -68,6 +84,11 @@ impl Questions {
         *self != Self { long_run: self.long_run, ..Self::default() }
     }
 
+    /// Whether any of them is about the length of a game, and so depends on its start.
+    pub(super) fn are_of_length(&self) -> bool {
+        *self != Self { visits: self.visits, turns_left: self.turns_left, long_run: self.long_run, ..Self::default() }
+    }
+
     /// Adds the answers to `report`.
     pub(super) fn answer(
         &self,
@@ -76,11 +97,12 @@ impl Questions {
         options: &Options,
         report: &mut Report,
     ) -> Result<()> {
-        let (unit, finishing) = (subject.unit(), subject.finishing());
+        let (unit, finishing) = (subject.length_unit(), subject.finishing());
         odds.set_options(options);
+        let length = subject.rounds().unwrap_or(odds);
         if let Some(turns) = self.within {
-            let chance = odds.within(turns)?;
-            let bet = Bet::on(&chance).map_or_else(|| exact_bet(odds, turns, options), |bet| Ok(bet.to_string()))?;
+            let chance = length.within(turns, options)?;
+            let bet = Bet::on(&chance).map_or_else(|| exact_bet(length, turns, options), |bet| Ok(bet.to_string()))?;
             report.add(
                 "within",
                 format!("Chance of {finishing} within {turns} {unit}{}", if turns == 1 { "" } else { "s" }),
@@ -89,44 +111,62 @@ impl Questions {
             report.add("bet", "At even money", bet);
         }
         if self.reach {
-            report.add("reach", format!("Chance of ever {finishing}"), odds.reach()?);
+            report.add("reach", format!("Chance of ever {finishing}"), length.reach(options)?);
         }
         if self.mean {
-            report.add("mean", format!("Mean {unit}s"), odds.mean()?);
-            if !odds.is_sure()? {
-                report.add("mean_if_reached", format!("Mean {unit}s, given {finishing}"), odds.mean_if_reached()?);
+            report.add("mean", format!("Mean {unit}s"), length.mean(options)?);
+            if !length.is_sure()? {
+                report.add(
+                    "mean_if_reached",
+                    format!("Mean {unit}s, given {finishing}"),
+                    length.mean_if_reached(options)?,
+                );
             }
         }
         if self.variance {
-            let variance = odds.variance()?;
-            report.add("deviation", "Standard deviation", variance.sqrt());
-            report.add("variance", "Variance", variance);
+            let variance = length.variance(options)?;
+            report.add("deviation", format!("Standard deviation{}", subject.of_unit()), variance.sqrt());
+            report.add("variance", format!("Variance{}", subject.of_unit()), variance);
         }
         if let Some(level) = &self.quantile {
             let percent = (level * &100.into()).to_digits(20, Rounding::Nearest);
-            report.add("quantile", format!("Fewest {unit}s for a {percent}% chance"), odds.quantile(level)?);
+            report.add(
+                "quantile",
+                format!("Fewest {unit}s for a {percent}% chance"),
+                length.quantiles(std::slice::from_ref(level), options)?[0],
+            );
         }
         if self.shortest {
-            let shortest = odds.shortest()?;
+            let shortest = length.shortest(options)?;
             report.add("shortest", format!("Fewest {unit}s"), shortest.as_ref().map(|shortest| shortest.turns()));
             if let Some(shortest) = shortest {
-                let route = shortest.route.iter().map(|&state| subject.name(state)).collect();
+                let route = subject.route(&shortest.route);
                 report.add("shortest_chance", "  with chance", shortest.chance);
                 report.add("shortest_route", "  for example", Value::List(route, " → "));
             }
         }
         if self.mode {
-            report.add("mode", format!("Most likely {unit}s"), odds.mode()?);
+            report.add("mode", format!("Most likely {unit}s"), length.mode(options)?);
         }
         if let Some(turns) = self.distribution {
-            let chances = Series::counted(unit, 0, odds.distribution(turns)?);
+            let chances = Series::counted(unit, 0, length.distribution(turns, options)?);
             report.add("distribution", format!("Chance of taking exactly so many {unit}s"), chances);
         }
+        let unit = subject.unit();
+        let alone = if subject.rounds().is_some() { ", for one player alone" } else { "" };
         if self.visits {
-            report.add("visits", format!("Expected {unit}s begun there"), subject.series(odds.visits()?, Some(odds)));
+            report.add(
+                "visits",
+                format!("Expected {unit}s begun there{alone}"),
+                subject.series(odds.visits()?, Some(odds)),
+            );
         }
         if self.turns_left {
-            report.add("turns_left", format!("Expected {unit}s left from there"), subject.turns_left(odds, options)?);
+            report.add(
+                "turns_left",
+                format!("Expected {unit}s left from there{alone}"),
+                subject.turns_left(odds, options)?,
+            );
         }
         if self.long_run {
             subject.add_long_run(odds.long_run()?, report);
@@ -136,10 +176,8 @@ impl Questions {
 }
 
 /// The bet when bounds are too near a half to tell, unless a fraction would take long.
-fn exact_bet(odds: &mut Odds, turns: u64, options: &Options) -> Result<String> {
-    odds.set_options(options.with(Precision::Exact).work_limit(BRIEF));
-    let chance = unless_too_large(odds.within(turns))?;
-    odds.set_options(options);
+fn exact_bet(length: &dyn Length, turns: u64, options: &Options) -> Result<String> {
+    let chance = unless_too_large(length.within(turns, &options.with(Precision::Exact).work_limit(BRIEF)))?;
     Ok(chance
         .as_ref()
         .and_then(Bet::on)

@@ -1,7 +1,7 @@
 //! Questions about a race.
 
-use oddsmith::games::race::{Course, Per, Race};
-use oddsmith::{Number, Odds, Options, Precision, Result, Seats};
+use oddsmith::games::race::{Course, Per, Race, Rounds};
+use oddsmith::{Error, Length, Number, Odds, Options, Precision, Result, Seats};
 
 use super::Setup;
 use super::questions::{Questions, Subject};
@@ -35,8 +35,9 @@ impl RaceQuestions {
 
 struct Racer<'a> {
     race: &'a Race,
-    course: &'a Course<'a>,
+    course: &'a Course,
     setup: &'a Setup,
+    rounds: Option<Rounds>,
 }
 
 fn by_square(numbers: Vec<Number>) -> Series {
@@ -46,6 +47,15 @@ fn by_square(numbers: Vec<Number>) -> Series {
 impl Subject for Racer<'_> {
     fn unit(&self) -> &'static str {
         self.setup.unit()
+    }
+
+    fn rounds(&self) -> Option<&dyn Length> {
+        self.rounds.as_ref().map(Rounds::length)
+    }
+
+    fn route(&self, states: &[usize]) -> Vec<String> {
+        let alone = || states.iter().map(|&state| self.course.square(state)).collect();
+        self.rounds.as_ref().map_or_else(alone, |rounds| rounds.squares(states)).iter().map(usize::to_string).collect()
     }
 
     fn finishing(&self) -> &'static str {
@@ -88,7 +98,13 @@ pub fn race(race: &Race, name: &str, questions: &RaceQuestions, options: &Option
     }
     if questions.is_empty() || *common != Questions::default() {
         let course = race.course(&starts[..1], setup.per, options)?;
-        let (racer, mut odds) = (Racer { race, course: &course, setup }, course.odds());
+        let is_in_rounds =
+            setup.has_several() && race.track().finish().is_some() && (questions.is_empty() || common.are_of_length());
+        if is_in_rounds && setup.per == Per::Roll && !questions.is_empty() {
+            return Err(Error::input("a game of several players is counted in rounds, not in rolls"));
+        }
+        let rounds = is_in_rounds.then(|| race.rounds(&starts, options)).transpose()?;
+        let (racer, mut odds) = (Racer { race, course: &course, setup, rounds }, course.odds());
         match questions.is_empty() {
             true => summarise(&racer, &mut odds, &starts, Summary::new(&mut report, options))?,
             false => common.answer(&racer, &mut odds, options, &mut report)?,
@@ -126,6 +142,13 @@ fn terms(race: &Race, starts: &[usize], questions: &RaceQuestions) -> String {
         terms += &format!(", starting on {}", Vec::from_iter(starts.iter().map(usize::to_string)).join(", "));
     }
     let is_alone = questions.is_empty() || questions.common != Questions::default() || questions.landings;
+    if questions.setup.has_several() && race.track().finish().is_some() {
+        let players = starts.len();
+        return terms
+            + &format!(
+                ". Lengths are the rounds until the first of {players} players finishes; figures by square are for the first player alone."
+            );
+    }
     terms
         + match is_alone && (starts.len() > 1 || race.players_meet()) {
             true if questions.wins || questions.is_empty() => ". All but the wins are for the first player alone.",

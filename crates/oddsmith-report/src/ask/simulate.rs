@@ -26,13 +26,14 @@ pub struct Trial {
     pub rounds: Option<u64>,
 }
 
-fn record(key: &str, label: &str, estimate: Estimate, computed: Option<Number>) -> Vec<Entry> {
-    let played = |value| if estimate.samples() == 0 { Value::Count(None) } else { Value::Estimate(value) };
+fn record(key: &str, label: &str, estimate: Estimate, margin: f64, computed: Option<Number>) -> Vec<Entry> {
+    let played =
+        |value: f64| if estimate.samples() > 0 && value.is_finite() { Value::Estimate(value) } else { Value::Missing };
     vec![
         Entry::new("figure", "", Value::Term { key: key.into(), label: label.into() }),
         Entry::new("estimate", "Played", played(estimate.mean())),
-        Entry::new("margin", "± (95%)", played(estimate.margin())),
-        Entry::new("computed", "Computed", computed),
+        Entry::new("margin", "± (95%)", played(margin)),
+        Entry::new("computed", "Computed", computed.map_or(Value::Missing, Value::Number)),
     ]
 }
 
@@ -69,10 +70,10 @@ fn balls(board: &Board, trial: Trial, options: &Options) -> Result<Report> {
     let estimate = board.simulate(balls, trial.seed, options)?;
     let record = if board.prizes().is_some() {
         let payout = board.payout(&slots, options)?;
-        record("prize_mean", "Mean prize", estimate.with_deviation(payout.deviation.to_f64()), Some(payout.mean))
+        record("prize_mean", "Mean prize", estimate, estimate.margin_of(payout.deviation.to_f64()), Some(payout.mean))
     } else {
         let mean = slots.iter().enumerate().map(|(slot, chance)| chance * &Fraction::from(slot).into()).sum();
-        record("slot_mean", "Mean slot", estimate, Some(mean))
+        record("slot_mean", "Mean slot", estimate, estimate.margin(), Some(mean))
     };
     Ok(played(rules(board), format!("Balls dropped: {balls}"), trial, vec![record]))
 }
@@ -84,7 +85,7 @@ fn laps(race: &Race, start: usize, trial: Trial, options: &Options) -> Result<Re
     let each = race.simulate_ring(start, (games, turns), trial.seed, options)?.into_iter().zip(computed).enumerate();
     let records = Vec::from_iter(each.map(|(square, (estimate, share))| {
         let label = format!("Turns ending on {square} {}", race.square_name(square).unwrap_or(""));
-        record(&format!("long_run.{square}"), label.trim_end(), estimate, Some(share))
+        record(&format!("long_run.{square}"), label.trim_end(), estimate, estimate.margin(), Some(share))
     }));
     Ok(played(race.describe(), format!("Games played: {games}, of {turns} turns each"), trial, records))
 }
@@ -100,25 +101,34 @@ fn races(race: &Race, starts: &[usize], trial: Trial, options: &Options) -> Resu
     let (games, rounds) = (trial.games.unwrap_or(GAMES), trial.rounds.unwrap_or(patience));
     options.afford(20.0 * games as f64 * mean.as_ref().map_or(0.0, Number::to_f64).min(rounds as f64), 0.0)?;
     let tally = race.simulate(starts, (games, rounds), trial.seed, options)?;
-    let chance = |key: &str, label: &str, estimate: Estimate, computed: Option<&Number>| {
-        let deviation = computed.map(Number::to_f64).map(|chance| (chance * (1.0 - chance)).max(0.0).sqrt());
-        record(key, label, deviation.into_iter().fold(estimate, Estimate::with_deviation), computed.cloned())
+    // Games that are given up early are other games than those that were solved.
+    let mut wins = computed.as_ref().map(|seats| &seats.wins);
+    let mut draw = computed.as_ref().map(|seats| seats.draw.clone());
+    let mut mean = mean;
+    if rounds < patience {
+        let options = options.with(precision).budget(4.0 * BRIEF);
+        let ends = race.rounds(starts, &options).and_then(|all| all.length().distribution(rounds, &options));
+        let ends = unless_too_large(ends)?;
+        let ended = ends.as_ref().map(|ends| ends.iter().cloned().sum::<Number>());
+        let total = ends.map(|ends| {
+            ends.iter().zip(0u64..).map(|(chance, round)| chance * &Fraction::from(round).into()).sum::<Number>()
+        });
+        mean = total.zip(ended.as_ref()).map(|(total, ended)| &total / ended).filter(|mean| *mean != Number::Unknown);
+        draw = ended.map(|ended| &Number::ONE - &ended);
+        wins = None;
+    }
+    let chance = |key: &str, label: &str, estimate: Estimate, computed| {
+        record(key, label, estimate, estimate.margin_of_share(), computed)
     };
     let unit = if starts.len() == 1 { "turns" } else { "rounds" };
-    let mut records = vec![record("rounds", &format!("Mean {unit} of finished games"), tally.rounds, mean)];
-    for (seat, &wins) in tally.wins.iter().enumerate().filter(|_| starts.len() > 1) {
+    let mut records =
+        vec![record("rounds", &format!("Mean {unit} of finished games"), tally.rounds, tally.rounds.margin(), mean)];
+    for (seat, &won) in tally.wins.iter().enumerate().filter(|_| starts.len() > 1) {
         let (key, label) = (format!("wins.{}", seat + 1), format!("Seat {} wins", seat + 1));
-        records.push(chance(&key, &label, wins, computed.as_ref().map(|seats| &seats.wins[seat])));
+        records.push(chance(&key, &label, won, wins.map(|wins| wins[seat].clone())));
     }
-    records.push(chance("draw", "Nobody finishes", tally.unfinished, computed.as_ref().map(|seats| &seats.draw)));
-    let mut report =
-        played(race.describe(), format!("Games played: {games}, for at most {rounds} {unit}"), trial, records);
-    if rounds < patience {
-        report
-            .notes
-            .push(format!("games were given up after {rounds} {unit}, but the computed answers let them run on"));
-    }
-    Ok(report)
+    records.push(chance("draw", "Nobody finishes", tally.unfinished, draw));
+    Ok(played(race.describe(), format!("Games played: {games}, for at most {rounds} {unit}"), trial, records))
 }
 
 /// One seeded game, move by move.

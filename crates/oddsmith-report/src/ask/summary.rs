@@ -1,8 +1,9 @@
 //! What is told when nothing is asked. No part of it may take long, so parts can be left out.
 
-use oddsmith::{Fraction, Number, Odds, Options, Precision, Result, unless_too_large};
+use oddsmith::{Fraction, Length, Number, Odds, Options, Precision, Result, unless_too_large};
 
 use super::questions::{Questions, Subject};
+use super::rank;
 use crate::{Look, Report, Series, Value};
 
 /// The work that an answer nobody asked for may take: about a second.
@@ -32,16 +33,18 @@ impl<'a> Summary<'a> {
     /// Whether, how soon and how surely the target is reached. Tells whether stepping through the
     /// whole game proved quick.
     pub fn length(&mut self, subject: &dyn Subject, odds: &mut Odds) -> Result<bool> {
-        let (is_sure, none) = (odds.is_sure()?, Questions::default);
+        let alone = odds.clone();
+        let length = subject.rounds().unwrap_or(&alone);
+        let (is_sure, none) = (length.is_sure()?, Questions::default);
         Questions { reach: !is_sure, mean: true, ..none() }.answer(subject, odds, &self.options, self.report)?;
-        if !is_sure {
+        if !is_sure && subject.rounds().is_none() {
             let trapped = odds.traps()?.concat().into_iter().map(|state| subject.name(state));
             let mut names = Vec::from_iter(trapped);
             names.sort_by_cached_key(|name| (name.len(), name.clone()));
             names.dedup();
             self.report.add("traps", "Can get stuck on", Value::List(names, ", "));
         }
-        if !odds.is_possible()? {
+        if !length.is_possible()? {
             return Ok(false);
         }
         self.part("--variance", |report, options| {
@@ -50,15 +53,15 @@ impl<'a> Summary<'a> {
         self.part("--shortest", |report, options| {
             Questions { shortest: true, ..none() }.answer(subject, odds, options, report)
         })?;
-        let (unit, mut outline) = (subject.unit(), None);
+        let (unit, mut outline) = (subject.length_unit(), None);
         self.part("--quantile", |report, options| {
-            percentiles(odds, options, report).map(|found| outline = Some(found))
+            percentiles(length, &subject.of_unit(), options, report).map(|found| outline = Some(found))
         })?;
         let Some(outline) = outline else { return Ok(false) };
         self.part("--mode", |report, options| {
             Questions { mode: true, ..none() }.answer(subject, odds, options, report)
         })?;
-        self.part("--distribution", |report, options| histogram(unit, outline, odds, options, report))
+        self.part("--distribution", |report, options| histogram(unit, outline, length, options, report))
     }
 
     /// Keeps only the largest of a series in sight.
@@ -68,6 +71,10 @@ impl<'a> Summary<'a> {
                 && series.numbers.len() > count
             {
                 (series.look, entry.label) = (Look::Largest(count), format!("{label}: {}", entry.label.to_lowercase()));
+                let first = series.shown_as(Look::Largest(count + 1));
+                if !rank::is_proven(first.iter().map(|&place| &series.numbers[place])) {
+                    entry.label += " (bounds cannot rank those that look alike)";
+                }
             }
         }
     }
@@ -87,41 +94,42 @@ struct Outline {
 }
 
 /// Adds some percentiles.
-fn percentiles(odds: &mut Odds, options: &Options, report: &mut Report) -> Result<Outline> {
-    odds.set_options(options);
+fn percentiles(length: &dyn Length, of_unit: &str, options: &Options, report: &mut Report) -> Result<Outline> {
     let percent = |percent: u8| Fraction::new(percent, 100u8);
-    let reach = odds.reach()?;
+    let reach = length.reach(options)?;
     let ending = reach.bounds().map_or(Fraction::ONE, |(low, _)| low.clone());
-    let turns =
-        odds.quantiles(&[percent(50), percent(90), percent(99), &percent(1) * &ending, &percent(97) * &ending])?;
+    let turns = length
+        .quantiles(&[percent(50), percent(90), percent(99), &percent(1) * &ending, &percent(97) * &ending], options)?;
     let names = [("median", "Median"), ("p90", "90th percentile"), ("p99", "99th percentile")];
-    names.into_iter().zip(&turns).for_each(|((key, label), turns)| report.add(key, label, *turns));
+    names
+        .into_iter()
+        .zip(&turns)
+        .for_each(|((key, label), turns)| report.add(key, format!("{label}{of_unit}"), *turns));
     Ok(Outline { reach, span: [turns[3], turns[4]] })
 }
 
 fn histogram(
     unit: &'static str,
     Outline { reach, span }: Outline,
-    odds: &mut Odds,
+    length: &dyn Length,
     options: &Options,
     report: &mut Report,
 ) -> Result<()> {
     const BINS: u64 = 10;
-    odds.set_options(options);
     let [Some(first), Some(last @ 1..)] = span else { return Ok(()) };
     let width = round_up((last - first + 1).div_ceil(BINS));
     let ends = (first.saturating_sub(1) / width + 1..=last.div_ceil(width))
         .map(|bin| (bin * width).min(oddsmith::limits::TURNS));
     let ends: Vec<u64> = ends.collect();
     let mut by_then = vec![Number::ZERO];
-    by_then.extend(odds.curve(&ends)?);
+    by_then.extend(length.curve(&ends, options)?);
     let name = |(bin, &end): (usize, &u64)| match bin {
         0 if end > 1 => format!("≤ {end}"),
         _ if width == 1 => end.to_string(),
         _ => format!("{}–{end}", end - width + 1),
     };
     let mut bins: Vec<_> =
-        ends.iter().enumerate().map(name).zip(by_then.windows(2).map(|pair| &pair[1] - &pair[0])).collect();
+        ends.iter().enumerate().map(name).zip(length.between(&[&[0], &ends[..]].concat(), &by_then)?).collect();
     let rest = &reach - &by_then[ends.len()];
     if rest.compare(&Fraction::ZERO).is_some_and(std::cmp::Ordering::is_gt) {
         bins.push((format!("> {}", ends[ends.len() - 1]), rest));

@@ -3,10 +3,10 @@
 use std::str::FromStr;
 
 use oddsmith::games::AnyGame;
-use oddsmith::{Error, Fraction, Number, Options, Result, Rounding, excerpt, limits};
+use oddsmith::{Error, Fraction, Number, Options, Result, excerpt, limits};
 
 use super::Inquiry;
-use super::compare::extremes;
+use super::rank::{Extreme, greatest, least};
 use crate::{Entry, Report, Value};
 
 /// The values that one setting takes, as in `roll=d2..20`, `right=0.4..0.6:0.05` or `overshoot=stay|bounce`.
@@ -56,11 +56,7 @@ impl FromStr for Sweep {
                 .help("give one after a colon, as in right=0.4..0.6:0.05"));
         }
         limits::check(((&(&last - &first) / &step).to_f64() + 1.0) as u64, limits::COUNTER, "values in a sweep")?;
-        let written = |value: Fraction| {
-            let decimal = value.to_digits(15, Rounding::Nearest).to_string();
-            let is_same = decimal.parse::<Fraction>().is_ok_and(|parsed| parsed == value);
-            format!("{prefix}{}{suffix}{percent}", if is_same { decimal } else { value.to_string() })
-        };
+        let written = |value: Fraction| format!("{prefix}{}{suffix}{percent}", value.to_written());
         let values = std::iter::successors(Some(first), |value| Some(value + &step)).take_while(|value| *value <= last);
         Ok(Self { key, values: values.map(written).collect() })
     }
@@ -95,50 +91,88 @@ pub fn sweep(
     if is_overridden {
         return Err(Error::input(format!("--{0} would override the sweep of `{0}`", sweep.key)));
     }
-    let (mut report, mut records, options) = (Report::default(), Vec::new(), options.split(sweep.values.len().min(8)));
-    for (value, game) in sweep.values.iter().zip(sweep.games(text, settings)) {
-        options.report("sweeping", records.len() as f64 / sweep.values.len() as f64)?;
-        let in_context = |error: Error| error.context(format_args!("with {}={value}", sweep.key));
-        let (game, mut inquiry) = (game.map_err(in_context)?, inquiry.clone());
-        inquiry.race.common.mean |= matches!(game, AnyGame::Race(_)) && inquiry.race.is_empty();
-        let Report { title, rules, mut entries, .. } =
-            super::game(&game, name, &inquiry, &options).map_err(in_context)?;
+    let options = options.split(sweep.values.len().min(8));
+    let version = |place: usize, options: &Options| {
+        let setting = format!("{}={}", sweep.key, sweep.values[place]);
+        let ask = |game: AnyGame| {
+            let mut inquiry = inquiry.clone();
+            inquiry.race.common.mean |= matches!(game, AnyGame::Race(_)) && inquiry.race.is_empty();
+            super::game(&game, name, &inquiry, options)
+        };
+        let game = AnyGame::parse_with(text, &[settings, std::slice::from_ref(&setting)].concat());
+        game.and_then(ask).map_err(|error| error.context(format_args!("with {setting}")))
+    };
+    let (mut report, mut records, mut ends) = (Report::default(), Vec::new(), Vec::new());
+    for (place, value) in sweep.values.iter().enumerate() {
+        options.report("sweeping", place as f64 / sweep.values.len() as f64)?;
+        let Report { title, rules, mut entries, notes } = version(place, &options)?;
         if entries.iter().any(|entry| entry.key == "prize_mean") {
             entries.retain(|entry| entry.value.is_scalar() || (entry.key == "drops" && inquiry.pegs.drops));
         }
-        if records.is_empty() {
-            (report.title, report.rules) = (title, rules);
-        } else {
-            report.rules.retain(|rule| rules.contains(rule));
+        entries
+            .iter_mut()
+            .filter(|entry| entry.key == "prize_mean")
+            .for_each(|entry| entry.label = "Mean prize".into());
+        if place == 0 {
+            report.title = title + &String::from_iter(settings.iter().map(|setting| format!(" with {setting}")));
+            report.rules = rules.clone();
         }
+        report.rules.retain(|rule| rules.contains(rule));
+        ends.extend((place == 0 || place + 1 == sweep.values.len()).then_some((value, rules)));
+        report.notes.extend(Vec::from_iter(notes.into_iter().filter(|note| !report.notes.contains(note))));
         records.push([vec![Entry::new("setting", sweep.key.clone(), value.clone())], entries].concat());
+    }
+    // A rule that the setting changes is told for the first value and the last.
+    let shared = std::mem::take(&mut report.rules);
+    for (end, (value, rules)) in ends.into_iter().enumerate() {
+        report.rules.extend(rules.into_iter().filter_map(|rule| match shared.contains(&rule) {
+            true => (end == 0).then_some(rule),
+            false => Some(format!("With {}={value}: {rule}", sweep.key)),
+        }));
     }
     let ranked = first_varying(&records);
     report.add("sweep", format!("By {}", sweep.key), records);
-    if let Some((term, numbers)) = ranked {
+    if let Some((key, term, numbers)) = ranked {
         report.add("ranked_by", "Ranked by", term);
-        for (key, places) in ["lowest", "highest"].into_iter().zip(extremes(&numbers)) {
-            let values = places.into_iter().map(|place| sweep.values[place].clone()).collect();
-            report.add(key, format!("  {key} at"), Value::List(values, ", "));
+        let again =
+            |place, options: &Options| Ok(figure(&version(place, options)?.entries, key).unwrap_or(Number::Unknown));
+        let extremes = [least(&numbers, &options, again)?, greatest(&numbers, &options, again)?];
+        for ((key, among), extreme) in
+            [("lowest", "lowest_among"), ("highest", "highest_among")].into_iter().zip(extremes)
+        {
+            let listed = |places: Vec<usize>| {
+                Value::List(places.into_iter().map(|place| sweep.values[place].clone()).collect(), ", ")
+            };
+            match extreme {
+                Extreme::Proven(places) => report.add(key, format!("  {key} at"), listed(places)),
+                Extreme::Among(places) => {
+                    report.add(key, format!("  {key} at"), Value::Missing);
+                    report.add(among, "    bounds cannot tell among", listed(places));
+                }
+            }
         }
     }
     Ok(report)
 }
 
-/// The first figure that all records have and that differs among them, with its number in each.
-fn first_varying(records: &[Vec<Entry>]) -> Option<(Value, Vec<Number>)> {
-    let number = |entry: &Entry| match &entry.value {
-        Value::Series(series) if entry.key == "wins" => series.numbers.first().cloned(),
+/// The number with this key; of the wins, the first seat's.
+pub(crate) fn figure(record: &[Entry], key: &str) -> Option<Number> {
+    match &record.iter().find(|entry| entry.key == key)?.value {
+        Value::Series(series) if key == "wins" => series.numbers.first().cloned(),
         value => value.number(),
-    };
-    records.first()?.iter().find_map(|column| {
-        let cells = records.iter().map(|record| number(record.iter().find(|entry| entry.key == column.key)?));
-        let numbers: Vec<Number> = cells.collect::<Option<_>>()?;
+    }
+}
+
+/// The first figure that all records have and that differs among them, or else may, with its number in each.
+fn first_varying(records: &[Vec<Entry>]) -> Option<(&'static str, Value, Vec<Number>)> {
+    let columns = records.first()?.iter().filter_map(|column| {
+        let numbers: Vec<Number> = records.iter().map(|record| figure(record, column.key)).collect::<Option<_>>()?;
         let (key, label) = match column.key {
             "wins" => ("wins.1", "The first seat's chance"),
             key => (key, column.label.as_str()),
         };
-        let term = Value::Term { key: key.into(), label: label.into() };
-        numbers.iter().any(|number| *number != numbers[0]).then_some((term, numbers))
-    })
+        Some((column.key, Value::Term { key: key.into(), label: label.into() }, numbers))
+    });
+    let varying = columns.clone().find(|(.., numbers)| numbers.iter().any(|number| *number != numbers[0]));
+    varying.or_else(|| columns.clone().find(|(.., numbers)| matches!(numbers[0], Number::Bounds(..))))
 }

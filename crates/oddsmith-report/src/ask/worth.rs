@@ -5,16 +5,17 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use oddsmith::games::AnyGame;
 use oddsmith::games::race::Race;
-use oddsmith::{Options, Result, limits, parallel};
+use oddsmith::{Number, Options, Result, limits, parallel};
 
 use super::compare::change;
+use super::rank;
 use super::{Inquiry, Questions, Setup};
 use crate::{Entry, Report, Value};
 
 /// Ranks each square's action, or each peg, by how much the mean changes without it.
 pub fn worth(game: &AnyGame, name: &str, inquiry: &Inquiry, options: &Options) -> Result<Report> {
     inquiry.check(game)?;
-    let (mut report, mut records) = match game {
+    let (mut report, records) = match game {
         AnyGame::Race(race) => square_worths(race, name, &inquiry.race.setup, options)?,
         AnyGame::Pegs(board) => {
             let board = inquiry.pegs.dropped(board)?;
@@ -32,9 +33,12 @@ pub fn worth(game: &AnyGame, name: &str, inquiry: &Inquiry, options: &Options) -
     };
     let size = |record: &Vec<Entry>| {
         let change = record.iter().find(|entry| entry.key == "change").and_then(|entry| entry.value.number());
-        std::cmp::Reverse(change.map_or(f64::INFINITY, |change| change.to_f64().abs()).to_bits())
+        change.map_or(Number::ZERO, |change| change.abs())
     };
-    records.sort_by_cached_key(size);
+    let sizes = Vec::from_iter(records.iter().map(size));
+    let order = rank::descending(&sizes);
+    report.notes.extend((!rank::is_proven(order.iter().map(|&place| &sizes[place]))).then(|| rank::UNPROVEN.into()));
+    let records = Vec::from_iter(order.into_iter().map(|place| records[place].clone()));
     report.notes.extend(records.is_empty().then(|| "there is nothing to take away".into()));
     report.add("worth", "The change in the mean without each, largest first", records);
     Ok(report)
@@ -47,8 +51,10 @@ fn square_worths(race: &Race, name: &str, setup: &Setup, options: &Options) -> R
     let common = Questions { mean: true, ..Questions::default() };
     let (questions, options) =
         (super::RaceQuestions { common, setup: setup.clone(), ..Default::default() }, options.split(specials.len()));
-    let mean =
-        |report: &Report| report.get("mean_if_reached").or(report.get("mean")).cloned().unwrap_or(Value::Count(None));
+    let mean = |report: &Report| {
+        Value::from(["mean_if_reached", "mean"].into_iter().find_map(|key| report.get(key)?.number()))
+    };
+    let is_landed_on = race.landings(setup.alone(race)?, &options)?.possible();
     let mut report = super::race(race, name, &questions, &options)?;
     let before = mean(&report);
     let work = 2e3 * (specials.len() * race.track().squares()) as f64;
@@ -58,13 +64,14 @@ fn square_worths(race: &Race, name: &str, setup: &Setup, options: &Options) -> R
     let attend = || _ = progress(0);
     let records = parallel::map_attended(work, specials, attend, |special| {
         progress(1)?;
+        let is_idle = !is_landed_on[special.square];
         let without = super::race(&race.without(special.square), name, &questions, &options)?;
         let (after, may_stick) =
             (mean(&without), without.get("mean_if_reached").map(|_| "may never finish".to_owned()));
         let mut record =
             vec![Entry::new("square", "Square", special.square), Entry::new("action", "Action", special.action)];
         record.extend([
-            Entry::new("change", "Change", change(&before, &after)),
+            Entry::new("change", "Change", if is_idle { Number::ZERO.into() } else { change("mean", &before, &after) }),
             Entry::new("mean_without", "Mean without it", after),
         ]);
         record.extend(may_stick.map(|remark| Entry::new("remark", "", remark)));

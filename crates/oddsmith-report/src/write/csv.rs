@@ -2,8 +2,8 @@
 
 use std::io::{Result, Write};
 
-use oddsmith::Number;
 use oddsmith::formats::spreadsheet_text;
+use oddsmith::{Number, printable};
 
 use super::{outward, render_each};
 use crate::{Entry, Report, Value};
@@ -28,7 +28,7 @@ fn collect(entries: &[Entry], item: &str, rows: &mut Vec<[String; 7]>) {
     let within = |name: &str| if item.is_empty() { name.to_owned() } else { format!("{item} / {name}") };
     for Entry { key, value, .. } in entries {
         let row = |item: &str, [value, numerator, denominator, low, high]: [String; 5]| {
-            [(*key).into(), spreadsheet_text(item).into(), value, numerator, denominator, low, high]
+            [(*key).into(), spreadsheet_text(&printable(item)).into(), value, numerator, denominator, low, high]
         };
         match value {
             Value::Number(number) => rows.push(row(item, cells(number))),
@@ -37,14 +37,14 @@ fn collect(entries: &[Entry], item: &str, rows: &mut Vec<[String; 7]>) {
                 rows.extend(numbers.map(|(name, cells)| row(&within(name), cells)));
             }
             // A record's first entry says what it is about.
-            Value::Records(records) => {
+            Value::Records(records) | Value::LongRecords(records, _) => {
                 records.iter().filter_map(|record| record.split_first()).for_each(|(first, rest)| {
                     collect(rest, &within(&plain(&first.value)), rows);
                 })
             }
             other => {
                 let mut cells = <[String; 5]>::default();
-                cells[0] = spreadsheet_text(&plain(other)).into();
+                cells[0] = spreadsheet_text(&printable(&plain(other))).into();
                 rows.push(row(item, cells));
             }
         }

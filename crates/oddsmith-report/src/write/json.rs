@@ -9,8 +9,9 @@ use crate::{Entry, Report, Value};
 
 /// Writes `report` as one JSON object.
 pub fn json(report: &Report, out: &mut dyn Write) -> Result<()> {
+    let list = |key, lines: &[String]| Entry::new(key, "", Value::List(lines.to_vec(), ""));
     let about =
-        [Entry::new("name", "", report.title.clone()), Entry::new("rules", "", Value::List(report.rules.clone(), ""))];
+        [Entry::new("name", "", report.title.clone()), list("rules", &report.rules), list("notes", &report.notes)];
     out.write_all(b"{\n")?;
     separated(out, ",\n", about.iter().chain(&report.entries), |out, entry| member(out, "  ", entry))?;
     out.write_all(b"\n}\n")
@@ -49,7 +50,8 @@ fn member(out: &mut dyn Write, indent: &str, Entry { key, value, .. }: &Entry) -
             })?;
             out.write_all(if series.is_keyed { b"\n  }" } else { b"\n  ]" })
         }
-        Value::Records(records) => {
+        Value::Missing => out.write_all(b"null"),
+        Value::Records(records) | Value::LongRecords(records, _) => {
             out.write_all(b"[")?;
             separated(out, ",", records, |out, record| {
                 out.write_all(b"\n    {")?;
@@ -63,7 +65,7 @@ fn member(out: &mut dyn Write, indent: &str, Entry { key, value, .. }: &Entry) -
 
 fn number(number: &Number) -> String {
     let (double, Some((_, high))) = (number.to_f64(), number.bounds()) else {
-        return r#"{"value": null, "exact": "inf"}"#.into();
+        return format!(r#"{{"value": null, "exact": "{number}"}}"#);
     };
     // JSON's numbers have no largest, though doubles do.
     let value = serde_json::Number::from_f64(double)

@@ -11,6 +11,18 @@ pub use self::json::json;
 pub(crate) use self::text::figure;
 pub use self::text::{Fractions, text};
 
+/// A rule for people, whose list may be of thousands: its start, and the number of items left out.
+pub(crate) fn shortened(rule: &str) -> String {
+    const SHOWN: usize = 600;
+    let (start, rest) = rule.split_at(rule.floor_char_boundary(SHOWN));
+    let separator = if rest.contains("; ") && start.contains("; ") { "; " } else { ", " };
+    match start.rfind(separator) {
+        _ if rest.is_empty() => rule.into(),
+        Some(end) => format!("{}{separator}and {} more.", &rule[..end], rule[end..].matches(separator).count()),
+        None => format!("{start}…"),
+    }
+}
+
 /// Bounds as decimals, rounded outward.
 pub fn outward(number: &Number) -> Option<[String; 2]> {
     let Number::Bounds(low, high) = number else { return None };

@@ -3,10 +3,10 @@
 use std::cell::Cell;
 use std::io::{Result, Write};
 
-use oddsmith::Number;
+use oddsmith::{Number, printable};
 use textwrap::core::display_width;
 
-use super::render_each;
+use super::{render_each, shortened};
 use crate::{Entry, Look, Report, Series, Value};
 
 /// Which fractions are shown beside their decimals.
@@ -26,7 +26,10 @@ pub fn text(report: &Report, fractions: Fractions, out: &mut dyn Write) -> Resul
     let page = Page { fractions, has_bounds: Cell::new(false), hides_fractions: Cell::new(false) };
     writeln!(out, "{}", printable(&report.title))?;
     let wrapping = textwrap::Options::new(WIDTH).initial_indent("  ").subsequent_indent("    ");
-    report.rules.iter().try_for_each(|rule| writeln!(out, "{}", textwrap::fill(&printable(rule), &wrapping)))?;
+    report
+        .rules
+        .iter()
+        .try_for_each(|rule| writeln!(out, "{}", textwrap::fill(&printable(&shortened(rule)), &wrapping)))?;
     page.entries(&report.entries, out)?;
     let legend = [
         page.has_bounds.get().then_some("≈ marks proven bounds, shown to the digits they support."),
@@ -34,11 +37,6 @@ pub fn text(report: &Report, fractions: Fractions, out: &mut dyn Write) -> Resul
     ];
     let legend = Vec::from_iter(legend.into_iter().flatten()).join(" ");
     if legend.is_empty() { Ok(()) } else { writeln!(out, "\n{}", textwrap::fill(&legend, WIDTH + 20)) }
-}
-
-/// Names from a file cannot send commands to the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 struct Page {
@@ -51,7 +49,7 @@ struct Page {
 pub(crate) fn figure(number: &Number, digits: u32, fractions: Option<Fractions>) -> [String; 2] {
     let decimal = number.to_decimal(digits);
     let Some(value) = number.exact() else {
-        return [if *number == Number::Infinite { decimal } else { format!("≈{decimal}") }, String::new()];
+        return [if number.bounds().is_none() { decimal } else { format!("≈{decimal}") }, String::new()];
     };
     let is_wanted = fractions == Some(Fractions::All) || (fractions.is_some() && is_short(number));
     let fraction = is_wanted.then(|| value.to_string()).filter(|fraction| *fraction != decimal);
@@ -81,7 +79,7 @@ impl Page {
                 Vec::from_iter(series.numbers.iter().map(|n| self.scalar(&n.clone().into(), digits, fractions)))
                     .join(" ")
             }
-            _ => printable(&value.words().unwrap_or_default()),
+            _ => printable(&value.words().unwrap_or_default()).into(),
         }
     }
 
@@ -95,9 +93,10 @@ impl Page {
             match value {
                 Value::Series(series) => self.series(series, out)?,
                 Value::Records(records) => self.records(records, out)?,
+                Value::LongRecords(records, shown) => self.records(&records[..records.len().min(*shown)], out)?,
                 _ => {
                     let row = |entry: &Entry| {
-                        vec![printable(&entry.label), self.scalar(&entry.value, 12, Some(self.fractions))]
+                        vec![printable(&entry.label).into(), self.scalar(&entry.value, 12, Some(self.fractions))]
                     };
                     table("", &Vec::from_iter(group.iter().map(row)), out)?;
                 }
@@ -120,7 +119,7 @@ impl Page {
         let figures = render_each(numbers, |number| (number.to_f64(), figure(number, digits, fractions)));
         let peak = figures.iter().map(|figure| figure.0).filter(|size| size.is_finite()).fold(0.0, f64::max);
         let row = |(&place, (size, [decimal, fraction])): (&usize, (f64, [String; 2]))| {
-            vec![printable(&series.caption(place)), decimal, bar(size / peak), fraction]
+            vec![printable(&series.caption(place)).into(), decimal, bar(size / peak), fraction]
         };
         table("  ", &Vec::from_iter(shown.iter().zip(figures).map(row)), out)
     }
@@ -139,7 +138,7 @@ impl Page {
                 .map(|column| cell(column).map_or_else(String::new, |e| self.scalar(&e.value, 7, fractions)))
                 .collect()
         };
-        let heading = columns.iter().map(|column| printable(&column.label)).collect();
+        let heading = columns.iter().map(|column| printable(&column.label).into()).collect();
         table("  ", &Vec::from_iter([heading].into_iter().chain(records.iter().map(row))), out)
     }
 }

@@ -42,7 +42,7 @@ pub fn short(number: &Number, digits: u32) -> String {
     let gaps =
         [1.0, 100.0].map(|sure| 1.0 - number.to_f64() / sure).into_iter().filter(|gap| (1e-9..0.01).contains(gap));
     let digits = gaps.fold(digits, |digits, gap| digits.max((-gap.log10() - 0.3).ceil() as u32));
-    if *number == Number::Infinite { "∞".into() } else { number.to_decimal(digits).replacen('-', minus(number), 1) }
+    number.to_decimal(digits).replacen('-', minus(number), 1).replace("inf", "∞")
 }
 
 /// The sign for the first hyphen in a decimal, which is in the exponent unless the number is negative.
@@ -57,5 +57,5 @@ pub fn percent(chance: &Number, digits: u32) -> String {
 /// A figure to be read rather than glanced at, with `≈` before it if it is known only by its bounds.
 pub fn precise(number: &Number, digits: u32) -> String {
     let [decimal, _] = crate::write::figure(number, digits, None);
-    if *number == Number::Infinite { "∞".into() } else { decimal }
+    decimal.replace("-inf", "−∞").replace("inf", "∞")
 }

@@ -32,7 +32,7 @@ pub fn page(gallery: &Gallery) -> Markup {
                     h1 { (title) }
                     @if !report.rules.is_empty() {
                         h2 { "Rules" }
-                        ul.rules { @for rule in report.rules.iter().take(100) { li { (clip(rule, 1200)) } } }
+                        ul.rules { @for rule in report.rules.iter().take(100) { li { (crate::write::shortened(rule)) } } }
                     }
                     @if !scalars.is_empty() {
                         h2 { "Answers" }

@@ -45,6 +45,7 @@ impl Tables {
         let (rows, table) = match &entry.value {
             Value::Series(series) => self.series(series),
             Value::Records(records) => self.records(records),
+            Value::LongRecords(records, shown) => self.records(&records[..records.len().min(*shown)]),
             _ => return html! {},
         };
         html! {

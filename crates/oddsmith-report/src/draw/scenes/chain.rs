@@ -50,7 +50,7 @@ pub fn draw(query: Query, gallery: &mut Gallery) -> Result<()> {
 
     let first_chart = gallery.pictures.len();
     if has_way {
-        length::draw(gallery, |options| Length::of(odds, "step", options))?;
+        length::draw(gallery, |options| Length::of(&odds, "step", options))?;
     }
     gallery.pictures.extend(long_run.map(|shares| series_bars(label, &shares, |share| percent(share, 3))));
     // Where the target absorbs, the long-run shares tell the same.

@@ -1,6 +1,6 @@
 //! How long it takes to reach the target: the distribution and the cumulative curve.
 
-use oddsmith::{Fraction, Number, Odds, Options, Precision, Result, limits};
+use oddsmith::{Fraction, Number, Options, Precision, Result, limits};
 
 use super::{peak, series_bars, sizes};
 use crate::draw::gallery::Gallery;
@@ -34,21 +34,21 @@ pub fn draw(gallery: &mut Gallery, measure: impl FnOnce(&Options) -> Result<Opti
 
 impl Length {
     /// `None` if the target is reached at once or never.
-    pub fn of(odds: Odds, unit: &'static str, options: &Options) -> Result<Option<Self>> {
-        let odds = odds.options(options.with(Precision::Approximate));
-        let reach = if odds.is_sure()? { Number::ONE } else { odds.reach()? };
+    pub fn of(odds: &dyn oddsmith::Length, unit: &'static str, options: &Options) -> Result<Option<Self>> {
+        let options = &options.with(Precision::Approximate);
+        let reach = if odds.is_sure()? { Number::ONE } else { odds.reach(options)? };
         // The charts span nearly all of the games that end, however few those are.
         let ending = reach.bounds().map_or(Fraction::ONE, |(low, _)| low.clone());
         let span = [1u16, 993].map(|share| &Fraction::new(share, 1000u16) * &ending);
         let levels = [&span[..], &MARKS.map(|(_, level)| Fraction::new(level, 100u8))].concat();
-        let quantiles = odds.quantiles(&levels)?;
+        let quantiles = odds.quantiles(&levels, options)?;
         let [Some(first), Some(last @ 1..), ref marked @ ..] = quantiles[..] else { return Ok(None) };
         let marks =
             MARKS.iter().zip(marked).filter_map(|(mark, turn)| Some((mark.0, turn.filter(|&turn| turn <= last)?)));
         let first = if first < last / 3 { 0 } else { first.saturating_sub(2) };
         let width = round_up(((last - first) as f64 / MOST_BINS).max(1.0)) as u64;
         let turns = Vec::from_iter((first / width..=last / width + 1).map(|bin| (bin * width).min(limits::TURNS)));
-        Ok(Some(Self { unit, by_then: odds.curve(&turns)?, turns, marks: marks.collect(), reach }))
+        Ok(Some(Self { unit, by_then: odds.curve(&turns, options)?, turns, marks: marks.collect(), reach }))
     }
 
     /// Evenly spread turns, from the first of any of `lengths` to the last of any.
@@ -60,11 +60,11 @@ impl Length {
     }
 
     /// Adds those of the turns in `span` that lie outside its own. `odds` are those that it was made of.
-    pub fn widen(&mut self, odds: Odds, span: &[u64], options: &Options) -> Result<()> {
+    pub fn widen(&mut self, odds: &dyn oddsmith::Length, span: &[u64], options: &Options) -> Result<()> {
         let own = self.turns[0]..=self.turns[self.turns.len() - 1];
         let mut turns = Vec::from_iter(span.iter().copied().filter(|turn| !own.contains(turn)));
         if !turns.is_empty() {
-            let mut by_then = odds.options(options.with(Precision::Approximate)).curve(&turns)?;
+            let mut by_then = odds.curve(&turns, options)?;
             let before = turns.partition_point(|turn| turn < own.start());
             turns.splice(before..before, self.turns.drain(..));
             by_then.splice(before..before, self.by_then.drain(..));

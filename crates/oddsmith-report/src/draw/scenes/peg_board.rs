@@ -10,7 +10,7 @@ use oddsmith::{Fraction, Number, Options, Result};
 
 use super::{peak, sizes};
 use crate::draw::gallery::Gallery;
-use crate::draw::kit::{Axis, Canvas, Picture, Point, Shades, percent, precise, short, text_width};
+use crate::draw::kit::{Axis, Canvas, Picture, Point, Shades, clip, percent, precise, text_width};
 
 /// Past this many rows or slots, pegs give way to a heat map.
 const MOST_PEGS: usize = 41;
@@ -45,7 +45,7 @@ pub fn draw(board: &Board, chances: &[Number], gallery: &mut Gallery) -> Result<
     };
     let likeliest = peak(&heights);
     let summary = format!(
-        "{} rows above {} slots. None is likelier than slot {likeliest}, at {}.",
+        "{} rows above {} slots. The tallest bar is at slot {likeliest}, with {}.",
         board.rows(),
         board.slot_count(),
         percent(&chances[likeliest], 3)
@@ -226,7 +226,7 @@ impl<'a> View<'a> {
             canvas.line("grid", 1.0, [Point::new(left, y(tick)), Point::new(right, y(tick))]);
             canvas.text("soft end", 11.0, Point::new(left - 6.0, y(tick)), &axis.label(tick, "%"));
         }
-        let prize = |slot: usize| Some(short(&self.board.prizes()?.get(slot)?.clone().into(), 4));
+        let prize = |slot: usize| Some(clip(&self.board.prizes()?.get(slot)?.to_written(), 24).replace('-', "−"));
         let fitted = |text: &str| (self.pitch.x / text_width(text, 1.22)).min(13.0);
         for (slots, chance) in &bins {
             let (x, width, top) =

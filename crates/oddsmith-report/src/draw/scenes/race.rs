@@ -72,7 +72,7 @@ fn first_square(race: &Race, setup: &Setup) -> Result<usize> {
 }
 
 /// The first player's race alone.
-pub fn course<'a>(race: &'a Race, setup: &Setup, options: &Options) -> Result<Course<'a>> {
+pub fn course(race: &Race, setup: &Setup, options: &Options) -> Result<Course> {
     race.course(&[first_square(race, setup)?], setup.per, options)
 }
 
@@ -88,7 +88,20 @@ fn stays(race: &Race, setup: &Setup, options: &Options) -> Result<Series> {
 }
 
 pub fn length(race: &Race, setup: &Setup, options: &Options) -> Result<Option<Length>> {
-    Length::of(course(race, setup, options)?.odds(), setup.unit(), options)
+    with_length(race, setup, options, |length, unit| Length::of(length, unit, options))
+}
+
+/// Shows `ask` one player's turns or the rounds of several, and their unit.
+pub fn with_length<T>(
+    race: &Race,
+    setup: &Setup,
+    options: &Options,
+    ask: impl FnOnce(&dyn oddsmith::Length, &'static str) -> Result<T>,
+) -> Result<T> {
+    match setup.has_several() {
+        true => ask(race.rounds(&setup.starts(race, 1)?, options)?.length(), "round"),
+        false => ask(&course(race, setup, options)?.odds(), setup.unit()),
+    }
 }
 
 fn wins(race: &Race, starts: &[usize], is_vast: bool, gallery: &mut Gallery) -> Result<()> {
@@ -137,6 +150,7 @@ fn worth(race: &Race, setup: &Setup, gallery: &mut Gallery) -> Result<()> {
     let Some(ranking) = gallery.attempt(what, rank)? else { return Ok(()) };
     let bar = |record: &Vec<_>| {
         let (square, change) = (field(record, "square")?.number()?, field(record, "change")?.number()?);
+        change.bounds()?;
         let Value::Text(action) = field(record, "action")? else { return None };
         Some(Bar { is_marked: change.to_f64() < 0.0, ..Bar::new(format!("{square}: {action}"), change) })
     };

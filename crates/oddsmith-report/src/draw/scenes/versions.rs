@@ -6,6 +6,7 @@ use oddsmith::{Number, Result};
 
 use super::length::Length;
 use super::{field, peak, race, records, sizes};
+use crate::ask::sweep::figure;
 use crate::ask::{Inquiry, Sweep};
 use crate::draw::gallery::{Extent, Gallery};
 use crate::draw::kit::{Axis, Chart, Line, Picture, clip, overlay, percent, precise, short};
@@ -20,7 +21,7 @@ pub fn compare([a, b]: [&AnyGame; 2], inquiry: &Inquiry, gallery: &mut Gallery) 
 
 pub fn sweep(text: &str, settings: &[String], sweep: &Sweep, inquiry: &Inquiry, gallery: &mut Gallery) -> Result<()> {
     let rows = records(gallery.report.get("sweep"));
-    let columns = rows.iter().take(1).flatten().filter(|entry| entry.value.number().is_some());
+    let columns = rows.iter().take(1).flatten().filter(|entry| figure(&rows[0], entry.key).is_some());
     let mut trends = columns.filter_map(|column| trend(rows, column, &sweep.key));
     gallery.pictures.extend(trends.next());
 
@@ -47,7 +48,8 @@ fn spread<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
 }
 
 fn overlays(versions: &[(String, &AnyGame)], inquiry: &Inquiry, gallery: &mut Gallery) -> Result<()> {
-    let (setup, unit) = (&inquiry.race.setup, inquiry.race.setup.unit());
+    let setup = &inquiry.race.setup;
+    let unit = if setup.has_several() { "round" } else { setup.unit() };
     let (mut charts, mut lengths) = (IndexMap::<(String, String), Vec<Line>>::new(), Vec::new());
     let mut plot = |title: &str, axis: &str, line| charts.entry((title.into(), axis.into())).or_default().push(line);
     for (name, game) in versions {
@@ -73,7 +75,7 @@ fn overlays(versions: &[(String, &AnyGame)], inquiry: &Inquiry, gallery: &mut Ga
     let (span, axis) = (Length::span(lengths.iter().map(|(.., length)| length)), format!("{unit}s"));
     for (name, rules, mut length) in lengths {
         gallery.attempt(&format!("the ends of the curve of {name}"), |options| {
-            length.widen(race::course(rules, setup, options)?.odds(), &span, options)
+            race::with_length(rules, setup, options, |source, _| length.widen(source, &span, options))
         })?;
         plot(&length.cumulative_title(), &axis, length.cumulative_line(name));
         plot(&format!("Chance of finishing on each {unit}"), &axis, length.density_line(name));
@@ -97,10 +99,7 @@ fn profile(name: &str, index: &str, shares: &[Number]) -> Line {
 fn trend(rows: &[Vec<Entry>], column: &Entry, key: &str) -> Option<Picture> {
     let point = |row: &Vec<Entry>| {
         let Value::Text(setting) = field(row, "setting")? else { return None };
-        Some((
-            clip(setting, 16),
-            field(row, column.key).and_then(Value::number).filter(|number| *number != Number::Infinite),
-        ))
+        Some((clip(setting, 16), figure(row, column.key).filter(|number| number.bounds().is_some())))
     };
     let points = Vec::from_iter(spread(rows, MOST_POINTS).filter_map(point));
     let known = Vec::from_iter(
@@ -124,5 +123,12 @@ fn trend(rows: &[Vec<Entry>], column: &Entry, key: &str) -> Option<Picture> {
         chart.canvas.circle("ink0 dot", at, if points.len() > 40 { 0.8 } else { 3.0 });
     }
     let caption = if line.len() < points.len() { "Values with no finite figure are skipped." } else { "" };
-    Some(chart.finish(column.label.trim(), format!("From {} to {}.", ends[0], ends[1])).captioned(caption))
+    Some(
+        chart
+            .finish(
+                if column.key == "wins" { "The first seat's chance of winning" } else { column.label.trim() },
+                format!("From {} to {}.", ends[0], ends[1]),
+            )
+            .captioned(caption),
+    )
 }
