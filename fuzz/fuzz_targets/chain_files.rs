@@ -6,11 +6,11 @@ use oddsmith::formats::{self, Export, Layout, Model, Reading};
 use oddsmith::unless_too_large;
 
 const MAIN: [&str; 8] = ["-", "a.tra", "a.csv", "a.tsv", "a.txt", "a.json", "a.mtx", "a.drn"];
-const BESIDE: [&str; 8] = ["a.lab", "a.sta", "a.srew", "a.trew", "a.state.rew", "a.trans.rew", "r.csv", "list"];
+const BESIDE: [&str; 9] = ["a.lab", "a.sta", "a.srew", "a.trew", "a.state.rew", "a.trans.rew", "r.csv", "list", "a1.trew"];
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let &[names, flags, ref files @ ..] = input else { return };
-    let (name, other) = (MAIN[usize::from(names % 8)], BESIDE[usize::from(names / 8 % 8)]);
+    let (name, other) = (MAIN[usize::from(names % 8)], BESIDE[usize::from(names / 8 % 9)]);
     let (main, beside) = match memchr::memmem::find(files, b"\n---\n") {
         Some(end) => (&files[..end], Some(&files[end + 5..])),
         None => (files, None),
@@ -19,6 +19,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         by_column: flags & 1 != 0,
         sum_repeats: flags & 2 != 0,
         layout: [Layout::Edges, Layout::Matrix].get(usize::from(!flags / 4 % 4)).copied(),
+        normalize: flags & 64 != 0,
         sheet: None,
     };
     let find = |path: &str| Ok(beside.filter(|_| path == other).map(<[u8]>::to_vec));
@@ -27,7 +28,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         _ if model.chain.states() > 100 => {}
         Some(list) if other == "list" => _ = model.states_listed(&formats::decode(list)),
         Some(rewards) if other == "r.csv" => _ = model.read_rewards(other, rewards),
-        _ => export(&model, [Export::Drn, Export::Csv, Export::Prism, Export::Dot][usize::from(flags / 16 % 4)]),
+        _ => export(&model, [Export::Drn, Export::Csv, Export::ExactPrism, Export::Dot][usize::from(flags / 16 % 4)]),
     }
 });
 

@@ -113,6 +113,9 @@ pub enum Command {
         /// [default: by the extension of --output, else csv]
         #[arg(long, value_enum)]
         format: Option<Format>,
+        /// Write fractions for PRISM too, which loads them only with its own -exact
+        #[arg(long)]
+        exact: bool,
         /// The file to write. PRISM's labels, names and rewards go beside it [default: standard output]
         #[arg(long, short, value_name = "FILE")]
         output: Option<PathBuf>,
@@ -225,6 +228,9 @@ pub struct Reading {
     /// Add up transitions that are listed more than once
     #[arg(long)]
     sum_repeats: bool,
+    /// The rows hold counts or weights: divide each by its sum
+    #[arg(long)]
+    normalize: bool,
     /// The sheet of a workbook
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
@@ -237,12 +243,12 @@ enum Layout {
 }
 
 impl From<Reading> for oddsmith::formats::Reading {
-    fn from(Reading { layout, by_column, sum_repeats, sheet }: Reading) -> Self {
+    fn from(Reading { layout, by_column, sum_repeats, normalize, sheet }: Reading) -> Self {
         let layout = layout.map(|layout| match layout {
             Layout::Edges => oddsmith::formats::Layout::Edges,
             Layout::Matrix => oddsmith::formats::Layout::Matrix,
         });
-        Self { layout, by_column, sum_repeats, sheet }
+        Self { layout, by_column, sum_repeats, normalize, sheet }
     }
 }
 

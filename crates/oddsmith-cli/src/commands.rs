@@ -75,8 +75,8 @@ pub fn execute(command: Command, progress: &Progress, out: &mut dyn Write) -> st
             }
             (ask::simulate(&game, &name, &inquiry, trial, &options(&output))?, output)
         }
-        Command::Export { game, format, output, position, reading } => {
-            let format = export::format(format, output.as_deref())?;
+        Command::Export { game, format, exact, output, position, reading } => {
+            let format = export::format(format, exact, output.as_deref())?;
             let model = export::model(&game, &position.into(), &reading.into(), &progress.options(Precision::Auto))?;
             progress.clear();
             return export::write(&model, format, output.as_deref(), out);

@@ -16,7 +16,7 @@ use crate::save::{check_folder, save};
 use crate::{Failure, tell};
 
 /// The format that is asked for, or else the one that the name of the `output` stands for.
-pub fn format(asked: Option<Format>, output: Option<&Path>) -> Result<Export> {
+pub fn format(asked: Option<Format>, exact: bool, output: Option<&Path>) -> Result<Export> {
     output.into_iter().try_for_each(check_folder)?;
     let format = match (asked, output.and_then(extension)) {
         (Some(format), _) => format,
@@ -28,6 +28,7 @@ pub fn format(asked: Option<Format>, output: Option<&Path>) -> Result<Export> {
     };
     Ok(match format {
         Format::Csv => Export::Csv,
+        Format::Prism if exact => Export::ExactPrism,
         Format::Prism => Export::Prism,
         Format::Drn => Export::Drn,
         Format::Dot => Export::Dot,
@@ -48,7 +49,7 @@ pub fn model(game: &Game, inquiry: &Inquiry, reading: &Reading, options: &Option
         None | Some("toml") => Source::game(name)?,
         Some(_) => return of_chain(has_settings, inquiry, || read_chain(name, reading)),
     };
-    if reading.layout.is_some() || reading.by_column || reading.sum_repeats || reading.sheet.is_some() {
+    if *reading != Reading::default() {
         return Err(Error::input("a flag for chain files was given, but this is a game"));
     }
     of_game(&source.parse(|text| AnyGame::parse_with(text, &game.set))?, inquiry, options)
@@ -108,7 +109,7 @@ pub fn write(
         return Ok(out.write_all(files[0].1.as_bytes())?);
     };
     let sides = Vec::from_iter(files[1..].iter().map(|(extension, _)| path.with_extension(extension)));
-    if matches!(format, Export::Prism) {
+    if matches!(format, Export::Prism | Export::ExactPrism) {
         check_sides(path, &sides)?;
     }
     let paths = [path.into()].into_iter().chain(sides);
@@ -121,9 +122,10 @@ fn check_sides(path: &Path, sides: &[PathBuf]) -> Result<()> {
         let error = Error::input(format!("{} is the name of one of the model's side files", path.display()));
         return Err(error.help("end the name in .tra"));
     }
-    let kinds = formats::side_files(&path.to_string_lossy()).into_iter();
-    let mut kept = kinds.filter(|(kind, _)| !sides.contains(&path.with_extension(kind))).flat_map(|(_, paths)| paths);
-    kept.find(|old| Path::new(old).exists()).map_or(Ok(()), |old| {
+    let is_new = |side: &str| sides.iter().any(|new| new == Path::new(side));
+    let exists = |side: &str| Ok((is_new(side) || Path::new(side).exists()).then_some(()));
+    let read = formats::side_files(&path.to_string_lossy(), exists)?;
+    read.into_iter().map(|side| side.path).find(|side| !is_new(side)).map_or(Ok(()), |old| {
         let error = Error::input(format!("{old} would be read as a part of the new model"));
         Err(error.help("move it away, or choose another name"))
     })

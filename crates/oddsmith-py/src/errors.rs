@@ -17,6 +17,7 @@ const FLAGS: &[(&str, &str)] = &[
     ("--layout matrix", r#"layout="matrix""#),
     ("--by-column", "by_column=True"),
     ("--sum-repeats", "sum_repeats=True"),
+    ("--normalize", "normalize=True"),
     ("--sheet NAME", r#"sheet="NAME""#),
     ("--target NAME --reach", "endings()"),
     ("--target", "target="),

@@ -123,6 +123,7 @@ impl<'py> Stepper<'py> {
         let (mut weights, mut is_relative) = (Vec::with_capacity(outcomes.len()), true);
         for (to, written) in outcomes {
             let Exact(weight) = written.extract()?;
+            let weight = if weight.is_negative_noise() { Fraction::ZERO } else { weight };
             if weight.is_negative() {
                 return Err(Error::new_err(format!("the weight of {} is negative: {}", quoted(to), quoted(written))));
             }
@@ -140,7 +141,8 @@ impl<'py> Stepper<'py> {
             let mut edges = Edges::new();
             let row = edges.state(&quoted(state));
             edges.add(row, row, sum);
-            for note in edges.finish(&Reading::default()).map_err(refusal)?.notes {
+            let help = "give chances that sum to 1, or integers as relative weights";
+            for note in edges.finish(&Reading::default()).map_err(|error| refusal(error.help(help)))?.notes {
                 self.note.get_or_init(|| note);
             }
         }

@@ -26,7 +26,7 @@ mod _engine {
     #[pymodule_export]
     use crate::model::Model;
     #[pymodule_export]
-    use crate::numbers::digits;
+    use crate::numbers::{digits, is_number, written};
     #[pymodule_export]
     use crate::report::Report;
 

@@ -1,6 +1,6 @@
 //! A chain from a file or from Python data.
 
-use oddsmith::formats::{self, Edges, Layout, Names, Reading};
+use oddsmith::formats::{self, Cells, Edges, Layout, Names, Reading};
 use oddsmith::{ChainBuilder, Fraction};
 use oddsmith_cli::{read_chain, read_rewards};
 use oddsmith_report::ask::{self, Query, Questions};
@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyRange;
 
 use crate::errors::{Error, located, refusal};
-use crate::numbers::{Exact, Figure};
+use crate::numbers::{Exact, Figure, decimal, written};
 use crate::question::{Answer, Question, check_states};
 use crate::report::{Report, depict};
 use crate::solving::solve;
@@ -26,22 +26,22 @@ enum Naming {
 }
 
 /// All of a model that questions need, as plain data: rows, names, whether states also answer to
-/// numbers, labels and rewards. A pickle holds it, since another machine may lack the file.
+/// numbers, labels, rewards and the states with no row. A pickle holds it, since another machine may lack the file.
 #[derive(FromPyObject, IntoPyObject)]
-struct Parts(Vec<Vec<(usize, Exact)>>, Naming, bool, Vec<(String, Vec<usize>)>, Vec<(String, Vec<Exact>)>);
+struct Parts(Vec<Vec<(usize, Exact)>>, Naming, bool, Vec<(String, Vec<usize>)>, Vec<(String, Vec<Exact>)>, Vec<usize>);
 
-/// How to read an ambiguous chain: layout, by column, sum repeats, sheet.
+/// How to read an ambiguous chain: layout, by column, sum repeats, normalize, sheet.
 #[derive(FromPyObject)]
-struct Hints(Option<String>, bool, bool, Option<String>);
+struct Hints(Option<String>, bool, bool, bool, Option<String>);
 
 /// The start states, and the target unless it is the absorbing states.
 #[derive(FromPyObject)]
 pub struct Focus(Vec<usize>, Option<Vec<usize>>);
 
 impl From<Hints> for Reading {
-    fn from(Hints(layout, by_column, sum_repeats, sheet): Hints) -> Self {
+    fn from(Hints(layout, by_column, sum_repeats, normalize, sheet): Hints) -> Self {
         let layout = layout.map(|layout| if layout == "edges" { Layout::Edges } else { Layout::Matrix });
-        Self { layout, by_column, sum_repeats, sheet }
+        Self { layout, by_column, sum_repeats, normalize, sheet }
     }
 }
 
@@ -49,7 +49,7 @@ impl Model {
     /// Refuses a model whose names, labels or rewards do not fit its chain.
     pub fn checked(model: formats::Model) -> PyResult<Self> {
         let states = model.chain.states();
-        check_states(model.labels.iter().flat_map(|(_, states)| states), states)?;
+        check_states(model.labels.iter().flat_map(|(_, states)| states).chain(&model.rowless), states)?;
         let names = if let Names::Listed(names) = &model.names { names.len() } else { states };
         if names != states || model.rewards.iter().any(|(_, rewards)| rewards.len() != states) {
             return Err(Error::new_err(format!("the names or rewards are not for {states} states")));
@@ -70,7 +70,7 @@ impl Model {
 impl Model {
     #[new]
     fn new(parts: Parts) -> PyResult<Self> {
-        let Parts(rows, naming, answers_to_numbers, labels, rewards) = parts;
+        let Parts(rows, naming, answers_to_numbers, labels, rewards, rowless) = parts;
         let mut builder = ChainBuilder::new(rows.len());
         for row in rows {
             row.into_iter().for_each(|(to, chance)| builder.share(to, chance.0));
@@ -83,18 +83,18 @@ impl Model {
         let plain = |rewards: Vec<Exact>| rewards.into_iter().map(|reward| reward.0).collect();
         let rewards = rewards.into_iter().map(|(name, rewards)| (name, plain(rewards))).collect();
         let bare = formats::Model::new(builder.finish().map_err(refusal)?, names);
-        Self::checked(formats::Model { answers_to_numbers, labels, rewards, ..bare })
+        Self::checked(formats::Model { answers_to_numbers, labels, rewards, rowless, ..bare })
     }
 
     fn __getnewargs__(&self) -> (Parts,) {
-        let formats::Model { names, answers_to_numbers, labels, rewards, .. } = &self.0;
+        let formats::Model { names, answers_to_numbers, labels, rewards, rowless, .. } = &self.0;
         let naming = match names {
             Names::Numbered(first) => Naming::Numbered(*first as u32),
             Names::Listed(names) => Naming::Listed(names.clone()),
         };
         let exact = |rewards: &[Fraction]| rewards.iter().cloned().map(Exact).collect();
         let rewards = rewards.iter().map(|(name, rewards)| (name.clone(), exact(rewards))).collect();
-        (Parts(self.rows(), naming, *answers_to_numbers, labels.clone(), rewards),)
+        (Parts(self.rows(), naming, *answers_to_numbers, labels.clone(), rewards, rowless.clone()),)
     }
 
     #[staticmethod]
@@ -102,17 +102,46 @@ impl Model {
         solve(py, None, |_| read_chain(path, &hints.into()).map(Self))
     }
 
-    /// From `(from, to, chance)` between the states called `names`, which must all differ.
+    /// From rows of cells, as from a CSV file.
     #[staticmethod]
-    fn of(py: Python<'_>, names: Vec<String>, transitions: &Bound<'_, PyAny>, hints: Hints) -> PyResult<Self> {
-        let mut edges = Edges::new();
+    fn table(py: Python<'_>, rows: &Bound<'_, PyAny>, has_header: bool, hints: Hints) -> PyResult<Self> {
+        let mut cells = if has_header { Cells::with_header() } else { Cells::default() };
+        for row in rows.try_iter()? {
+            py.check_signals()?;
+            let row: Vec<_> = row?.try_iter()?.map(|cell| written(&cell?)).collect::<PyResult<_>>()?;
+            cells.add_row(row).map_err(refusal)?;
+        }
+        solve(py, None, |_| cells.read(&hints.into()).map(Self).map_err(|error| error.in_file("the table")))
+    }
+
+    /// The same chain with its states called `names`.
+    fn renamed(&self, names: Vec<String>) -> PyResult<Self> {
+        Self::checked(formats::Model { names: Names::Listed(names), ..self.0.clone() })
+    }
+
+    /// From `(from, to, chance)` between the states called `names`, which must all differ. The first
+    /// `rows` of them have a row, even if it is empty.
+    #[staticmethod]
+    fn of(
+        py: Python<'_>,
+        names: Vec<String>,
+        rows: usize,
+        transitions: &Bound<'_, PyAny>,
+        hints: Hints,
+    ) -> PyResult<Self> {
+        let mut edges = if hints.0.as_deref() == Some("matrix") { Edges::matrix() } else { Edges::list() };
         names.iter().for_each(|name| _ = edges.state(name));
+        (0..rows.min(names.len())).for_each(|state| edges.add_row(state));
         for transition in transitions.try_iter()? {
             py.check_signals()?;
             let (from, to, chance): (usize, usize, Bound<'_, PyAny>) = transition?.extract()?;
             check_states([&from, &to], names.len())?;
             let place = || format!("from `{}` to `{}`", names[from], names[to]);
-            edges.add(from, to, chance.extract::<Exact>().map_err(|error| located(py, error, place))?.0);
+            let added = match decimal(&chance)? {
+                Some(digits) => edges.add_written(from, to, &digits).map_err(refusal),
+                None => chance.extract().map(|Exact(chance)| edges.add(from, to, chance)),
+            };
+            added.map_err(|error| located(py, error, place))?;
         }
         solve(py, None, |_| edges.finish(&hints.into()).map(Self))
     }

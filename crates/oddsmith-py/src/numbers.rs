@@ -1,14 +1,14 @@
 //! Numbers on their way in and out. Long ones travel as bytes, since decimal text is quadratic.
 
-use oddsmith::{Fraction, IBig, Number, UBig, excerpt};
+use oddsmith::{Float, Fraction, IBig, Number, UBig, excerpt};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{IntoPyDict, PyBytes, PyFloat, PyInt};
+use pyo3::types::{IntoPyDict, PyBytes, PyFloat, PyInt, PyString};
 
 use crate::errors::{Error, refusal};
 
-/// A `Fraction`. On the way in it may be any number, which means what it prints as.
+/// A `Fraction`. On the way in it may be any number, and a float is the [`Float`] that it stands for.
 #[derive(Clone)]
 pub struct Exact(pub Fraction);
 
@@ -44,8 +44,37 @@ impl<'py> FromPyObject<'_, 'py> for Exact {
         {
             return Ok(Self(Fraction::new(read_integer(&numerator)?, denominator)));
         }
-        value.str()?.to_cow()?.parse().map(Self).map_err(refusal)
+        text(&value)?.parse().map(Self).map_err(refusal)
     }
+}
+
+/// A value as a file would hold it. `None` is a blank.
+#[pyfunction]
+pub fn written(value: &Bound<'_, PyAny>) -> PyResult<String> {
+    if value.is_none() { Ok(String::new()) } else { text(value) }
+}
+
+/// Whether `text` is a number.
+#[pyfunction]
+pub fn is_number(text: &str) -> bool {
+    text.parse::<Fraction>().is_ok()
+}
+
+/// The digits of a float or a string, which may have been rounded to them. Other numbers are exact.
+pub fn decimal(value: &Bound<'_, PyAny>) -> PyResult<Option<String>> {
+    let is_decimal = value.is_instance_of::<PyFloat>()
+        || value.is_instance_of::<PyString>()
+        || !value.hasattr(intern!(value.py(), "denominator"))?;
+    is_decimal.then(|| text(value)).transpose()
+}
+
+fn text(value: &Bound<'_, PyAny>) -> PyResult<String> {
+    let float = match value.cast::<PyFloat>() {
+        Ok(double) => Float::Double(double.value()),
+        Err(_) if value.get_type().name()? == "float32" => Float::Single(value.extract()?),
+        Err(_) => return Ok(value.str()?.to_cow()?.into_owned()),
+    };
+    Ok(float.to_string())
 }
 
 impl<'py> IntoPyObject<'py> for Exact {

@@ -51,6 +51,6 @@ pub use chain::graph::Class;
 pub use chain::{Chain, ChainBuilder, Explored, Game, Outcomes, explore, explore_within};
 pub use dashu_int::{IBig, UBig};
 pub use error::{Error, ErrorKind, Result, excerpt, unless_too_large};
-pub use number::{Decimal, Fraction, Number, Rounding};
+pub use number::{Decimal, Float, Fraction, Number, Rounding};
 pub use odds::{Odds, Seats, Shortest};
 pub use options::{Options, Precision, Shortcut};

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ._answers import Number
+from ._arrays import is_series, plain
 from ._engine import Error, Model
 from ._matrices import Layout, transitions
 from ._questions import Terms, check_terms
 from ._report import Report
 from ._states import Rewards, StateQuestions, States, tell
+from ._tables import table
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._engine import Focus
+    from ._engine import Focus, Hints
 
 
 def chain(
@@ -29,40 +31,59 @@ def chain(
     layout: Layout | None = None,
     by_column: bool = False,
     sum_repeats: bool = False,
+    normalize: bool = False,
     sheet: str | None = None,
 ) -> Chain:
     """A Markov chain from a file or from data. A state with no row, or a row of zeros, absorbs.
 
-    `source` is a path; a square matrix as nested lists, a NumPy array, a scipy sparse matrix or a
-    pandas frame; a dict of dicts; or, with `layout="edges"`, rows of from, to and probability.
-    `states` renames the states of data, in order. The other arguments are the command's flags for
-    ambiguous files.
+    `source` is a path; a square matrix as nested lists, a NumPy array or a scipy sparse matrix; a
+    dict of dicts; with `layout="edges"`, rows of from, to and probability; or any table that a CSV
+    file may hold, as a pandas frame, as rows or as a list of dicts. `states` renames the states of
+    data, in order. The other arguments are the command's flags for ambiguous files.
 
     >>> chain([[0.9, 0.1], [0, 1]], states=["work", "broken"]).mean()
     Fraction(10, 1)
     """
     if layout not in (None, "edges", "matrix"):
         raise Error(f'the layout must be "edges" or "matrix", not {layout!r}')
+    hints = (layout, by_column, sum_repeats, normalize, sheet)
     if isinstance(source, str | os.PathLike):
         if states is not None:
             raise Error("a file names its own states")
         name, listed = os.fsdecode(source), None
-        model = Model.read(name, (layout, by_column, sum_repeats, sheet))
+        model = Model.read(name, hints)
     else:
-        data = transitions(source, layout)
         if sheet is not None:
             raise Error("only a workbook has sheets")
-        if isinstance(states, Set):
-            raise Error("`states` must be in order, which a set is not")
-        name, listed = "A chain", data.states if states is None else list(states)
-        if states is not None and not len(listed) == len(set(listed)) == len(data.states):
-            raise Error(f"`states` must list {len(data.states)} different states")
-        if states is not None and set(listed) == set(data.states) and listed != list(data.states):
-            raise Error("`states` renames states in order, so this would swap the names that they have")
-        hints = (layout, by_column, sum_repeats or data.sums_repeats, sheet)
-        model = Model.of(States(listed).names(), data.edges, hints)
+        name = "A chain"
+        model, listed = _of_data(list(source) if isinstance(source, Iterator) else source, states, layout, hints)
     tell(model.notes())
     return Chain(model, name, listed)
+
+
+def _of_data(data: Any, states: Iterable[Any] | None, layout: Layout | None, hints: Hints) -> tuple[Model, Sequence[Any]]:
+    if cells := table(data, layout):
+        model = Model.table(cells.rows, cells.has_header, hints)
+        listed = _renamed(cells.states(model), states)
+        return model.renamed(States(listed).names()), listed
+    bare = transitions(data, layout)
+    listed = _renamed(bare.states, states)
+    _, by_column, sum_repeats, normalize, _ = hints
+    hints = (bare.layout, by_column, sum_repeats or bare.sums_repeats, normalize, None)
+    return Model.of(States(listed).names(), bare.rows, bare.edges, hints), listed
+
+
+def _renamed(own: Sequence[Any], states: Iterable[Any] | None) -> Sequence[Any]:
+    if states is None:
+        return own
+    if isinstance(states, Set):
+        raise Error("`states` must be in order, which a set is not")
+    listed = list(states)
+    if not len(listed) == len(set(listed)) == len(own):
+        raise Error(f"`states` must list {len(own)} different states")
+    if set(listed) == set(own) and listed != list(own):
+        raise Error("`states` renames states in order, so this would swap the names that they have")
+    return listed
 
 
 class Chain(StateQuestions):
@@ -106,10 +127,11 @@ class Chain(StateQuestions):
         if rewards is None or isinstance(rewards, str | os.PathLike):
             wanted = None if rewards is None else os.fsdecode(rewards)
             return self._model.reward(wanted, self._single_focus(terms), terms.get("exact"))
-        # A pandas series is no `Mapping`, but its labels matter just as a dict's do.
-        if callable(rewards) or isinstance(rewards, Mapping) or hasattr(rewards, "items"):
+        if callable(rewards) or isinstance(rewards, Mapping) or is_series(rewards):
             return self._number("reward", terms, self._states.rewards(rewards, self._find))  # type: ignore[arg-type]
-        return self._number("reward", terms, list(rewards))
+        if isinstance(rewards, Set):
+            raise Error("a set of rewards has no order\nhelp: give a list or a dict")
+        return self._number("reward", terms, plain(rewards))
 
     def summary(self, **terms: Unpack[Terms]) -> Report:
         """The chain's structure, and the answers that are most likely wanted."""

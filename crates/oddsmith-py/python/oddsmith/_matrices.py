@@ -1,13 +1,12 @@
-"""Lists, dicts, arrays, sparse matrices and frames as states and transitions.
-
-They are told apart by what they can do, so that none of their packages is imported.
-"""
+"""Lists, dicts, arrays and sparse matrices as states and transitions."""
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from ._arrays import plain
 from ._engine import Error
 
 Layout: TypeAlias = Literal["edges", "matrix"]
@@ -18,36 +17,26 @@ class Transitions(NamedTuple):
 
     states: Sequence[Any]
     edges: Iterable[tuple[int, int, object]]
+    layout: Layout
+    #: So many of the first states have a row, even if it is empty.
+    rows: int
     #: Whether the format itself says that repeats add up.
     sums_repeats: bool = False
 
 
 def transitions(data: Any, layout: Layout | None) -> Transitions:
-    """Read `data`. Rows are a matrix unless `layout` or a frame's header says that they are edges."""
+    """Read `data`. Rows are a matrix unless `layout` says that they are edges."""
     if layout == "edges" and (hasattr(data, "tocoo") or isinstance(data, Mapping)):
         raise Error(f'layout="edges" is for rows of from, to and probability, not a {type(data).__name__}')
     if hasattr(data, "tocoo"):
         return _sparse(data.tocoo())
-    if hasattr(data, "columns") and hasattr(data, "iloc"):
-        return _frame(data, layout)
     if isinstance(data, Mapping):
         return _nested(data)
     if not isinstance(data, Iterable):
         raise Error(f"a chain is a path, a matrix, a dict of dicts or a list of edges, not {type(data).__name__}")
     # A row of `numpy.matrix` is again a matrix.
     rows = list(getattr(data, "A", data))
-    return _edges(map(_plain, rows)) if layout == "edges" else _matrix(rows)
-
-
-def _plain(values: Any) -> list[Any]:
-    if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
-        raise Error(f"a row must be a list or an array, not {type(values).__name__}")
-    dtype: Any = getattr(values, "dtype", None)
-    if dtype is None:
-        return list(values)
-    # `tolist` would widen a float32 that prints as 0.1 into a double that does not.
-    array: Any = values
-    return list(array.__array__()) if dtype.kind == "f" and dtype.itemsize != 8 else list(array.tolist())
+    return _edges(map(plain, rows)) if layout == "edges" else _matrix(rows)
 
 
 def _not_square(fault: str) -> Error:
@@ -56,12 +45,12 @@ def _not_square(fault: str) -> Error:
 
 def _matrix(rows: list[Any]) -> Transitions:
     def edges() -> Iterator[tuple[int, int, object]]:
-        for source, row in enumerate(map(_plain, rows)):
+        for source, row in enumerate(map(plain, rows)):
             if len(row) != len(rows):
                 raise _not_square(f"it has {len(rows)} rows, and row {source} has {len(row)} entries")
             yield from ((source, to, chance) for to, chance in enumerate(row) if _is_written(chance))
 
-    return Transitions(range(len(rows)), edges())
+    return Transitions(range(len(rows)), edges(), "matrix", len(rows))
 
 
 def _is_written(chance: object) -> bool:
@@ -72,13 +61,20 @@ def _is_written(chance: object) -> bool:
 def _sparse(matrix: Any) -> Transitions:
     if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
         raise _not_square(f"its shape is {matrix.shape}")
-    edges = zip(matrix.row.tolist(), matrix.col.tolist(), _plain(matrix.data), strict=True)
-    return Transitions(range(matrix.shape[0]), edges, sums_repeats=True)
+    edges = zip(matrix.row.tolist(), matrix.col.tolist(), plain(matrix.data), strict=True)
+    return Transitions(range(matrix.shape[0]), edges, "matrix", matrix.shape[0], sums_repeats=True)
 
 
 def _edges(rows: Iterable[Sequence[Any]], first: Iterable[Any] = ()) -> Transitions:
     """States are numbered as they appear, after those in `first`."""
-    numbers = {state: number for number, state in enumerate(first)}
+    numbers: dict[Any, int] = {}
+
+    def number(state: Any) -> int:
+        # Both ways to encode an accent are one name.
+        state = unicodedata.normalize("NFC", state) if type(state) is str else state
+        return numbers.setdefault(state, len(numbers))
+
+    listed = len({number(state) for state in first})
     edges = []
     for row in rows:
         if len(row) != 3:
@@ -86,8 +82,20 @@ def _edges(rows: Iterable[Sequence[Any]], first: Iterable[Any] = ()) -> Transiti
         source, to, chance = row
         if source != source or to != to:
             raise Error(f"a state is missing in the edge {list(row)}")
-        edges.append((numbers.setdefault(source, len(numbers)), numbers.setdefault(to, len(numbers)), chance))
-    return Transitions(list(numbers), edges)
+        edges.append((number(source), number(to), chance))
+    _check_types(list(numbers), {source for source, _, _ in edges}.union(range(listed)))
+    return Transitions(list(numbers), edges, "edges", listed)
+
+
+def _check_types(states: list[Any], with_row: set[int]) -> None:
+    """Refuse a state with no row that is another but for its type, as when JSON has made `"1"` of the key `1`."""
+    rowless = {str(state): state for number, state in enumerate(states) if number not in with_row}
+    for number in with_row if rowless else ():
+        if (name := str(states[number])) in rowless:
+            raise Error(
+                f"{rowless[name]!r} has no row, and looks like a misspelling of {states[number]!r}\n"
+                "help: give both one type; or, if it is a state of its own, give it a row"
+            )
 
 
 def _nested(rows: Mapping[Any, Any]) -> Transitions:
@@ -95,33 +103,3 @@ def _nested(rows: Mapping[Any, Any]) -> Transitions:
         if not isinstance(row, Mapping):
             raise Error(f"the row of `{state}` must be a dict of next states and their chances")
     return _edges(((state, to, chance) for state, row in rows.items() for to, chance in row.items()), first=rows)
-
-
-def _frame(frame: Any, layout: Layout | None) -> Transitions:
-    header, index = frame.columns.tolist(), frame.index.tolist()
-    columns = [_plain(frame.iloc[:, place]) for place in range(len(header))]
-    headings = [str(name).lower() for name in header]
-    ends = next((ends for ends in (["from", "to"], ["source", "target"]) if set(ends) <= set(headings)), [])
-    if layout == "edges" or (layout is None and ends and len(header) == 3):
-        order = sorted(range(len(header)), key=lambda place: [*ends, headings[place]].index(headings[place]))
-        return _edges(zip(*(columns[place] for place in order), strict=True))
-    if len(set(header)) < len(header) or len(set(index)) < len(index):
-        raise Error("the frame names a row or a column twice")
-    strays = set(index) - set(header)
-    if strays and index == list(range(len(index))):
-        # Rows without labels are in the order of the columns.
-        if len(index) != len(header):
-            raise _not_square(f"its shape is {frame.shape}")
-        index = header
-    elif len(strays) == len(index):
-        raise Error(f"no row of the frame has the label of a column: they begin {index[:2]} and {header[:2]}")
-    elif strays:
-        raise Error(f"the row `{next(label for label in index if label in strays)}` has no column")
-    cells = (zip(index, column, strict=True) for column in columns)
-    edges = (
-        (source, to, chance)
-        for to, column in zip(header, cells, strict=True)
-        for source, chance in column
-        if _is_written(chance)
-    )
-    return _edges(edges, first=dict.fromkeys(index + header))

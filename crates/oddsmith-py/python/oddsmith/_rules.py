@@ -6,7 +6,8 @@ import json
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
-from ._engine import Error
+from ._arrays import has_default_index, is_series, plain
+from ._engine import Error, written
 
 
 def document(rules: Mapping[str, Any]) -> str:
@@ -44,9 +45,16 @@ def _value(value: Any) -> str:
         return f"{{{', '.join(_entries(value))}}}"
     if isinstance(value, Set):
         raise Error("a set has no order and no repeats\nhelp: give a list")
+    if hasattr(value, "iloc") and not _is_list(value):
+        raise Error("a series or a frame could stand for a list or for a dict\nhelp: give .tolist() or .to_dict()")
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return f"[{', '.join(map(_value, value))}]"
+        return f"[{', '.join(map(_value, plain(value)))}]"
     if isinstance(value, int):
         return str(value).lower()
     # The reader takes a number in quotes as it is written, be it 0.1 or 1/3.
-    return json.dumps(str(value), ensure_ascii=False)
+    return json.dumps(str(value) if value is None else written(value), ensure_ascii=False)
+
+
+def _is_list(data: Any) -> bool:
+    """Whether it is a series whose labels say nothing, unlike those of `value_counts`."""
+    return is_series(data) and has_default_index(data) and data.name not in ("count", "proportion")

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import sys
+import unicodedata
 import warnings
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set, ValuesView
+from copy import copy
 from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from ._answers import Number, Table
+from ._arrays import is_series, plain
 from ._engine import Error, Note
 from ._questions import Questions, Terms
 
@@ -22,8 +25,8 @@ Rewards: TypeAlias = Mapping[Any, Number | str] | Callable[[Any], Number | str]
 class StateQuestions(Questions):
     """Questions about a game with states.
 
-    `target=` is a state, a list, set or range of them, or a function that says whether a state
-    belongs. A tuple is one state.
+    `target=` is a state, a collection of them, or a function that says whether a state belongs. A
+    tuple is one state, and so is a frozenset in a game whose states are frozensets.
     """
 
     def endings(self, **terms: Unpack[Terms]) -> Table:
@@ -54,7 +57,7 @@ class States:
     def names(self) -> list[str]:
         """What reports and messages call each state. The names all differ, even for `1` and `"1"`."""
         names = [str(state) for state in self.listed]
-        if len(set(names)) == len(names):
+        if len({unicodedata.normalize("NFC", name) for name in names}) == len(names):
             return names
         return [f"{state!r} #{number}" for number, state in enumerate(self.listed)]
 
@@ -65,16 +68,45 @@ class States:
         if isinstance(wanted, range) and wanted[len(self.listed) :]:
             # It is longer than the list of states, and may be vast.
             return self.select(lambda state: isinstance(state, Integral) and int(state) in wanted, find)
-        several = list(wanted) if isinstance(wanted, range | Iterator) or not isinstance(wanted, Hashable) else [wanted]
+        several = self._members(wanted)
         if any(map(_is_flag, several)) and not any(map(_is_flag, self.listed)):
             raise Error("True and False are not states here\nhelp: in place of a mask, give the states or a function")
         return sorted({number for state in several for number in find(state)})
+
+    def _members(self, wanted: Any) -> list[Any]:
+        """The states in a collection, or else `wanted` alone."""
+        if isinstance(wanted, Mapping):
+            raise Error("a dict is not a set of states\nhelp: give its keys or its values as a list")
+        if not isinstance(wanted, Hashable):
+            return list(wanted)
+        if not isinstance(wanted, tuple | Set | ValuesView | range | Iterator):
+            return [wanted]
+        # The states that are known may be only those of the first turns, so their types decide.
+        types = set(map(type, self.listed))
+        if wanted in self.numbers or (type(wanted) in types and not types.issuperset(map(type, wanted))):
+            return [wanted]
+        if not isinstance(wanted, tuple):
+            return list(wanted)
+        if tuple not in types and types.issuperset(map(type, wanted)):
+            raise Error(f"the tuple {wanted!r} is not a state\nhelp: for several states, give a list")
+        return [wanted]
 
     def rewards(self, rewards: Rewards, find: Callable[[Any], Iterable[int]]) -> list[object]:
         """The reward of each state, by number."""
         if callable(rewards):
             return [rewards(state) for state in self.listed]
-        given = {number: reward for state, reward in rewards.items() for number in find(state)}
+        # A series is no `Mapping`, but its labels matter just as a dict's do.
+        pairs = zip(cast("Any", rewards).index, plain(rewards), strict=True) if is_series(rewards) else rewards.items()
+        given: dict[int, object] = {}
+        for state, reward in pairs:
+            for number in find(state):
+                if number in given:
+                    raise Error(f"the reward of {self.listed[number]!r} is given twice")
+                given[number] = reward
+        if hasattr(rewards, "__missing__"):
+            # Looking up a defaultdict adds to it.
+            defaults = copy(rewards)
+            return [given[number] if number in given else defaults[state] for number, state in enumerate(self.listed)]
         return [given.get(number, 0) for number in range(len(self.listed))]
 
     def restore(self, question: str, answer: Any) -> Any:

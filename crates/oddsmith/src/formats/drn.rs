@@ -2,10 +2,13 @@
 
 use foldhash::HashMap;
 
+use super::earnings::{UNNAMED, check_size};
+use super::edges::Edges;
 use super::explicit::check_kind;
 use super::labels::Labels;
+use super::model::Model;
+use super::reading::Reading;
 use super::text::{Text, intact, quoted_word, word};
-use super::{Edges, Model, Reading, rewards};
 use crate::{Error, Fraction, Result, excerpt, limits};
 
 pub fn is_like(text: Text) -> bool {
@@ -67,6 +70,8 @@ struct Header<'a> {
     /// The number of states, as written.
     count: Option<&'a str>,
     rewards: Vec<&'a str>,
+    /// The same, untrimmed. Storm ends each name with a space, so an unnamed reward is a space alone.
+    reward_line: &'a str,
     placeholders: HashMap<&'a str, &'a str>,
 }
 
@@ -89,7 +94,11 @@ impl<'a> Header<'a> {
                     let error = text.error(line, format!("the model is parametric, in `{}`", excerpt(line)));
                     return Err(error.help("give the parameters values, and export it again"));
                 }
-                "@reward_models" => header.rewards.extend(line.split_ascii_whitespace()),
+                "@reward_models" => {
+                    header.rewards.extend(line.split_ascii_whitespace());
+                    let start = text.0[..text.place(line) as usize].trim_end_matches(' ').len();
+                    header.reward_line = text.0[start..].lines().next().unwrap_or(line);
+                }
                 "@nr_states" => header.count = Some(line),
                 "@placeholders" => {
                     let (name, value) = line.split_once(':').ok_or_else(|| text.expected("`$name : value`", line))?;
@@ -99,6 +108,19 @@ impl<'a> Header<'a> {
             }
         }
         Err(text.expected("`@model`", &text.0[text.0.len()..]))
+    }
+
+    /// The rewards' names with one for each that has none, if there are then `count` of them.
+    fn with_unnamed(&self, count: usize) -> Option<Vec<String>> {
+        let names = if self.rewards.is_empty() { vec![""; count] } else { self.reward_line.split(' ').collect() };
+        let names = names.get(..count).filter(|_| names[count..].iter().all(|name| name.is_empty()))?;
+        let is_alone = count == self.rewards.len() + 1 && !self.rewards.contains(&UNNAMED);
+        let name = |(index, &name): (usize, &&str)| match name {
+            "" if is_alone => UNNAMED.into(),
+            "" => format!("{UNNAMED}{}", index + 1),
+            _ => name.into(),
+        };
+        Some(names.iter().enumerate().map(name).collect())
     }
 
     /// The number that a placeholder stands for, or else `value` itself.
@@ -149,15 +171,18 @@ impl<'a> Body<'a> {
         let (text, Some(open)) = (self.text, rest.strip_prefix('[')) else { return Ok(()) };
         let (list, tail) = open.split_once(']').ok_or_else(|| text.expected("`]`", &open[open.len()..]))?;
         *rest = tail.trim_ascii_start();
-        // Storm lists a reward without a name as a lone space.
-        if self.rewards.is_empty() {
-            self.rewards.push((rewards::UNNAMED.into(), Vec::new()));
+        let given = list.split(',').count();
+        if given > self.rewards.len()
+            && self.rewards.iter().all(|(_, reward)| reward.is_empty())
+            && let Some(names) = self.header.with_unnamed(given)
+        {
+            self.rewards = names.into_iter().map(|name| (name, Vec::new())).collect();
         }
-        let (given, declared) = (list.split(',').count(), self.rewards.len());
+        let declared = self.rewards.len();
         if given != declared {
             return Err(text.error(list, format!("`@reward_models` names {declared}, but here are {given} rewards")));
         }
-        text.at(list, rewards::check_size(declared, self.states))?;
+        text.at(list, check_size(declared, self.states))?;
         for (value, (_, reward)) in list.split(',').zip(&mut self.rewards) {
             let value = text.fraction(self.header.resolve(value.trim_ascii()))?;
             text.at(list, value.charge(1, &mut self.spent))?;

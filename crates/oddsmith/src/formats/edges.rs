@@ -1,15 +1,14 @@
 //! Transitions in any order, on their way to a model.
 
-use std::borrow::Cow;
-
-use foldhash::HashMap;
-use unicode_normalization::UnicodeNormalization;
-
+use super::earnings::check_size;
+use super::model::{Model, Names};
 use super::numbering::Numbering;
+use super::reading::Reading;
 use super::rows::Rows;
+use super::spelling::misspelt;
+use super::sums::{Written, decimal};
 use super::text::Place;
 use super::value::Value;
-use super::{Model, Names, Reading};
 use crate::{Error, Fraction, Result, excerpt, limits};
 
 /// Collects transitions in any order, and checks them as the readers of files do.
@@ -33,6 +32,8 @@ pub struct Edges {
     /// At least this many states, whether or not a transition mentions them.
     states: usize,
     rows: Rows,
+    /// The states that are known to have a row, though it may hold no transition.
+    with_row: Vec<bool>,
     /// By name and state: the sum of reward times chance, as the chances were written.
     rewards: Vec<(String, Vec<Fraction>)>,
     reward_bytes: u64,
@@ -46,6 +47,22 @@ impl Edges {
         Self::default()
     }
 
+    /// Like [`Edges::new`], for a list that a person wrote, whose rows may all sum to 100.
+    pub fn list() -> Self {
+        Self::written(Written::List)
+    }
+
+    /// Like [`Edges::list`], for a matrix, whose zeros may be small chances that were rounded.
+    pub fn matrix() -> Self {
+        Self::written(Written::Matrix)
+    }
+
+    fn written(written: Written) -> Self {
+        let mut edges = Self::default();
+        edges.rows.written = written;
+        edges
+    }
+
     /// The state called `name`, which is new if the name is. States count from 0.
     #[inline]
     pub fn state(&mut self, name: &str) -> usize {
@@ -55,13 +72,31 @@ impl Edges {
     /// Adds a transition between two results of [`Edges::state`], or between plain numbers if no
     /// state has a name. A chance of zero is no transition.
     pub fn add(&mut self, from: usize, to: usize, chance: Fraction) {
+        self.add_value(from, to, Value::Other(chance.into()));
+    }
+
+    fn add_value(&mut self, from: usize, to: usize, chance: Value) {
         if self.refusal.is_none() {
-            self.refusal = self.push(from, to, Value::Other(chance.into()), 0).err();
+            self.refusal = self.push(from, to, chance, 0).err();
         }
     }
 
-    /// The model. A row that sums to within 1e-5 of 1 is rescaled, with a note, and an empty one
-    /// absorbs. Other sums, negative chances and repeats are refused, unless `reading` settles them.
+    /// Like [`Edges::add`], for a chance in writing. Its decimals tell how far it may have been rounded.
+    pub fn add_written(&mut self, from: usize, to: usize, chance: &str) -> Result<()> {
+        self.add_value(from, to, Value::parse(chance)?);
+        Ok(())
+    }
+
+    /// Says that `state` has a row, even if that is empty, so that it is not taken for a misspelling.
+    pub fn add_row(&mut self, state: usize) {
+        if (state as u64) < limits::STATES {
+            self.with_row.resize(self.with_row.len().max(state + 1), false);
+            self.with_row[state] = true;
+        }
+    }
+
+    /// The model. A rounded row is rescaled, with a note, and an empty one absorbs. Other sums,
+    /// negative chances, repeats and misspelt states are refused, unless `reading` settles them.
     pub fn finish(self, reading: &Reading) -> Result<Model> {
         self.finish_at(reading, |error, _| error)
     }
@@ -87,7 +122,11 @@ impl Edges {
             limits::check((from.max(to) as u64).saturating_add(1), limits::STATES, "states")?;
             self.states = from.max(to) + 1;
         }
+        if chance.is_zero() {
+            self.add_row(from);
+        }
         match chance {
+            Value::Other(chance) if chance.is_negative_noise() => Ok(()),
             Value::Other(chance) if chance.is_negative() => Err(self.negative(from, to, &chance)),
             _ => self.rows.push(from, to, chance, place),
         }
@@ -98,7 +137,7 @@ impl Edges {
             Some(name) => excerpt(name),
             None => (self.first + state).to_string(),
         });
-        let chance = super::rows::decimal(chance);
+        let chance = decimal(chance);
         let error = Error::input(format!("the probability from `{source}` to `{target}` is negative: {chance}"));
         if from == to { error.help("if these are rates, it is a CTMC, and only DTMCs are read") } else { error }
     }
@@ -110,7 +149,7 @@ impl Edges {
 
     /// Credits `state` with a transition's reward times its chance.
     pub(super) fn earn(&mut self, reward: usize, state: usize, share: &Fraction) -> Result<()> {
-        super::rewards::check_size(self.rewards.len(), self.states)?;
+        check_size(self.rewards.len(), self.states)?;
         share.charge(1, &mut self.reward_bytes)?;
         let earned = &mut self.rewards[reward].1;
         if state >= earned.len() {
@@ -122,7 +161,7 @@ impl Edges {
 
     /// Like [`Edges::finish`], with `locate` to turn a transition's place into an error's.
     pub(super) fn finish_at(self, reading: &Reading, locate: impl Fn(Error, Place) -> Error) -> Result<Model> {
-        let Self { numbering, first, states, rows, mut rewards, refusal, .. } = self;
+        let Self { numbering, first, states, mut rows, with_row, mut rewards, refusal, .. } = self;
         refusal.map_or(Ok(()), Err)?;
         let listed = { numbering }.names;
         let (states, names) = match listed.len() {
@@ -130,38 +169,29 @@ impl Edges {
             named if named >= states => (named, Names::Listed(listed)),
             named => return Err(Error::input(format!("state {} is not among the {named} with names", states - 1))),
         };
-        super::rewards::check_size(rewards.len(), states)?;
+        check_size(rewards.len(), states)?;
         rewards.iter_mut().for_each(|(_, earned)| earned.resize(states, Fraction::ZERO));
         let rescale = |state: usize, sum: &dyn Fn() -> Fraction| {
             rewards.iter_mut().for_each(|(_, earned)| earned[state] = &earned[state] / &sum());
         };
-        let (chain, note) = rows.into_chain(states, &names, reading, locate, rescale)?;
-        let mut model = Model { rewards, notes: Vec::from_iter(note), ..Model::new(chain, names) };
-        model.notes.extend(look_alikes(&model));
-        Ok(model)
+        let (chain, note) = rows.chain(states, &names, reading, &locate, rescale)?;
+        let has_row = |state: usize| !chain.successors(state).is_empty() || with_row.get(state) == Some(&true);
+        let rowless: Vec<_> = (0..states).filter(|&state| !has_row(state)).collect();
+        if let Names::Listed(names) = &names
+            && let Some((slip, meant)) = misspelt(names, &rowless)
+        {
+            let error = misspelling(&names[slip], &names[meant]);
+            return Err(rows.place_of(slip).into_iter().fold(error, locate));
+        }
+        Ok(Model { rewards, rowless, notes: Vec::from_iter(note), ..Model::new(chain, names) })
     }
 }
 
-/// A slip in a name makes a new state, which has no row and so absorbs. This notes the likely ones.
-fn look_alikes(model: &Model) -> Option<String> {
-    fn folded(name: &str) -> Cow<'_, str> {
-        let name = name.strip_suffix(".0").unwrap_or(name).trim_end_matches('.');
-        let is_folded = name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
-        if is_folded { name.into() } else { name.nfkc().flat_map(char::to_lowercase).collect() }
-    }
-    let Names::Listed(names) = &model.names else { return None };
-    let with_row = |wanted: bool| {
-        names.iter().enumerate().filter(move |&(state, _)| model.chain.successors(state).is_empty() != wanted)
-    };
-    let rowless: HashMap<_, _> = with_row(false).map(|(_, name)| (folded(name), name)).collect();
-    // Among few states, a name that is one letter off counts too. Numbered names differ by design.
-    let letters = |name: &str| excerpt(name).replace(|c: char| !c.is_alphabetic(), "");
-    let is_one_off =
-        |slip: &str, name: &str| letters(slip).len() > 3 && strsim::osa_distance(&letters(slip), &letters(name)) == 1;
-    let few = Vec::from_iter(with_row(false).filter(|_| names.len() <= 300 && rowless.len() <= 20));
-    let one_off = |name: &str| few.iter().map(|&(_, slip)| slip).find(|slip| is_one_off(slip, name));
-    let (slip, name) = with_row(true)
-        .take_while(|_| !rowless.is_empty())
-        .find_map(|(_, name)| Some((rowless.get(&folded(name)).copied().or_else(|| one_off(name))?, name)))?;
-    Some(format!("`{}` is another state than `{}`: it has no row, so it absorbs", excerpt(slip), excerpt(name)))
+fn misspelling(slip: &str, meant: &str) -> Error {
+    // Escapes show what is invisible, but would only clutter a quote.
+    let shown = |name| excerpt(&str::escape_debug(name).to_string().replace("\\'", "'").replace("\\\"", "\""));
+    let [slip, meant] = [slip, meant].map(shown);
+    Error::input(format!("`{slip}` has no row, and looks like a misspelling of `{meant}`")).help(format!(
+        "spell both alike; or, if `{slip}` is a state of its own, give it a row that leads to itself with probability 1"
+    ))
 }

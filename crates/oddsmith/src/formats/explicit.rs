@@ -1,8 +1,14 @@
-//! PRISM's and Storm's explicit `.tra` files, and the files that lie beside them.
+//! PRISM's and Storm's explicit `.tra` files, the files that lie beside them, and PRISM's `.pexp`,
+//! which is all of them in one.
 
+use super::bytes::{self, stem_and_extension};
+use super::earnings::{self, UNNAMED};
+use super::edges::Edges;
+use super::model::Model;
+use super::reading::Reading;
 use super::text::{Text, word};
 use super::value::integer;
-use super::{Beside, Edges, Model, Reading, bytes, labels, rewards, stem_and_extension};
+use super::{labels, rewards};
 use crate::{Error, Result, excerpt, limits};
 
 /// The models that these tools write, of which only the first is a Markov chain in discrete time.
@@ -34,37 +40,99 @@ pub fn check_kind(kind: &str) -> Result<()> {
         .help("only discrete-time Markov chains are read: no choices, rates, intervals or parameters"))
 }
 
-/// Each kind of file that is read with the `.tra` file `name`, and the paths where it is looked for.
-pub fn side_files(name: &str) -> [(&'static str, [String; 2]); 6] {
-    let stem = stem_and_extension(name).0;
-    ["lab", "sta", "srew", "trew", "state.rew", "trans.rew"]
-        .map(|kind| (kind, [format!("{stem}.{kind}"), format!("{stem}.{kind}.gz")]))
+/// A file that is read with a `.tra` file.
+#[derive(Debug)]
+pub struct SideFile<T> {
+    /// Where it is.
+    pub path: String,
+    kind: &'static str,
+    /// PRISM numbers the files of rewards from 1, if there are several.
+    number: Option<usize>,
+    content: T,
 }
 
-pub fn read(name: &str, text: Text, reading: &Reading, beside: Beside) -> Result<Model> {
-    let mut model = transitions(text, reading)?;
-    if name == "-" {
-        return Ok(model);
+/// The files that are read with the `.tra` file `name`. `fetch` gives `None` for a path that does not exist.
+pub fn side_files<T>(name: &str, fetch: impl Fn(&str) -> Result<Option<T>>) -> Result<Vec<SideFile<T>>> {
+    let stem = stem_and_extension(name).0;
+    let find = |kinds: &[&'static str], number: Option<usize>| -> Result<Vec<_>> {
+        let stem = number.map_or(stem.into(), |number| format!("{stem}{number}"));
+        let file = |&kind| {
+            [format!("{stem}.{kind}"), format!("{stem}.{kind}.gz")].into_iter().find_map(|path| {
+                Some(fetch(&path).transpose()?.map(|content| SideFile { path, kind, number, content }))
+            })
+        };
+        kinds.iter().filter_map(file).collect()
+    };
+    let mut files = find(&["lab", "sta", "state.rew", "trans.rew", "srew", "trew"], None)?;
+    if files.iter().any(|file| matches!(file.kind, "srew" | "trew")) {
+        return Ok(files);
     }
-    for (extension, paths) in side_files(name) {
-        let found = paths.iter().find_map(|path| Some((path, beside(path).transpose()?)));
-        if let Some((path, content)) = found {
-            bytes::with_text(path, &content?, |text| attach(&mut model, extension, path, text))?;
+    for number in 1.. {
+        let rewards = find(&["srew", "trew"], Some(number))?;
+        // `run1.srew` is no part of `run.tra` if there is a `run1.tra`.
+        if rewards.is_empty() || !find(&["tra"], Some(number))?.is_empty() {
+            break;
         }
+        files.extend(rewards);
+    }
+    Ok(files)
+}
+
+pub fn read(
+    name: &str,
+    text: Text,
+    reading: &Reading,
+    beside: &dyn Fn(&str) -> Result<Option<Vec<u8>>>,
+) -> Result<Model> {
+    let sections = sections(text);
+    let mut model = transitions(Text(&text.0[..sections.first().map_or(text.0.len(), |first| first.0)]), reading)?;
+    if sections.is_empty() && name != "-" {
+        for SideFile { path, kind, number, content } in side_files(name, beside)? {
+            bytes::with_text(&path, &content, |text| attach(&mut model, kind, number, text))?;
+        }
+    }
+    let is_numbered = sections.iter().filter(|section| section.1 == "srew").count() > 1;
+    let mut structures = 0;
+    for (index, &(start, kind)) in sections.iter().enumerate() {
+        let section = &text.0[start..sections.get(index + 1).map_or(text.0.len(), |next| next.0)];
+        structures += usize::from(kind == "srew");
+        let mut attach = |text: &str| attach(&mut model, kind, is_numbered.then_some(structures), Text(text));
+        // Blank lines in place of the text above give an error its line in the whole file.
+        attach(section).or_else(|_| attach(&("\n".repeat(text.0[..start].lines().count()) + section)))?;
     }
     Ok(model)
 }
 
-fn attach(model: &mut Model, extension: &str, path: &str, text: Text) -> Result<()> {
-    match extension {
-        "lab" => model.labels = labels::read_labels(text, model.chain.states())?,
-        "sta" => model.name_numbered_states(labels::read_names(text, model.chain.states())?),
+/// Where each part of a `.pexp` file after its transitions starts, and the kind of side file that it is like.
+fn sections(text: Text) -> Vec<(usize, &'static str)> {
+    let section = |start: usize| {
+        let mut lines = text.0[start..].lines().map(str::trim_end);
+        let kind = match (lines.next()?, lines.next()) {
+            ("# States", _) => "sta",
+            ("# Labels", _) => "lab",
+            (_, Some("# State rewards")) => "srew",
+            (_, Some("# Transition rewards")) => "trew",
+            _ => return None,
+        };
+        Some((start, kind))
+    };
+    memchr::memmem::find_iter(text.0.as_bytes(), "\n# ").filter_map(|end| section(end + 1)).collect()
+}
+
+fn attach(model: &mut Model, kind: &str, number: Option<usize>, text: Text) -> Result<()> {
+    let states = model.chain.states();
+    match kind {
+        "lab" => model.labels = labels::read_labels(text, states)?,
+        "sta" => model.name_numbered_states(labels::read_names(text, states)?),
         _ => {
+            let unnamed = || number.map_or(UNNAMED.into(), |number| format!("{UNNAMED}{number}"));
+            let name = rewards::name(text).map_or_else(unnamed, String::from);
+            earnings::check_size(model.rewards.len(), states)?;
+            let reward = rewards::read(model, &format!(".{kind}"), text)?;
             // One reward may have a part on states and a part on transitions.
-            let (name, reward) = (rewards::name(text), rewards::read(model, path, text)?);
-            match model.rewards.iter_mut().find(|(known, _)| known == name) {
+            match model.rewards.iter_mut().find(|(known, _)| *known == name) {
                 Some((_, sums)) => sums.iter_mut().zip(&reward).for_each(|(sum, part)| *sum = &*sum + part),
-                None => model.rewards.push((name.into(), reward)),
+                None => model.rewards.push((name, reward)),
             }
         }
     }

@@ -1,20 +1,35 @@
-//! Writes a model for other tools, with every chance as an exact fraction.
+//! Writes a model for other tools.
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use foldhash::HashSet;
 
-use super::labels::NAMES_HEADER;
-use super::{Model, Names, rewards, spreadsheet_text};
+use super::earnings::UNNAMED;
+use super::labels::{NAME_MARK, NAMES_HEADER};
+use super::model::{Model, Names};
+use super::spelling::composed;
+use super::table::spreadsheet_text;
+use crate::{Fraction, Rounding};
+
+/// Significant digits that tell any two doubles apart.
+const DOUBLE_DIGITS: u32 = 17;
+/// The words that PRISM reserves, which it does not take as the name of a label or a reward.
+const PRISM_KEYWORDS: &str = "A C E F G I P R S U W X Pmax Pmin Rmax Rmin bool clock const ctmc double dtmc endinit \
+    endinvariant endmodule endobservables endrewards endsystem false filter formula func global int invariant label \
+    max mdp min module nondeterministic observable observables of pomdp popta prob probabilistic pta rate rewards \
+    stochastic system true";
 
 /// A format to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Export {
     /// An edge list with rewards, starting at the first start. It has no place for labels.
     Csv,
-    /// PRISM's explicit files: transitions, labels, names and the first reward.
+    /// PRISM's explicit files: transitions, labels, names and the first reward. Numbers are decimals of
+    /// up to 17 digits, since PRISM reads no fractions by default.
     Prism,
+    /// The same with fractions, for `prism -exact`.
+    ExactPrism,
     /// Storm's DRN, which holds everything.
     Drn,
     /// A Graphviz drawing.
@@ -26,7 +41,7 @@ pub enum Export {
 /// Control characters in names become spaces, and names that would be empty or equal get their
 /// state's number added, so that no two states merge when read again.
 pub fn export(model: &Model, format: Export) -> Vec<(&'static str, String)> {
-    let writer = Writer::new(model);
+    let writer = Writer::new(model, format);
     let file = |extension, write: fn(&Writer, &mut String) -> fmt::Result| {
         let mut text = String::new();
         write(&writer, &mut text).expect("writing to a string cannot fail");
@@ -36,7 +51,7 @@ pub fn export(model: &Model, format: Export) -> Vec<(&'static str, String)> {
         Export::Csv => vec![file("csv", |writer, out| writer.csv(out))],
         Export::Drn => vec![file("drn", |writer, out| writer.drn(out))],
         Export::Dot => vec![file("dot", |writer, out| writer.dot(out))],
-        Export::Prism => {
+        Export::Prism | Export::ExactPrism => {
             let mut files =
                 vec![file("tra", |writer, out| writer.tra(out)), file("lab", |writer, out| writer.lab(out))];
             files.extend(writer.has_names.then(|| file("sta", |writer, out| writer.sta(out))));
@@ -48,6 +63,7 @@ pub fn export(model: &Model, format: Export) -> Vec<(&'static str, String)> {
 
 struct Writer<'a> {
     model: &'a Model,
+    format: Export,
     states: usize,
     starts: Vec<usize>,
     names: Vec<String>,
@@ -66,7 +82,7 @@ fn distinct<'a>(names: impl Iterator<Item = Cow<'a, str>>) -> Vec<String> {
     let mut seen = HashSet::default();
     let tidy = |(index, name): (usize, Cow<str>)| {
         let mut name =
-            name.replace(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER, " ").trim().to_owned();
+            composed(&name).replace(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER, " ").trim().to_owned();
         while name.is_empty() || !seen.insert(name.clone()) {
             name += &format!("_{index}");
         }
@@ -79,8 +95,30 @@ fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
+/// The nearest to `name` that PRISM takes as an identifier.
+fn identifier(name: &str) -> String {
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let is_taken = PRISM_KEYWORDS.split(' ').any(|keyword| keyword == name);
+    if is_taken || name.starts_with(|c: char| c.is_ascii_digit()) { format!("_{name}") } else { name }
+}
+
+/// Whether `text` is an integer as PRISM would write it.
+fn is_integer(text: &str) -> bool {
+    text.parse::<i32>().is_ok_and(|integer| integer.to_string() == text)
+}
+
+/// For a name like `(7,true)`, which of its values are integers and not truth values.
+fn variables(name: &str) -> Option<Vec<bool>> {
+    let values = name.strip_prefix('(')?.strip_suffix(')')?.split(',');
+    values.map(|value| (is_integer(value) || matches!(value, "true" | "false")).then(|| is_integer(value))).collect()
+}
+
 impl<'a> Writer<'a> {
-    fn new(model: &'a Model) -> Self {
+    fn new(model: &'a Model, format: Export) -> Self {
+        let is_prism = matches!(format, Export::Prism | Export::ExactPrism);
+        // Storm has no escape for a quote in a label.
+        let label_name = |name: &str| if is_prism { identifier(name) } else { name.replace('"', "'") };
+        let reward_name = |name: &str| if is_prism { identifier(name) } else { name.replace(|c| !is_word(c), "_") };
         let (states, starts) = (model.chain.states(), model.starts());
         let others = model.labels.iter().filter(|(label, _)| label != "init").map(|(label, set)| (label.as_str(), set));
         let labels: Vec<_> = [("init", &starts)].into_iter().chain(others).collect();
@@ -90,13 +128,13 @@ impl<'a> Writer<'a> {
         marks.sort_unstable();
         Self {
             model,
+            format,
             states,
             names: distinct((0..states).map(|state| model.name(state))),
             has_names: !matches!(model.names, Names::Numbered(0)),
-            // Neither tool has an escape for a quote in a label.
-            labels: distinct(labels.iter().map(|(label, _)| label.replace('"', "'").into())),
+            labels: distinct(labels.iter().map(|(label, _)| label_name(label).into())),
             marks,
-            rewards: distinct(model.rewards.iter().map(|(name, _)| name.replace(|c| !is_word(c), "_").into())),
+            rewards: distinct(model.rewards.iter().map(|(name, _)| reward_name(name).into())),
             starts,
         }
     }
@@ -110,6 +148,13 @@ impl<'a> Writer<'a> {
         self.model.rewards.iter().map(move |(_, reward)| reward[state].to_string())
     }
 
+    fn prism_number(&self, number: &Fraction) -> String {
+        match self.format {
+            Export::Prism => number.to_digits(DOUBLE_DIGITS, Rounding::Nearest).to_string(),
+            _ => number.to_string(),
+        }
+    }
+
     fn csv(&self, out: &mut String) -> fmt::Result {
         // Any delimiter is quoted, so that a reader cannot take it for the file's.
         let cell = |text: &str| match spreadsheet_text(text) {
@@ -117,7 +162,7 @@ impl<'a> Writer<'a> {
             text => text.into_owned(),
         };
         let heading =
-            |name: &String| if name == rewards::UNNAMED { format!(",{name}") } else { format!(",reward:{name}") };
+            |name: &String| if name == UNNAMED { format!(",{name}") } else { format!(",reward:{name}") };
         writeln!(out, "from,to,probability{}", self.rewards.iter().map(heading).collect::<String>())?;
         let names: Vec<_> = self.names.iter().map(|name| cell(name)).collect();
         let start = self.starts[0];
@@ -134,7 +179,7 @@ impl<'a> Writer<'a> {
         let (mut body, mut count) = (String::new(), 0);
         for from in 0..self.states {
             for (to, chance) in self.model.row(from) {
-                writeln!(body, "{from} {to} {chance}")?;
+                writeln!(body, "{from} {to} {}", self.prism_number(&chance))?;
                 count += 1;
             }
         }
@@ -151,15 +196,27 @@ impl<'a> Writer<'a> {
     }
 
     fn sta(&self, out: &mut String) -> fmt::Result {
-        writeln!(out, "# States\n{NAMES_HEADER}")?;
-        self.names.iter().enumerate().try_for_each(|(state, name)| writeln!(out, "{state}:({name})"))
+        writeln!(out, "# States")?;
+        let mut names = self.names.iter().enumerate();
+        let first = variables(&self.names[0]);
+        if self.names.iter().all(|name| is_integer(name)) {
+            writeln!(out, "{NAMES_HEADER}")?;
+            names.try_for_each(|(state, name)| writeln!(out, "{state}:({name})"))
+        } else if let Some(kinds) = first.as_ref().filter(|_| self.names.iter().all(|name| variables(name) == first)) {
+            writeln!(out, "({})", Vec::from_iter((1..=kinds.len()).map(|index| format!("x{index}"))).join(","))?;
+            names.try_for_each(|(state, name)| writeln!(out, "{state}:{name}"))
+        } else {
+            names.try_for_each(|(state, name)| writeln!(out, "# {state}{NAME_MARK}{name}"))?;
+            writeln!(out, "(x)")?;
+            (0..self.states).try_for_each(|state| writeln!(out, "{state}:({state})"))
+        }
     }
 
     fn srew(&self, out: &mut String) -> fmt::Result {
         let earners = || self.model.rewards[0].1.iter().enumerate().filter(|(_, reward)| !reward.is_zero());
         writeln!(out, "# Reward structure \"{}\"\n# State rewards", self.rewards[0])?;
         writeln!(out, "{} {}", self.states, earners().count())?;
-        earners().try_for_each(|(state, reward)| writeln!(out, "{state} {reward}"))
+        earners().try_for_each(|(state, reward)| writeln!(out, "{state} {}", self.prism_number(reward)))
     }
 
     fn drn(&self, out: &mut String) -> fmt::Result {

@@ -1,4 +1,4 @@
-//! PyDTMC's JSON: a list of `{"state_from", "state_to", "probability"}`.
+//! JSON: PyDTMC's list of `{"state_from", "state_to", "probability"}`, or the rows of a table.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -6,22 +6,46 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use serde_json::value::RawValue;
 
-use super::table::Role;
+use super::edges::Edges;
+use super::model::Model;
+use super::reading::{Layout, Reading};
+use super::table::{Cells, Role};
 use super::text::{Text, state_name};
 use super::value::Value;
-use super::{Edges, Model, Reading};
 use crate::{Error, Result};
 
-const SHAPE: &str = r#"write a list like [{"state_from": "a", "state_to": "b", "probability": 0.5}]"#;
+const SHAPE: &str = r#"write rows like [[0.5, 0.5], [0, 1]], or a list like [{"from": "a", "to": "b", "p": 0.5}]"#;
+
+/// The first character inside the outer list.
+fn opening(text: Text) -> Option<char> {
+    text.0.trim_start().strip_prefix('[')?.trim_start().chars().next()
+}
 
 pub fn is_like(text: Text) -> bool {
-    text.0.trim_start().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
+    matches!(opening(text), Some('{' | '['))
+}
+
+pub fn has_rows(text: Text) -> bool {
+    opening(text) == Some('[')
+}
+
+/// Reads a list of lists as any other table. A square of plain numbers is a matrix.
+pub fn read_rows(name: &str, text: Text, reading: &Reading) -> Result<Model> {
+    let rows: Vec<Vec<&RawValue>> = serde_json::from_str(text.0).map_err(|cause| malformed(text, text.0, &cause))?;
+    let mut cells = Cells::default();
+    for row in &rows {
+        let row: Vec<_> = row.iter().map(|cell| scalar(text, cell.get())).collect::<Result<_>>()?;
+        cells.add_row(row)?;
+    }
+    let is_square = rows.iter().all(|row| row.len() == rows.len() && !row.iter().any(|raw| raw.get().starts_with('"')));
+    let layout = reading.layout.or(is_square.then_some(Layout::Matrix));
+    cells.read(&Reading { layout, ..reading.clone() }).map_err(|error| error.in_file(format!("the rows of {name}")))
 }
 
 pub fn read(text: Text, reading: &Reading) -> Result<Model> {
     // Raw values keep the digits of a number, and their place in the text.
     let items: Vec<&RawValue> = serde_json::from_str(text.0).map_err(|cause| malformed(text, text.0, &cause))?;
-    let (mut edges, mut roles) = (Edges::new(), HashMap::default());
+    let (mut edges, mut roles) = (Edges::list(), HashMap::default());
     for item in items.iter().map(|item| item.get()) {
         let fields: BTreeMap<String, &RawValue> =
             serde_json::from_str(item).map_err(|cause| malformed(text, item, &cause))?;
@@ -61,7 +85,7 @@ fn malformed(text: Text, part: &str, cause: &serde_json::Error) -> Error {
     let offset = text.place(part) as usize + above + cause.column().saturating_sub(1);
     let (message, help) = match cause {
         _ if cause.is_eof() => ("the JSON ends early", "is the file cut off?"),
-        _ if cause.is_data() => ("the JSON is not a list of transitions", SHAPE),
+        _ if cause.is_data() => ("the JSON is not a list of rows or of transitions", SHAPE),
         _ => ("the JSON is malformed", SHAPE),
     };
     Error::input(message).help(help).at(text.0, offset..offset + 1)

@@ -9,6 +9,8 @@ use crate::{Result, excerpt};
 
 /// The header of a `.sta` file whose states have one name each, and not values of variables.
 pub const NAMES_HEADER: &str = "(name)";
+/// PRISM's variables cannot hold words, so a `.sta` file has those in comments: `# 0 is called start`.
+pub const NAME_MARK: &str = " is called ";
 
 /// Labels in the order that they are declared, with their states.
 #[derive(Default)]
@@ -68,6 +70,7 @@ pub fn read_labels(text: Text, states: usize) -> Result<Vec<(String, Vec<usize>)
 pub fn read_names(text: Text, states: usize) -> Result<Vec<String>> {
     let mut lines = text.lines_without('#');
     let is_plain = lines.next() == Some(NAMES_HEADER);
+    let mut comments = text.heading().filter_map(|comment| comment.split_once(NAME_MARK)).peekable();
     let mut names = Vec::new();
     for line in lines {
         let (number, name) = line.split_once(':').ok_or_else(|| text.expected("a state like 0:(1,2)", line))?;
@@ -76,7 +79,9 @@ pub fn read_names(text: Text, states: usize) -> Result<Vec<String>> {
         }
         let inside = name.trim().strip_prefix('(').and_then(|open| open.strip_suffix(')'));
         let inside = inside.ok_or_else(|| text.expected("a name in parentheses", name))?;
-        names.push(text.at(name, intact(if is_plain { inside } else { name.trim() }))?.to_owned());
+        let value = if is_plain { inside } else { name.trim() };
+        let name = comments.next_if(|comment| comment.0 == number).map_or(value, |comment| comment.1);
+        names.push(text.at(name, intact(name))?.to_owned());
     }
     if names.len() < states {
         return Err(text.expected(&format!("the name of state {}", names.len()), &text.0[text.0.len()..]));

@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
+use super::model::{Model, Names};
+use super::spelling::composed;
 use super::value::integer;
-use super::{Model, Names};
 use crate::{Error, Fraction, Result, excerpt};
 
 impl Model {
@@ -93,7 +94,7 @@ impl<'a> Directory<'a> {
 
     /// The state called just `name`.
     pub fn state(&self, name: &str) -> Result<Option<usize>> {
-        match self.states.get(name) {
+        match self.states.get(name).or_else(|| self.states.get(&*composed(name))) {
             Some(None) => Err(Error::input(format!("several states are called `{}`", excerpt(name)))),
             Some(&state) => Ok(state),
             None => {

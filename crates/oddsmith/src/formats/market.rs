@@ -1,7 +1,9 @@
 //! Matrix Market, sparse (`coordinate`) or dense (`array`). States count from 1.
 
+use super::edges::Edges;
+use super::model::Model;
+use super::reading::Reading;
 use super::text::{Text, word};
-use super::{Edges, Model, Reading};
 use crate::{Error, Result, limits};
 
 const BANNER: &str = "%%MatrixMarket";

@@ -15,6 +15,7 @@
 
 mod bytes;
 mod drn;
+mod earnings;
 mod edges;
 mod explicit;
 mod export;
@@ -24,47 +25,27 @@ mod lookup;
 mod market;
 mod model;
 mod numbering;
+mod reading;
 mod rewards;
 mod rows;
+mod spelling;
+mod sums;
 mod table;
 mod text;
 mod value;
 
 pub use bytes::decode;
 pub use edges::Edges;
-pub use explicit::side_files;
+pub use explicit::{SideFile, side_files};
 pub use export::{Export, export};
 pub use model::{Model, Names};
-pub use table::spreadsheet_text;
+pub use reading::{Layout, Reading};
+pub use table::{Cells, spreadsheet_text};
 
 use crate::{Error, Result};
+use bytes::stem_and_extension;
 use table::Table;
 use text::Text;
-
-/// How a table holds its chain.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
-    /// A row for each transition: from, to, probability.
-    Edges,
-    /// A row and a column for each state.
-    Matrix,
-}
-
-/// What settles an ambiguous file. By default such a file is refused, with the flag to use.
-#[derive(Clone, Debug, Default)]
-pub struct Reading {
-    /// The layout of a table that could be either (`--layout`).
-    pub layout: Option<Layout>,
-    /// A column holds a state's chances, and not a row (`--by-column`).
-    pub by_column: bool,
-    /// The chances of a transition that is given twice add up (`--sum-repeats`).
-    pub sum_repeats: bool,
-    /// The sheet of a workbook that has several (`--sheet`).
-    pub sheet: Option<String>,
-}
-
-/// Fetches the bytes of the file at a path, if there is one.
-type Beside<'a> = &'a dyn Fn(&str) -> Result<Option<Vec<u8>>>;
 
 /// Reads a chain in any known format, gzipped or not.
 ///
@@ -77,6 +58,9 @@ pub fn read(
     reading: &Reading,
     beside: &dyn Fn(&str) -> Result<Option<Vec<u8>>>,
 ) -> Result<Model> {
+    if stem_and_extension(name).1 == "umb" {
+        return Err(bytes::umb().in_file(name));
+    }
     let model = bytes::unpack(bytes).and_then(|bytes| {
         if table::is_workbook(&bytes) {
             return table::read_workbook(name, &bytes, reading);
@@ -88,6 +72,7 @@ pub fn read(
         let text = Text(&content);
         match Format::of(name, text) {
             Format::Table => Table::new(text)?.read(reading),
+            Format::Json if json::has_rows(text) => json::read_rows(name, text, reading),
             _ if reading.layout.is_some() => Err(Error::input("a layout was given, but this file is no table")),
             Format::Drn => drn::read(text, reading),
             Format::Explicit => explicit::read(name, text, reading, beside),
@@ -110,7 +95,7 @@ impl Format {
     fn of(name: &str, text: Text) -> Self {
         match stem_and_extension(name).1.as_str() {
             "drn" => Self::Drn,
-            "tra" => Self::Explicit,
+            "tra" | "pexp" => Self::Explicit,
             "json" => Self::Json,
             "mtx" => Self::Market,
             _ if drn::is_like(text) => Self::Drn,
@@ -120,14 +105,5 @@ impl Format {
             _ if explicit::is_like(text) => Self::Explicit,
             _ => Self::Table,
         }
-    }
-}
-
-/// Splits a path at its last dot before any `.gz`. The extension comes in lower case.
-fn stem_and_extension(path: &str) -> (&str, String) {
-    let path = path.strip_suffix(".gz").unwrap_or(path);
-    match path.rsplit_once('.') {
-        Some((stem, extension)) if !extension.contains(['/', '\\']) => (stem, extension.to_ascii_lowercase()),
-        _ => (path, String::new()),
     }
 }

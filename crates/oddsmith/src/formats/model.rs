@@ -35,6 +35,8 @@ pub struct Model {
     pub labels: Vec<(String, Vec<usize>)>,
     /// Named rewards: what a turn begun on each state earns on average.
     pub rewards: Vec<(String, Vec<Fraction>)>,
+    /// The states that had no row in their file, and so absorb, in ascending order.
+    pub rowless: Vec<usize>,
     /// What a reader should be told, such as that rounded rows were rescaled.
     pub notes: Vec<String>,
 }
@@ -42,7 +44,7 @@ pub struct Model {
 impl Model {
     /// A model with no labels, rewards or notes.
     pub fn new(chain: Chain, names: Names) -> Self {
-        Self { chain, names, answers_to_numbers: false, labels: Vec::new(), rewards: Vec::new(), notes: Vec::new() }
+        Self { chain, names, answers_to_numbers: false, labels: Vec::new(), rewards: Vec::new(), rowless: Vec::new(), notes: Vec::new() }
     }
 
     /// The name of a state.

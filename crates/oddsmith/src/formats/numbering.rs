@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::spelling::composed;
 use super::value::integer;
 use crate::limits;
 
@@ -62,6 +63,7 @@ impl Numbering {
     }
 
     pub fn state(&mut self, name: &str) -> usize {
+        let name = &*composed(name);
         let key = self.key(name);
         self.find(&key).unwrap_or_else(|| {
             let state = self.names.len();

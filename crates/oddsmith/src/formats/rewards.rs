@@ -1,21 +1,12 @@
 //! Files of rewards, on states or on transitions.
 
+use super::bytes::{self, stem_and_extension};
+use super::earnings::{Entry, Pays, per_turn};
 use super::lookup::Directory;
+use super::model::Model;
 use super::table::Table;
-use super::text::{Place, Text, word};
-use super::{Model, bytes, stem_and_extension};
-use crate::{Error, Fraction, Result, excerpt, limits};
-
-/// What a reward is called when its file gives no name.
-pub const UNNAMED: &str = "reward";
-
-/// A reward for a turn begun on `from`, or only for one that leads `to` a state.
-pub struct Entry {
-    pub from: usize,
-    pub to: Option<usize>,
-    pub reward: Fraction,
-    pub place: Place,
-}
+use super::text::{Text, word};
+use crate::{Error, Fraction, Result, limits};
 
 impl Model {
     /// Reads what a turn begun on each state earns on average.
@@ -27,25 +18,21 @@ impl Model {
     }
 }
 
-/// Every reward takes memory for every state, however little of it a file writes down.
-pub fn check_size(rewards: usize, states: usize) -> Result<()> {
-    limits::check(rewards as u64 * states as u64, 4 * limits::STATES, "rewards over all states")
-}
-
 /// The name in PRISM's comment, `# Reward structure "name"`.
-pub fn name(text: Text<'_>) -> &str {
+pub fn name(text: Text<'_>) -> Option<&str> {
     let quoted = text.heading().find_map(|comment| comment.strip_prefix("Reward structure")?.split('"').nth(1));
-    quoted.filter(|name| !name.is_empty()).unwrap_or(UNNAMED)
+    quoted.filter(|name| !name.is_empty())
 }
 
 pub fn read(model: &Model, path: &str, text: Text) -> Result<Vec<Fraction>> {
     let is_prism = text.heading().any(|comment| matches!(comment, "State rewards" | "Transition rewards"));
-    let entries = match stem_and_extension(path).1.as_str() {
-        extension if is_prism || matches!(extension, "srew" | "trew") => prism_entries(text, model.chain.states())?,
-        "rew" => entries(text, text.lines_without('#'), model.chain.states())?,
-        _ => Table::new(text)?.rewards(&Directory::new(model))?,
+    let states = model.chain.states();
+    let (entries, pays) = match stem_and_extension(path).1.as_str() {
+        extension if is_prism || matches!(extension, "srew" | "trew") => (prism_entries(text, states)?, Pays::OneAction),
+        "rew" => (entries(text, text.lines_without('#'), states)?, Pays::AllActions),
+        _ => (Table::new(text)?.rewards(&Directory::new(model))?, Pays::AllActions),
     };
-    per_turn(model, entries, text)
+    per_turn(model, entries, pays, text)
 }
 
 fn prism_entries(text: Text, states: usize) -> Result<Vec<Entry>> {
@@ -76,35 +63,4 @@ fn entries<'a>(text: Text, lines: impl Iterator<Item = &'a str>, states: usize) 
         text.end(rest).map(|()| Entry { from, to, reward, place })
     };
     lines.map(entry).collect()
-}
-
-fn per_turn(model: &Model, mut entries: Vec<Entry>, text: Text) -> Result<Vec<Fraction>> {
-    let refuse = |entry: &Entry, fault: &str| {
-        let name = |state| excerpt(&model.name(state));
-        let subject = match entry.to {
-            Some(to) => format!("from `{}` to `{}`", name(entry.from), name(to)),
-            None => format!("of `{}`", name(entry.from)),
-        };
-        text.locate(Error::input(format!("the reward {subject} {fault}")), entry.place)
-    };
-    entries.sort_by_key(|entry| (entry.from, entry.to));
-    if let Some(pair) = entries.windows(2).find(|pair| (pair[0].from, pair[0].to) == (pair[1].from, pair[1].to)) {
-        return Err(refuse(&pair[1], "is repeated"));
-    }
-    let mut rewards = vec![Fraction::ZERO; model.chain.states()];
-    for run in entries.chunk_by(|a, b| a.from == b.from) {
-        let (from, mut row) = (run[0].from, None);
-        for entry in run.iter().filter(|entry| !entry.reward.is_zero()) {
-            let chance = match entry.to {
-                None => &Fraction::ONE,
-                Some(to) => {
-                    let row = row.get_or_insert_with(|| model.row(from));
-                    let index = row.binary_search_by_key(&to, |&(to, _)| to);
-                    &row[index.map_err(|_| refuse(entry, "is for a transition that the chain does not have"))?].1
-                }
-            };
-            rewards[from] = &rewards[from] + &(chance * &entry.reward);
-        }
-    }
-    Ok(rewards)
 }

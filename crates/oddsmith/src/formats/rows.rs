@@ -1,15 +1,17 @@
 //! Sorts transitions into rows, and holds each row to a sum of 1.
 
+use std::cell::LazyCell;
+
 use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 
+use super::model::Names;
+use super::reading::Reading;
+use super::sums::{Sum, Unit, Written, decimal};
 use super::text::Place;
 use super::value::{Value, Words};
-use super::{Names, Reading};
-use crate::{Chain, ChainBuilder, Error, Fraction, Number, Result, excerpt, limits};
+use crate::{Chain, ChainBuilder, Error, Fraction, Result, excerpt, limits};
 
-/// A sum within one part in this many of 1 is an export's rounding.
-const ROUNDING: u64 = 100_000;
 /// Transitions fetched ahead of their rows' turn, so that their cache misses overlap.
 const FETCHED_EDGES: usize = 512;
 /// The longest row whose pairs are quicker to compare than it is to sort.
@@ -44,6 +46,7 @@ pub struct Rows {
     /// The chances that do not fit two words.
     long: Vec<Fraction>,
     long_bytes: u64,
+    pub written: Written,
 }
 
 impl Rows {
@@ -77,8 +80,8 @@ impl Rows {
     }
 
     /// The chain, and a note if rows were rescaled. `rescaled` is told each of those, with its sum.
-    pub fn into_chain(
-        mut self,
+    pub fn chain(
+        &mut self,
         states: usize,
         names: &Names,
         reading: &Reading,
@@ -94,6 +97,9 @@ impl Rows {
         let mut builder = ChainBuilder::new(states);
         let (mut fetched, mut offset, mut spent) = (Vec::new(), 0, 0);
         let (mut rounded, mut example) = (0, None);
+        let mut unit = None;
+        let places = LazyCell::new(|| self.edges.iter().map(|edge| edge.places).max().unwrap_or(0));
+        let columns = LazyCell::new(|| self.column_sums(states));
         for state in 0..states {
             let (start, end) = (state.checked_sub(1).map_or(0, |before| ends[before] as usize), ends[state] as usize);
             if end > offset + fetched.len() {
@@ -110,22 +116,33 @@ impl Rows {
                 Some((total, one)) => (total.into(), one.into()),
                 None => self.add_long(row, &mut builder, &mut spent).map_err(|error| locate(error, place))?,
             };
-            if total != one && !row.is_empty() {
-                let sum = || Fraction::new(total.clone(), one.clone());
-                let told = || format!("the {line} of `{}` sums to {}", name(state as u32), decimal(&sum()));
-                if !is_rounding(&total, &one) {
-                    let error = Error::input(format!("{}, not 1", told()));
-                    return Err(locate(error.help(self.mend(states, &sum(), reading)), place));
+            if !row.is_empty() {
+                let sum = Sum { total, one };
+                let unit = *unit.get_or_insert_with(|| Unit::of_first_row(&sum, self.written));
+                if !sum.is(Unit::One) {
+                    rescaled(state, &|| sum.value());
                 }
-                rescaled(state, &sum);
-                rounded += 1;
-                example.get_or_insert_with(told);
+                if !sum.is(unit) && !reading.normalize {
+                    let told = || format!("the {line} of `{}` sums to {}", name(state as u32), decimal(&sum.value()));
+                    let is_decimal = || row.iter().all(|edge| edge.denominator == 1);
+                    // A cell that shows zero may have been rounded down too.
+                    let cells = if self.written == Written::Matrix && sum.is_below(unit) { states } else { row.len() };
+                    // Columns that are exact where rows are only near belong to a transposed matrix.
+                    let is_rounded = sum.is_near(unit)
+                        || is_decimal() && sum.is_rounding(unit, cells, *places) && !unit.fits_closely(&columns);
+                    if !is_rounded {
+                        let error = Error::input(format!("{}, not {unit}", told()));
+                        return Err(locate(error.help(sum.mend(unit, &columns, reading)), place));
+                    }
+                    rounded += 1;
+                    example.get_or_insert_with(told);
+                }
             }
             builder.end_row()?;
         }
-        let note = example.map(|example| match rounded {
-            1 => format!("{example}, and was rescaled to 1"),
-            _ => format!("{rounded} rounded {line}s were rescaled to a sum of 1; {example}"),
+        let note = example.zip(unit).map(|(example, unit)| match rounded {
+            1 => format!("{example}, and was rescaled to {unit}"),
+            _ => format!("{rounded} rounded {line}s were rescaled to a sum of {unit}; {example}"),
         });
         Ok((builder.finish()?, note))
     }
@@ -153,19 +170,20 @@ impl Rows {
         Ok((total, one))
     }
 
-    /// The likeliest cure for a row whose `sum` is off. Doubles will do, since it is only advice.
-    fn mend(&self, states: usize, sum: &Fraction, reading: &Reading) -> &'static str {
+    /// Where the first transition to `state` is written.
+    pub fn place_of(&self, state: usize) -> Option<Place> {
+        self.edges.iter().find(|edge| edge.to as usize == state).map(|edge| edge.place)
+    }
+
+    fn column_sums(&self, states: usize) -> Vec<f64> {
         let mut columns = vec![0.0; states];
-        self.edges.iter().for_each(|edge| columns[edge.to as usize] += self.chance(edge).to_f64());
-        let is_near = |value: f64, aim: f64| (value / aim - 1.0).abs() <= 1.0 / ROUNDING as f64;
-        match (columns.iter().all(|&column| column == 0.0 || is_near(column, 1.0)), reading.by_column) {
-            (true, false) => "the columns sum to 1: if each column holds a state's chances, use --by-column",
-            (true, true) => "the rows sum to 1: leave out --by-column",
-            _ if is_near(sum.to_f64(), 100.0) => "write percentages with their sign, like 25%",
-            _ if is_near((sum.to_f64() - 1.0) / 1000.0 + 1.0, 1.0) => "give more digits, or fractions like 1/3",
-            _ if *sum < Fraction::ONE => "is a transition missing, or the file cut off?",
-            _ => "each state's probabilities must sum to 1; counts and the rates of a CTMC are not read",
+        for edge in &self.edges {
+            columns[edge.to as usize] += match edge.denominator {
+                0 => self.chance(edge).to_f64(),
+                denominator => edge.numerator as f64 / denominator as f64 / 10f64.powi(edge.places.into()),
+            };
         }
+        columns
     }
 }
 
@@ -204,13 +222,4 @@ fn add_words(row: &[Edge], builder: &mut ChainBuilder) -> Option<(u128, u128)> {
         }
     }
     Some((total, one))
-}
-
-fn is_rounding(total: &UBig, one: &UBig) -> bool {
-    (total.max(one) - total.min(one)) * ROUNDING <= *one
-}
-
-/// A number for a message, with enough digits to tell a rounded sum from 1.
-pub fn decimal(value: &Fraction) -> String {
-    Number::from(value.clone()).to_decimal(20)
 }

@@ -21,12 +21,34 @@ pub struct Words {
 }
 
 impl Value {
+    pub const ZERO: Self = Self::Words(Words { numerator: 0, denominator: 1, places: 0 });
+
     /// Reads just what [`Fraction`] does, and leaves it all but the plain forms.
     #[inline(always)]
     pub fn parse(text: &str) -> Result<Self> {
         match Words::parse(text) {
             Some(words) => Ok(Self::Words(words)),
-            None => text.parse().map(|fraction| Self::Other(Box::new(fraction))),
+            None => Self::parse_unusual(text),
+        }
+    }
+
+    /// A decimal in another form, such as `.33` or `33 %`, still keeps its places.
+    fn parse_unusual(text: &str) -> Result<Self> {
+        let fraction: Fraction = text.parse()?;
+        let decimal = || {
+            let denominator = u64::try_from(fraction.denominator()).ok().filter(|_| !text.contains('/'))?;
+            let places = (0..=u64::MAX.ilog10()).find(|&places| 10u64.pow(places) % denominator == 0)?;
+            let numerator = u64::try_from(fraction.numerator()).ok()?.checked_mul(10u64.pow(places) / denominator)?;
+            Some(Words { numerator, denominator: 1, places: places as u8 })
+        };
+        Ok(decimal().map_or_else(|| Self::Other(Box::new(fraction)), Self::Words))
+    }
+
+    #[inline]
+    pub fn is_zero(&self) -> bool {
+        match self {
+            Self::Words(words) => words.numerator == 0,
+            Self::Other(fraction) => fraction.is_zero(),
         }
     }
 }

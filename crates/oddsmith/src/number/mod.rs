@@ -1,6 +1,7 @@
 //! The numbers that answers are made of, and the arithmetics that the solvers run on.
 
 mod decimal;
+mod float;
 mod fraction;
 mod modular;
 mod parse;
@@ -17,6 +18,7 @@ use dashu_int::ops::BitTest;
 use dashu_int::ops::{SquareRoot, UnsignedAbs};
 
 pub use decimal::{Decimal, Rounding};
+pub use float::Float;
 pub use fraction::Fraction;
 pub(crate) use fraction::lcm;
 pub(crate) use modular::{Prime, Remainders, denominator_of};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::formats::value::{Value, Words};
-use crate::{Error, ErrorKind, Fraction, Result, excerpt};
+use crate::{Error, ErrorKind, Result, excerpt};
 
 /// What a column of a list holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,6 +11,8 @@ pub enum Role {
     From,
     To,
     Chance,
+    /// Stands in for a chance where there is none.
+    Count,
     Reward,
 }
 
@@ -23,6 +25,7 @@ impl Role {
             "" if letters == "state" => Some(Self::From),
             "to" | "target" | "dst" | "dest" | "destination" | "next" => Some(Self::To),
             "probability" | "transitionprobability" | "prob" | "p" | "chance" => Some(Self::Chance),
+            "count" | "counts" | "n" | "freq" | "frequency" | "weight" => Some(Self::Count),
             "reward" | "rewards" => Some(Self::Reward),
             _ => reward_name(heading).map(|_| Self::Reward),
         }
@@ -70,7 +73,7 @@ pub fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
 }
 
-/// A number, perhaps with a decimal comma. No probability has thousands for a comma to mark.
+/// A number, perhaps with a decimal comma. A dash is zero.
 #[inline(always)]
 pub fn number(cell: &str) -> Result<Value> {
     if let Some(words) = Words::parse(cell) { Ok(Value::Words(words)) } else { unusual_number(cell) }
@@ -79,8 +82,9 @@ pub fn number(cell: &str) -> Result<Value> {
 fn unusual_number(cell: &str) -> Result<Value> {
     match cell.bytes().next() {
         None => Err(Error::input("a number is missing").help("is the file cut off?")),
-        Some(b'=') => Err(Error::input(format!("the formula `{}` has no saved value", excerpt(cell)))
-            .help("open the file in a spreadsheet, and save it again")),
+        Some(b'=') => Err(Error::input(format!("the formula `{}` was never calculated", excerpt(cell)))
+            .help("open the file in a spreadsheet, recalculate it and save it again")),
+        _ if is_dash(cell) => Ok(Value::ZERO),
         _ => match Value::parse(&unguarded(cell).replace(',', ".").replace('−', "-")) {
             // The error should quote the cell as it is written.
             Err(error) if error.kind() == ErrorKind::Input => Value::parse(cell),
@@ -89,23 +93,16 @@ fn unusual_number(cell: &str) -> Result<Value> {
     }
 }
 
-/// Whether a cell is meant as a number, even one past the limits.
-pub fn is_number(cell: &str) -> bool {
-    number(cell).map_or_else(|error| error.kind() == ErrorKind::Limit, |_| true)
+pub fn is_dash(cell: &str) -> bool {
+    matches!(cell, "-" | "--" | "–" | "—" | "−")
 }
 
-/// A reward, where a blank is zero. It may be in the thousands, so `1,250` could mean two things,
-/// and so could `1.250` where semicolons are the `delimiter`.
-pub fn reward(cell: &str, delimiter: u8) -> Result<Fraction> {
-    let marks: &[char] = if delimiter == b';' { &[',', '.'] } else { &[','] };
-    if let Some((whole, part)) = cell.trim_start_matches(['-', '−', '+']).split_once(marks)
-        && (1..=3).contains(&whole.len())
-        && !whole.starts_with('0')
-        && part.len() == 3
-        && part.bytes().all(|byte| byte.is_ascii_digit())
-    {
-        return Err(Error::input(format!("`{cell}` could have a decimal mark or a mark of thousands"))
-            .help(format!("write {whole}{part} or {whole}.{part}0")));
-    }
-    if cell.is_empty() { Ok(Fraction::ZERO) } else { number(cell).map(Fraction::from) }
+/// Whether a cell is meant as a number, even one past the limits. A dash may also be a name.
+pub fn is_number(cell: &str) -> bool {
+    !is_dash(cell) && number(cell).map_or_else(|error| error.kind() == ErrorKind::Limit, |_| true)
+}
+
+/// Whether a cell holds something that does not stand for a number.
+pub fn is_word(cell: &str) -> bool {
+    !cell.is_empty() && !cell.starts_with('=') && !is_dash(cell) && !is_number(cell)
 }

@@ -1,9 +1,11 @@
 //! Finds the columns of a table that has a row for each transition or reward.
 
 use super::cell::{self, Role};
-use super::layout::Head;
-use super::{Place, Row, Table};
-use crate::formats::rewards;
+use super::delimited::{CUT_SHORT, Source, Table};
+use super::head::Head;
+use super::row::Row;
+use crate::formats::earnings::UNNAMED;
+use crate::formats::text::Place;
 use crate::{Error, Result, excerpt};
 
 /// Where a list keeps what.
@@ -25,9 +27,9 @@ pub struct Columns {
 impl Columns {
     /// The `count` columns, two or three, of a list whose header says nothing.
     pub fn untitled(head: &Head, count: usize) -> Self {
-        let first = head.body.iter().find(|row| row.filled().count() == count);
+        let first = head.body.iter().find(|row| head.filled(row).count() == count);
         let columns: Vec<_> =
-            first.map_or_else(|| (0..count).collect(), |row| row.filled().map(|cell| cell.0).collect());
+            first.map_or_else(|| (0..count).collect(), |row| head.filled(row).map(|cell| cell.0).collect());
         Self {
             from: columns[0],
             to: (count == 3).then_some(columns[1]),
@@ -37,6 +39,11 @@ impl Columns {
             start: head.body[0].place,
             unknown_header: head.header.cloned(),
         }
+    }
+
+    /// The columns that hold numbers.
+    pub fn numbers(&self) -> Vec<usize> {
+        self.rewards.iter().map(|reward| reward.0).chain([self.value]).collect()
     }
 }
 
@@ -48,8 +55,11 @@ impl Table<'_> {
             let roles: Vec<_> = row.filled().map(|(column, heading)| (column, Role::of(heading))).collect();
             let all = |role| roles.iter().filter(move |cell| cell.1 == role).map(|cell| cell.0);
             let [from, to, mut number] = [Role::From, Role::To, value].map(|role| all(Some(role)).next());
+            if value == Role::Chance {
+                number = number.or(all(Some(Role::Count)).next());
+            }
             if roles.len() == 3 && to.is_some() {
-                number = number.or(all(None).next());
+                number = number.or(all(None).chain(all(Some(Role::Count))).next());
             }
             let (Some(from), true) = (from, to.is_some() || value == Role::Reward && number.is_some()) else {
                 continue;
@@ -60,7 +70,7 @@ impl Table<'_> {
             }
             let missing = if value == Role::Chance { "probability" } else { "reward" };
             let missing = || self.locate(Error::input(format!("the header has no column `{missing}`")), row.place);
-            let named = |column| (column, cell::reward_name(row.cell(column)).unwrap_or(rewards::UNNAMED).to_owned());
+            let named = |column| (column, cell::reward_name(row.cell(column)).unwrap_or(UNNAMED).to_owned());
             let rewards = all(Some(Role::Reward)).map(named).collect();
             let (value, width, start) = (number.ok_or_else(missing)?, row.width(), row.place + 1);
             return Ok(Some(Columns { from, to, value, rewards, width, start, unknown_header: None }));
@@ -81,9 +91,19 @@ impl Table<'_> {
         }
     }
 
+    /// Refuses a file that ends just where its last `column` of rewards would start, and has no last line's end.
+    pub(super) fn check_end(&self, columns: &Columns, column: usize) -> Result<()> {
+        if self.source != Source::File || column + 1 != columns.width || !self.text.0.ends_with(self.delimiter as char) {
+            return Ok(());
+        }
+        let last = self.rows().last().filter(|row| row.cells.len() == columns.width && row.cell(column).is_empty());
+        last.map_or(Ok(()), |row| Err(self.locate(Error::input("the last reward is missing").help(CUT_SHORT), row.place)))
+    }
+
     /// Refuses a "header" that names a state: it is a first row with a slip in its number.
     pub(super) fn check_header(&self, columns: &Columns, is_state: impl Fn(&str) -> bool) -> Result<()> {
         if let Some(header) = &columns.unknown_header
+            && self.source != Source::Frame
             && [columns.from].into_iter().chain(columns.to).any(|column| is_state(header.name(column)))
         {
             self.at(header, columns.value, cell::number(header.cell(columns.value)))?;

@@ -2,83 +2,137 @@
 
 use super::cell::{Role, is_number};
 use super::columns::Columns;
-use super::{Row, Table};
+use super::delimited::{Source, Table};
+use super::head::Head;
+use super::row::Row;
+use crate::formats::model::Model;
+use crate::formats::reading::{Layout, Reading};
 use crate::formats::value::integer;
-use crate::formats::{Layout, Model, Reading};
 use crate::{Error, ErrorKind, Result};
-
-/// The top of a table. Any rows above these are titles.
-pub struct Head<'a> {
-    /// The row of several cells that is just above the body.
-    pub header: Option<&'a Row>,
-    /// From the first row with a number on. It is never empty.
-    pub body: &'a [Row],
-}
-
-impl<'a> Head<'a> {
-    pub fn of(rows: &'a [Row]) -> Result<Self> {
-        let start = rows.iter().position(|row| row.cells.len() > 1 && row.has_number()).ok_or_else(|| {
-            Error::input(if rows.is_empty() { "the file is empty" } else { "the file has no table of numbers" })
-                .help("write rows like `from,to,probability`, or a square matrix")
-        })?;
-        let (above, body) = rows.split_at(start);
-        // Rows of one cell may follow a header only as states with no chances.
-        let header = above.iter().rposition(|row| row.filled().nth(1).is_some()).filter(|&index| {
-            let is_heading = |name| above[index].filled().any(|(_, heading)| heading == name);
-            above[index + 1..].iter().flat_map(Row::filled).all(|(_, cell)| is_heading(cell))
-        });
-        Ok(Self { header: header.map(|index| &above[index]), body })
-    }
-}
 
 impl Table<'_> {
     pub fn read(&self, reading: &Reading) -> Result<Model> {
-        let rows = self.head();
-        if reading.layout != Some(Layout::Matrix)
-            && let Some(columns) = self.titled_columns(&rows, Role::Chance)?
-        {
-            return self.edge_list(&columns, reading);
+        let mut rows = self.head();
+        let cornerless = Head::of(&rows).ok().filter(Head::lacks_corner).and_then(|head| Some(head.header?.place));
+        if let Some(header) = rows.iter_mut().find(|row| Some(row.place) == cornerless) {
+            header.cells = [""].into_iter().chain(&header.cells).collect();
         }
-        let head = Head::of(&rows)?;
-        let edges = || self.edge_list(&Columns::untitled(&head, 3), reading);
-        // A matrix of three columns has at most three rows and a header.
-        let is_small = head.body.len() <= 4 && head.body.iter().all(|row| row.filled().count() == 3);
-        match reading.layout {
-            Some(Layout::Edges) => edges(),
-            None if is_list(&head) && is_small => either(&head, edges(), self.matrix(&head, reading)),
-            None if is_list(&head) => edges().or_else(|error| match error.kind() {
-                ErrorKind::Input => self.matrix(&head, reading).map_err(|_| error),
-                _ => Err(error),
-            }),
-            _ => self.matrix(&head, reading),
+        let head = if self.source == Source::Frame { Head::with_header(&rows) } else { Head::of(&rows) };
+        match (reading.layout, self.titled_columns(&rows, Role::Chance).transpose()) {
+            (Some(Layout::Matrix), _) => self.matrix(&head?, reading),
+            (Some(Layout::Edges), Some(columns)) => self.edge_list(&columns?, reading),
+            (Some(Layout::Edges), None) => self.edge_list(&Columns::untitled(&head?, 3), reading),
+            (None, Some(columns)) => match head {
+                Ok(head) if could_be_matrix(&head) => self.titled_or_matrix(&head, columns, reading),
+                _ => self.edge_list(&columns?, reading),
+            },
+            (None, None) => self.untitled(&head?, reading),
         }
     }
+
+    /// Reads a table whose headings, such as `Origin` and `Destination`, may be the names of states.
+    fn titled_or_matrix(&self, head: &Head, columns: Result<Columns>, reading: &Reading) -> Result<Model> {
+        let headings = || head.header.into_iter().flat_map(Row::filled);
+        let names_chances = headings().any(|(_, heading)| matches!(Role::of(heading), Some(Role::Chance | Role::Count)));
+        let names_rows = head.body.iter().all(|row| {
+            row.filled().next().is_some_and(|(side, name)| headings().any(|cell| cell.0 > side && cell.1 == name))
+        });
+        let has_chances = columns.as_ref().map_or(true, |columns| {
+            head.body.iter().any(|row| [columns.from].into_iter().chain(columns.to).any(|at| is_chance(row.cell(at))))
+        });
+        let is_like_matrix = names_rows || has_chances && !names_chances;
+        let edges = columns.and_then(|columns| self.edge_list(&columns, reading));
+        match (edges, self.matrix(head, reading)) {
+            (Ok(edges), _) if names_chances && head.header.is_some_and(|row| Role::of(row.cell(0)).is_some()) => Ok(edges),
+            (_, Ok(matrix)) if is_like_matrix => Ok(matrix),
+            (Ok(edges), _) if names_chances => Ok(edges),
+            (_, Ok(_)) => Err(ambiguous()),
+            (Ok(_), Err(error)) if is_like_matrix => Err(error.help(IF_EDGES)),
+            (Err(_), Err(error)) if names_rows => Err(error),
+            (edges, Err(_)) => edges,
+        }
+    }
+
+    fn untitled(&self, head: &Head, reading: &Reading) -> Result<Model> {
+        if !is_list(head) {
+            return self.matrix(head, reading);
+        }
+        let edges = self.edge_list(&Columns::untitled(head, 3), reading).and_then(|model| linked(head, model));
+        // A matrix of three columns has at most three rows and a header.
+        if head.body.len() <= 4 && head.body.iter().all(|row| head.filled(row).count() == 3) {
+            return either(head, edges, self.matrix(head, reading), reading);
+        }
+        edges.or_else(|error| match error.kind() {
+            ErrorKind::Input => self.matrix(head, reading).map_err(|_| error),
+            _ => Err(error),
+        })
+    }
+}
+
+const IF_EDGES: &str = "if the table is an edge list, use --layout edges";
+
+fn ambiguous() -> Error {
+    Error::input("the table could be an edge list or a matrix").help("say which, with --layout edges or --layout matrix")
+}
+
+/// A state may be called `0.5`, but far likelier that is a chance.
+fn is_chance(cell: &str) -> bool {
+    is_number(cell) && integer(cell.strip_prefix('-').unwrap_or(cell)).is_none()
+}
+
+/// Whether there are no more rows than headings, and no words but in one column.
+fn could_be_matrix(head: &Head) -> bool {
+    let has_one_name = |row: &Row| row.filled().filter(|(_, cell)| cell.contains(char::is_alphabetic) && !is_number(cell)).count() < 2;
+    head.header.is_some_and(|header| head.body.len() <= header.cells.len()) && head.body.iter().all(has_one_name)
 }
 
 /// Whether most rows fill the same three columns, under no wider header.
 fn is_list(head: &Head) -> bool {
-    let columns = |row: &Row| row.filled().map(|(column, _)| column).take(4).collect::<Vec<_>>();
+    let columns = |row| head.filled(row).map(|(column, _)| column).take(4).collect::<Vec<_>>();
     let first = head.body.iter().map(columns).find(|columns| columns.len() == 3);
     let alike = head.body.iter().filter(|row| Some(columns(row)) == first).count();
     // Above a matrix of two states, a header like `,0,1` is the first row with numbers.
     let has_corner = head.body.len() == 3 && head.body[0].filled().count() == 2;
-    2 * alike >= head.body.len() && !has_corner && head.header.is_none_or(|row| row.filled().count() <= 3)
+    2 * alike >= head.body.len() && !has_corner && head.header.is_none_or(|row| head.filled(row).count() <= 3)
+}
+
+/// Refuses three columns of other data, which pass for a chain in which no row leads to another.
+fn linked(head: &Head, model: Model) -> Result<Model> {
+    let states = model.chain.states();
+    let mut targets = (0..states).flat_map(|state| model.chain.successors(state));
+    let is_linked = targets.any(|&to| model.rowless.binary_search(&(to as usize)).is_err());
+    let is_one_throw = states - model.rowless.len() == 1 && (head.header.is_none() || head.body.len() > 1);
+    if is_linked || is_one_throw {
+        return Ok(model);
+    }
+    Err(Error::input("the table does not look like a chain: nothing in its second column is in its first")
+        .help("if it is an edge list, head it `from,to,probability`, or use --layout edges"))
 }
 
 /// Chooses between the two readings of a small table of three columns.
-fn either(head: &Head, edges: Result<Model>, matrix: Result<Model>) -> Result<Model> {
-    let names = |nth: usize| head.body.iter().filter_map(move |row| row.filled().nth(nth)).map(|(_, cell)| cell);
-    // A state may be called `0.5`, but far likelier that is a matrix with a mistake in it.
-    let has_chances = names(0).chain(names(1)).any(|cell| is_number(cell) && integer(cell).is_none());
+fn either(head: &Head, edges: Result<Model>, matrix: Result<Model>, reading: &Reading) -> Result<Model> {
+    let names = |nth: usize| head.body.iter().filter_map(move |row| head.filled(row).nth(nth)).map(|(_, cell)| cell);
+    let has_chances = names(0).chain(names(1)).any(is_chance);
     let has_two_names = head.header.is_some_and(|row| row.filled().count() == 2) && head.body.len() == 2;
     let is_like_matrix = names(1).all(is_number) && (has_chances || has_two_names);
+    // Any numbers make a matrix of counts, so there a header alone proves nothing.
+    let has_names = head.header.is_some() && (!reading.normalize || head.body.len() < 3);
     match (edges, matrix) {
-        (_, Ok(matrix)) if has_chances || head.header.is_some() => Ok(matrix),
-        (Ok(_), Ok(_)) => Err(Error::input("the table could be an edge list or a matrix")
-            .help("say which, with --layout edges or --layout matrix")),
+        (_, Ok(matrix)) if has_chances || has_names => Ok(matrix),
+        (Ok(_), Ok(_)) => Err(ambiguous()),
         (Err(_), Ok(matrix)) => Ok(matrix),
-        (Ok(_), Err(error)) if is_like_matrix => Err(error.help("if the table is an edge list, use --layout edges")),
-        (Err(_), Err(error)) if is_like_matrix => Err(error),
+        (Ok(_), Err(error)) if is_like_matrix => Err(error.help(IF_EDGES)),
+        (Err(_), Err(error)) if is_like_matrix || is_square(head) => Err(error),
         (edges, Err(_)) => edges,
     }
+}
+
+/// Whether the body is three rows of numbers, or two with names that the header has too.
+fn is_square(head: &Head) -> bool {
+    let is_heading = |name| head.header.is_some_and(|header| header.filled().skip(1).any(|cell| cell.1 == name));
+    let has_numbers = |row, first| head.filled(row).skip(first).all(|(_, cell)| is_number(cell));
+    head.body.iter().all(|row| match head.body.len() {
+        3 => has_numbers(row, 0),
+        _ => has_numbers(row, 1) && is_heading(row.cell(0)),
+    })
 }

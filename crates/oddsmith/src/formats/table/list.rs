@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
-use super::cell;
 use super::columns::Columns;
-use super::{Place, Row, Table};
-use crate::formats::text::state_name;
+use super::delimited::Table;
+use super::numbers::Numbers;
+use super::row::Row;
+use crate::formats::edges::Edges;
+use crate::formats::model::Model;
+use crate::formats::reading::Reading;
+use crate::formats::text::{Place, state_name};
 use crate::formats::value::Value;
-use crate::formats::{Edges, Model, Reading};
 use crate::{Fraction, Result, excerpt};
 
 /// Rows whose names are looked up together: enough for cache misses to overlap, in little memory.
@@ -26,15 +29,16 @@ struct Batch {
 
 impl Table<'_> {
     #[inline]
-    fn gather(&self, columns: &Columns, batch: &mut Batch, row: &Row) -> Result<()> {
+    fn gather(&self, columns: &Columns, numbers: &Numbers, batch: &mut Batch, row: &Row) -> Result<()> {
         for column in [columns.from, columns.to.unwrap_or(columns.from)] {
             let start = batch.text.len();
             batch.text += self.at(row, column, state_name(row.name(column)))?;
             batch.names.push(start..batch.text.len());
         }
-        let chance = self.at(row, columns.value, cell::number(row.cell(columns.value)))?;
+        let chance = self.at(row, columns.value, numbers.chance(row.cell(columns.value)))?;
         for &(column, _) in &columns.rewards {
-            let reward = self.at(row, column, cell::reward(row.cell(column), self.delimiter))?;
+            self.check_length(row, column)?;
+            let reward = self.at(row, column, numbers.reward(row.cell(column)))?;
             batch.shares.push(&reward * &Fraction::from(chance.clone()));
         }
         batch.chances.push((chance, row.place));
@@ -43,10 +47,11 @@ impl Table<'_> {
 
     pub(super) fn edge_list(&self, columns: &Columns, reading: &Reading) -> Result<Model> {
         self.text.check_lines(columns.start > 0)?;
-        let mut edges = Edges::new();
+        let mut edges = Edges::list();
+        let numbers = self.numbers(columns.numbers(), reading);
         columns.rewards.iter().for_each(|(_, name)| edges.declare_reward(name.clone()));
         let gather = |batch: &mut Batch, row: &Row| {
-            if self.is_data(columns, row)? { self.gather(columns, batch, row) } else { Ok(()) }
+            if self.is_data(columns, row)? { self.gather(columns, &numbers, batch, row) } else { Ok(()) }
         };
         self.rows().batches(gather, |Batch { text, names, chances, shares }| {
             let (mut chances, mut shares) = (chances.drain(..), shares.drain(..));
@@ -65,6 +70,7 @@ impl Table<'_> {
             names.clear();
             Ok(())
         })?;
+        columns.rewards.iter().try_for_each(|&(column, _)| self.check_end(columns, column))?;
         self.check_header(columns, |name| edges.has_state(name))?;
         let mut model = edges.finish_at(reading, |error, place| self.locate(error, place))?;
         if let Some(header) = columns.unknown_header.as_ref().filter(|header| header.filled().count() == 3) {

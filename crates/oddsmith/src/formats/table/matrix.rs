@@ -1,89 +1,126 @@
 //! Square matrices, with names above, beside, both or neither. A blank cell is zero.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
-use super::cell::{self, is_number};
-use super::layout::Head;
-use super::{Row, Table};
+use super::cell::is_number;
+use super::delimited::{Source, Table};
+use super::frame::{Frame, is_header, width};
+use super::head::Head;
+use super::names::Sides;
+use super::row::Row;
+use crate::formats::edges::Edges;
+use crate::formats::model::Model;
+use crate::formats::reading::Reading;
+use crate::formats::spelling::composed;
 use crate::formats::text::state_name;
-use crate::formats::value::integer;
-use crate::formats::{Edges, Model, Reading};
-use crate::{Error, Result, excerpt, limits};
+use crate::{Error, Fraction, Result, excerpt, limits};
 
-/// Where a matrix keeps what.
-struct Frame<'a> {
-    /// The cell that names each state, if any does.
-    names: Vec<(&'a Row, usize)>,
-    /// The column of each state, ascending.
-    columns: Vec<usize>,
-    /// The column that names the rows, which may then come in any order.
-    side: Option<usize>,
-    /// The columns of words: names and notes.
-    worded: Vec<usize>,
+/// The state of each row and of each column.
+struct States {
+    of_rows: Vec<usize>,
+    of_columns: Vec<usize>,
 }
 
 impl Table<'_> {
     pub(super) fn matrix(&self, head: &Head, reading: &Reading) -> Result<Model> {
         let rows = self.matrix_rows(head)?;
-        let (header, body) = match rows.split_first() {
-            Some((first, rest)) if !rest.is_empty() && is_header(first, rest) => (Some(first), rest),
-            _ => (head.header, &rows[..]),
-        };
-        let Frame { names, columns, side, worded } =
-            header.map_or_else(|| bare_frame(body), |header| frame(header, body));
-        if side.is_none() && body.len() != columns.len() {
-            return Err(self.not_square(head, body.len(), columns.len()));
-        }
-        let mut edges = Edges::numbered(0, columns.len());
-        let mut states = HashMap::default();
-        for &(row, column) in &names {
-            let name = row.name(column);
-            if states.insert(name, edges.state(self.at(row, column, state_name(name))?)).is_some() {
-                let error = Error::input(format!("two states are called `{}`", excerpt(name)));
-                return Err(self.locate_cell(error, row, column));
+        let rows = self.without_total_row(&rows)?;
+        let head = match rows {
+            [first, rest @ ..] if self.source != Source::Frame && !rest.is_empty() && is_header(first, rest) => {
+                Head { header: Some(first), body: rest }
             }
-        }
-        let targets: Vec<_> = (0..width(body)).map(|column| columns.binary_search(&column).ok()).collect();
-        let (mut has_row, mut first) = (vec![false; columns.len()], None);
-        for (index, row) in body.iter().enumerate() {
-            let from = side.map_or(Ok(index), |side| {
-                let name = row.name(side);
-                let fault = |fault| Error::input(format!("the row `{}` {fault}", excerpt(name)));
-                let known = names.iter().map(|(row, column)| row.cell(*column));
-                // A header in capitals still names its rows.
-                let mut alike = states.iter().filter(|(known, _)| known.to_lowercase() == name.to_lowercase());
-                let state = match states
-                    .get(name)
-                    .or_else(|| alike.next().filter(|_| alike.next().is_none()).map(|found| found.1))
-                {
-                    None => Err(fault("has no column").suggest(name, known)),
-                    Some(&state) if has_row[state] => Err(fault("is repeated")),
-                    Some(&state) => Ok(state),
+            _ => Head { header: head.header, body: rows },
+        };
+        let mut frame = Frame::of(&head);
+        self.drop_total_column(&mut frame, head.body)?;
+        let mut edges = Edges::matrix();
+        let States { of_rows, of_columns } = self.states(&head, &frame, &mut edges, reading)?;
+        let sources = if reading.by_column { &of_columns } else { &of_rows };
+        sources.iter().for_each(|&state| edges.add_row(state));
+
+        let others: HashSet<_> = frame.others.iter().collect();
+        let target = |column| frame.columns.binary_search(&column).ok().map(|index| of_columns[index]);
+        let targets: Vec<_> = (0..width(head.body)).map(target).collect();
+        let numbers = self.numbers(frame.columns.clone(), reading);
+        for (row, &from) in head.body.iter().zip(&of_rows) {
+            for (column, cell) in row.filled().filter(|cell| targets[cell.0].is_some() || !others.contains(&cell.0)) {
+                let mut add = || {
+                    let to = targets[column].ok_or_else(|| Error::input("the cell is in no state's column"))?;
+                    let chance = numbers.chance(cell)?;
+                    if chance.is_zero() { Ok(()) } else { edges.push(from, to, chance, row.place) }
                 };
-                self.at(row, side, state)
-            })?;
-            has_row[from] = true;
-            first.get_or_insert(from);
-            let is_chance = |column| Some(column) != side && worded.binary_search(&column).is_err();
-            for (column, cell) in row.filled().filter(|&(column, _)| is_chance(column)) {
-                let to = targets[column].ok_or_else(|| Error::input("the cell is in no state's column"));
-                self.at(row, column, to.and_then(|to| edges.push(from, to, cell::number(cell)?, row.place)))?;
+                self.at(row, column, add())?;
+            }
+            // A row may leave out its last zeros, but then what it has must be all of it.
+            if let Some(&last) = frame.columns.last().filter(|&&last| row.cells.len() <= last) {
+                let chances = frame.columns.iter().filter_map(|&column| numbers.chance(row.cell(column)).ok());
+                let sum = chances.fold(Fraction::ZERO, |sum, chance| &sum + &chance.into());
+                if reading.normalize || sum != Fraction::ONE && sum != 100.into() {
+                    self.check_length(row, last)?;
+                }
             }
         }
         let mut model = edges.finish_at(reading, |error, place| self.locate(error, place))?;
-        // The start is the state of the first row, wherever its column is.
-        model
-            .labels
-            .extend(first.filter(|&first| first != 0 && !reading.by_column).map(|first| ("init".into(), vec![first])));
-        if let Some(state) = has_row.iter().position(|has_row| !has_row) {
-            model.notes.push(format!("the matrix has no row for `{}`; is it cut off?", excerpt(&model.name(state))));
-        }
-        if let Some((header, &column)) = header.zip(worded.iter().find(|&&column| Some(column) != side)) {
-            model
-                .notes
-                .push(format!("the column `{}` holds no numbers, and was left out", excerpt(header.cell(column))));
+        if let Some((header, column)) = head.header.zip(frame.notes) {
+            let heading = excerpt(header.cell(column));
+            model.notes.push(format!("the column `{heading}` holds no numbers, and was left out"));
         }
         Ok(model)
+    }
+
+    /// Adds the states to `edges`. The first is that of the first row, or with `--by-column` of the first column.
+    fn states(&self, head: &Head, frame: &Frame, edges: &mut Edges, reading: &Reading) -> Result<States> {
+        let above = self.distinct_names(frame.names.iter().copied())?;
+        let is_square = head.body.len() == frame.columns.len();
+        let in_order = |edges: &mut Edges| {
+            if !is_square {
+                return Err(self.not_square(head, head.body.len(), frame.columns.len()));
+            }
+            above.iter().for_each(|name| _ = edges.state(name));
+            Ok(States { of_rows: (0..head.body.len()).collect(), of_columns: (0..head.body.len()).collect() })
+        };
+        let Some(side) = frame.side else { return in_order(edges) };
+        let sides = Sides::new(&above, &self.distinct_names(head.body.iter().map(|row| (row, side)))?);
+        let refuse = |row: usize, error| Err(self.locate_cell(error, &head.body[row], side));
+        if side == 0 && head.has_row_numbers() && is_square && sides.matches() < head.body.len() {
+            let error = Error::input("the first column could number the rows, or name their states")
+                .help("remove the column if it numbers them, or else head it `from`");
+            return if sides.matches() == 0 { in_order(edges) } else { refuse(0, error) };
+        }
+        let is_text = |row: usize| !frame.columns.iter().any(|&column| is_number(head.body[row].cell(column)));
+        let footer = (0..head.body.len()).find(|&row| sides.columns[row].is_none() && is_text(row));
+        if let Some(row) = sides.stray().or(footer) {
+            let name = sides.beside[row];
+            let error = Error::input(format!("the row `{}` has no column", excerpt(name)));
+            return refuse(row, error.suggest(name, &sides.above));
+        }
+        if sides.is_by_column && !reading.by_column {
+            let error = Error::input("the names say that the rows are the states that are entered");
+            return refuse(0, error.help("if each column holds a state's chances, use --by-column"));
+        }
+        if reading.by_column {
+            sides.above.iter().for_each(|name| _ = edges.state(name));
+        }
+        let name = |row: usize| sides.columns[row].map_or(sides.beside[row], |column| sides.above[column]);
+        let of_rows: Vec<_> = (0..head.body.len()).map(|row| edges.state(name(row))).collect();
+        let mut seen = HashSet::default();
+        if let Some(row) = of_rows.iter().position(|state| !seen.insert(state)) {
+            return refuse(row, Error::input(format!("the row `{}` is repeated", excerpt(name(row)))));
+        }
+        Ok(States { of_rows, of_columns: sides.above.iter().map(|name| edges.state(name)).collect() })
+    }
+
+    fn distinct_names<'a>(&self, cells: impl Iterator<Item = (&'a Row, usize)>) -> Result<Vec<&'a str>> {
+        let mut seen = HashSet::default();
+        let name = |(row, column): (&'a Row, usize)| {
+            let name = self.at(row, column, state_name(row.name(column)))?;
+            if seen.insert(composed(name)) {
+                return Ok(name);
+            }
+            let error = Error::input(format!("the state `{}` is repeated", excerpt(name)));
+            Err(self.locate_cell(error.help("give each state one row and one column"), row, column))
+        };
+        cells.map(name).collect()
     }
 
     /// All the rows of the body, unless there are far too many for its width.
@@ -95,7 +132,8 @@ impl Table<'_> {
             cells += row.cells.len() as u64;
             limits::check(cells, limits::EDGES, "cells in a matrix").map(|()| row)
         };
-        let rows: Vec<_> = body.by_ref().take(width + 1).map(counted).collect::<Result<_>>()?;
+        // There may also be a header, and a start or totals.
+        let rows: Vec<_> = body.by_ref().take(width + 2).map(counted).collect::<Result<_>>()?;
         match body.count() {
             0 => Ok(rows),
             more => Err(self.not_square(head, rows.len() + more, width)),
@@ -107,60 +145,4 @@ impl Table<'_> {
             .help("is a row missing? An edge list has three columns, or else a header with from, to and probability");
         self.locate(error, head.body[0].place)
     }
-}
-
-/// The first column that any row fills.
-fn margin(rows: &[Row]) -> usize {
-    rows.iter().filter_map(|row| row.filled().next()).map(|(column, _)| column).min().unwrap_or(0)
-}
-
-fn width(rows: &[Row]) -> usize {
-    rows.iter().map(Row::width).max().unwrap_or(0)
-}
-
-/// Whether `first`, though it holds a number, names the states of `rest`.
-fn is_header(first: &Row, rest: &[Row]) -> bool {
-    let side = margin(rest);
-    let names: HashSet<_> = first.filled().map(|(_, cell)| cell).collect();
-    let beside: HashSet<_> = rest.iter().map(|row| row.cell(side)).collect();
-    let has_corner = !is_number(first.cell(side)) || first.width() < width(rest);
-    let names_rows = has_corner && rest.len() > 1 && beside.len() == rest.len() && beside.is_subset(&names);
-    let is_one_more = names.len() == rest.len() && names.iter().all(|name| integer(name).is_some() || !is_number(name));
-    names.len() == first.filled().count() && (names_rows || is_one_more)
-}
-
-fn frame<'a>(header: &'a Row, body: &[Row]) -> Frame<'a> {
-    let margin = margin(body);
-    let names: HashSet<_> = header.filled().map(|(_, cell)| cell.to_lowercase()).collect();
-    let cells = |column| body.iter().map(move |row| row.cell(column));
-    let has_names = |column| cells(column).all(|cell| names.contains(&cell.to_lowercase()));
-    let is_worded = |column| !cells(column).any(is_number) && cells(column).any(|cell| !cell.is_empty());
-    let worded: Vec<_> = (margin..width(body)).filter(|&column| is_worded(column)).collect();
-    let first_heading = header.filled().next().map_or(0, |(column, _)| column);
-    let is_wider = first_heading == margin && width(body) > header.width();
-    let is_square = header.filled().count() == body.len() && cells(margin).all(is_number) && !is_wider;
-    let is_at_margin = margin < first_heading || is_worded(margin) || has_names(margin) && !is_square;
-    let side = worded.iter().copied().find(|&column| has_names(column)).or(is_at_margin.then_some(margin));
-    // R's `write.table` leaves out the corner, so each heading is one column to the left.
-    let is_shifted = is_wider && side == Some(margin) && cells(margin).any(|cell| cell == header.cell(margin));
-    let (names, columns) = header
-        .filled()
-        .map(|(column, _)| ((header, column), column + usize::from(is_shifted)))
-        .filter(|&(_, column)| Some(column) != side && worded.binary_search(&column).is_err())
-        .unzip();
-    Frame { names, columns, side, worded }
-}
-
-/// The frame of a matrix without a header.
-fn bare_frame(body: &[Row]) -> Frame<'_> {
-    let (side, width) = (margin(body), width(body));
-    let is_named = body.iter().all(|row| !row.cell(side).is_empty() && !is_number(row.cell(side)));
-    let is_full = body.iter().any(|row| row.filled().count() == width - side);
-    let (names, columns) = match is_named {
-        true => (body.iter().map(|row| (row, side)).collect(), side + 1..width),
-        false if is_full && body.iter().any(|row| row.cells.len() != body.len()) => (Vec::new(), side..width),
-        // Where blanks stand for zeros, an empty column is a state and not a margin.
-        false => (Vec::new(), 0..body.iter().map(|row| row.cells.len()).max().unwrap_or(0)),
-    };
-    Frame { names, columns: columns.collect(), side: None, worded: Vec::from_iter(is_named.then_some(side)) }
 }

@@ -1,129 +1,37 @@
 //! Tables as people save them: delimited text and workbooks, holding an edge list or a matrix.
+//!
+//! Every source becomes delimited text, a [`Table`]. `layout` is the way in, and hands it to `list`
+//! or to `matrix`.
 
 mod cell;
+mod cells;
 mod columns;
+mod delimited;
+mod frame;
+mod head;
 mod layout;
 mod list;
 mod matrix;
+mod names;
+mod numbers;
 mod rewards;
 mod row;
+mod totals;
 #[cfg(feature = "xlsx")]
-mod xlsx;
+mod workbook;
 
 pub use cell::{Role, spreadsheet_text};
+pub use cells::Cells;
+pub use delimited::Table;
 #[cfg(feature = "xlsx")]
-pub use xlsx::read as read_workbook;
+pub use workbook::read as read_workbook;
 
-use super::text::{Place, Text};
-use crate::{Error, Result};
-use row::{Row, RowReader};
-
-/// In order of preference. A comma comes late because it may be a decimal mark.
-const DELIMITERS: [u8; 5] = *b"\t;|, ";
-/// Rows that are looked at to tell the delimiter, the header and the layout.
-const HEAD_ROWS: usize = 64;
-/// Bytes that are looked at to tell the delimiter.
-const HEAD_BYTES: usize = 1 << 16;
-/// Twice this many bytes without a line's end are refused, since each cell takes eight to index.
-const LINE_BYTES: usize = 1 << 21;
-
-/// Whether `bytes` start like a zip archive, which an xlsx file is.
+/// Whether `bytes` start like a zip archive, as xlsx and ods files do, or like an xls file.
 pub fn is_workbook(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK\x03\x04")
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
 }
 
 #[cfg(not(feature = "xlsx"))]
-pub fn read_workbook(_: &str, _: &[u8], _: &super::Reading) -> Result<super::Model> {
-    Err(Error::input("this build does not read workbooks").help("save the sheet as CSV"))
-}
-
-/// Delimited text.
-#[derive(Clone, Copy)]
-pub struct Table<'a> {
-    text: Text<'a>,
-    delimiter: u8,
-    /// The file and sheet that the text was made from, if any. Its places are then cells.
-    sheet: Option<&'a str>,
-}
-
-impl<'a> Table<'a> {
-    /// The table whose delimiter sets a number apart in the most rows.
-    pub fn new(text: Text<'a>) -> Result<Self> {
-        let mut stretches = text.0.as_bytes().chunks_exact(LINE_BYTES);
-        if let Some(index) = stretches.position(|stretch| memchr::memchr2(b'\n', b'\r', stretch).is_none()) {
-            let error = Error::limit(format!("a line is past the limit of {LINE_BYTES} bytes"));
-            return Err(text.locate(error, (index * LINE_BYTES) as Place));
-        }
-        // The head runs on past a matrix's header, which may be long and hold no number.
-        let head = text.lines().nth(2).map_or(text.0.len(), |line| text.place(line) as usize + HEAD_BYTES);
-        let head = Text(&text.0[..text.0.floor_char_boundary(head.min(4 * LINE_BYTES))]);
-        let delimiter = DELIMITERS.into_iter().rev().max_by_key(|&delimiter| {
-            let is_used = head.0.as_bytes().contains(&delimiter);
-            let rows = is_used.then(|| Table { text: head, delimiter, sheet: None }.head());
-            rows.iter().flatten().filter(|row| row.cells.len() > 1 && row.has_number()).count()
-        });
-        Ok(Self { text, delimiter: delimiter.unwrap_or(b','), sheet: None })
-    }
-
-    fn rows(&self) -> RowReader<'a> {
-        RowReader::new(self.text, self.delimiter)
-    }
-
-    /// The row at `place`, read again.
-    fn row_at(&self, place: Place) -> Row {
-        let row = RowReader::new(Text(self.row_text(place)), self.delimiter).next();
-        Row { place, ..row.unwrap_or_default() }
-    }
-
-    fn head(&self) -> Vec<Row> {
-        self.rows().take(HEAD_ROWS).collect()
-    }
-
-    /// Gives a failure the place of a cell.
-    #[inline]
-    fn at<T>(&self, row: &Row, column: usize, result: Result<T>) -> Result<T> {
-        result.map_err(|error| self.locate_cell(error, row, column))
-    }
-
-    #[cold]
-    fn locate_cell(&self, error: Error, row: &Row, column: usize) -> Error {
-        if let Some(sheet) = self.sheet {
-            return error.in_file(format!("{sheet}, cell {}{}", column_letters(column), self.line(row.place)));
-        }
-        // Cells are copies without their quotes, so each is looked for in turn.
-        let (mut rest, mut found) = (self.row_text(row.place), "");
-        for index in 0..=column {
-            let cell = row.cell(index);
-            let Some(start) = rest.find(cell) else { return self.locate(error, row.place) };
-            (found, rest) = rest[start..].split_at(cell.len());
-            let delimiter = rest.find([self.delimiter as char, '\n', '\r']).unwrap_or(rest.len());
-            rest = &rest[delimiter..];
-            rest = rest.strip_prefix(self.delimiter as char).unwrap_or(rest);
-        }
-        error.at_part(self.text.0, found)
-    }
-
-    /// Points at the row at `place`.
-    fn locate(&self, error: Error, place: Place) -> Error {
-        match self.sheet {
-            Some(sheet) => error.in_file(format!("{sheet}, row {}", self.line(place))),
-            None => self.text.locate(error, self.text.place(self.row_text(place))),
-        }
-    }
-
-    /// The text from a row on. A row's place is before any blank lines above it.
-    fn row_text(&self, place: Place) -> &'a str {
-        self.text.0.get(place as usize..).unwrap_or("").trim_start_matches(['\n', '\r'])
-    }
-
-    fn line(&self, place: Place) -> usize {
-        let above = &self.text.0.as_bytes()[..self.text.place(self.row_text(place)) as usize];
-        memchr::memchr_iter(b'\n', above).count() + 1
-    }
-}
-
-/// A spreadsheet's name for a column: `A` to `Z`, then `AA`.
-fn column_letters(column: usize) -> String {
-    let before = (column / 26).checked_sub(1).map(column_letters).unwrap_or_default();
-    format!("{before}{}", char::from(b'A' + (column % 26) as u8))
+pub fn read_workbook(_: &str, _: &[u8], _: &super::reading::Reading) -> crate::Result<super::model::Model> {
+    Err(crate::Error::input("this build does not read workbooks").help("save the sheet as CSV"))
 }

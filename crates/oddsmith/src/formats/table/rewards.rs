@@ -1,11 +1,13 @@
 //! Tables with a row for each reward.
 
-use super::cell::{self, Role};
+use super::cell::Role;
 use super::columns::Columns;
-use super::layout::Head;
-use super::{Row, Table};
+use super::delimited::Table;
+use super::head::Head;
+use super::row::Row;
+use crate::formats::earnings::Entry;
 use crate::formats::lookup::Directory;
-use crate::formats::rewards::Entry;
+use crate::formats::reading::Reading;
 use crate::{Error, Result};
 
 impl Table<'_> {
@@ -14,7 +16,7 @@ impl Table<'_> {
         let rows = self.head();
         let columns = match self.titled_columns(&rows, Role::Reward)? {
             Some(columns) => columns,
-            None => Head::of(&rows).map(|head| Columns::untitled(&head, head.body[0].filled().count().clamp(2, 3)))?,
+            None => Head::of(&rows).map(|head| Columns::untitled(&head, head.filled(&head.body[0]).count().clamp(2, 3)))?,
         };
         self.check_header(&columns, |name| matches!(directory.state(name), Ok(Some(_))))?;
         if let Some((header, to)) = columns.unknown_header.as_ref().zip(columns.to) {
@@ -25,6 +27,8 @@ impl Table<'_> {
                 to,
             ));
         }
+        self.check_end(&columns, columns.value)?;
+        let numbers = self.numbers(columns.numbers(), &Reading::default());
         let mut spent = 0;
         let mut entry = |row: &Row| {
             let state = |column| {
@@ -33,7 +37,8 @@ impl Table<'_> {
                 self.at(row, column, state)
             };
             let (from, to) = (state(columns.from)?, columns.to.map(state).transpose()?);
-            let reward = self.at(row, columns.value, cell::reward(row.cell(columns.value), self.delimiter))?;
+            self.check_length(row, columns.value)?;
+            let reward = self.at(row, columns.value, numbers.reward(row.cell(columns.value)))?;
             self.at(row, columns.value, reward.charge(1, &mut spent))?;
             Ok(Entry { from, to, reward, place: row.place })
         };

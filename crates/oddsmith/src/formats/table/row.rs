@@ -41,7 +41,9 @@ impl Row {
     }
 
     pub fn has_number(&self) -> bool {
+        // One dash may be a name, but no header has two.
         self.filled().any(|(_, cell)| cell::is_number(cell))
+            || self.filled().filter(|(_, cell)| cell::is_dash(cell)).count() > 1
     }
 
     /// Whether it is blank, or starts with `#` and not just because a name such as `#1` does.

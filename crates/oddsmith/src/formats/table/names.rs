@@ -1,0 +1,82 @@
+//! Matches the rows of a matrix with its columns, by name.
+
+use foldhash::{HashMap, HashSet};
+
+use super::cell::Role;
+use crate::formats::spelling::{composed, folded};
+
+/// Words of a shared prefix that are tried, as in `To state 1`.
+const PREFIX_WORDS: usize = 3;
+
+/// The names above a matrix and beside it, without a prefix that only says which side they are on.
+pub struct Sides<'a> {
+    pub above: Vec<&'a str>,
+    pub beside: Vec<&'a str>,
+    /// The column of each row, as an index into `above`.
+    pub columns: Vec<Option<usize>>,
+    /// Whether the prefixes say that the columns are the states that are left.
+    pub is_by_column: bool,
+}
+
+impl<'a> Sides<'a> {
+    /// Takes off the shortest prefixes that give the most rows a column.
+    pub fn new(above: &[&'a str], beside: &[&'a str]) -> Self {
+        let mut best = Self::without(above, "", beside, "");
+        for top in prefixes(above) {
+            for side in prefixes(beside) {
+                // `Coat 1` and `Hat 1` are not one state.
+                let is_fair = top.is_empty() || side.is_empty() || role(top).is_some() && role(side).is_some();
+                if is_fair && best.matches() < beside.len() {
+                    best = std::cmp::max_by_key(Self::without(above, top, beside, side), best, Self::matches);
+                }
+            }
+        }
+        best
+    }
+
+    fn without(above: &[&'a str], top: &str, beside: &[&'a str], side: &str) -> Self {
+        let above: Vec<_> = above.iter().map(|name| &name[top.len()..]).collect();
+        let beside: Vec<_> = beside.iter().map(|name| &name[side.len()..]).collect();
+        let exact: HashMap<_, _> = above.iter().map(|name| composed(name)).zip(0..).collect();
+        // A heading in capitals, or with a dot for a space, still names its row, if no other could.
+        let rows: HashSet<_> = beside.iter().map(|name| composed(name)).collect();
+        let mut alike = HashMap::default();
+        for (column, name) in above.iter().enumerate().filter(|(_, name)| !rows.contains(&composed(name))) {
+            alike.entry(folded(name)).and_modify(|shared| *shared = None).or_insert(Some(column));
+        }
+        let column = |name: &&str| exact.get(&composed(name)).copied().or_else(|| *alike.get(&folded(name))?);
+        let columns = beside.iter().map(column).collect();
+        Self { above, beside, columns, is_by_column: role(top) == Some(Role::From) || role(side) == Some(Role::To) }
+    }
+
+    pub fn matches(&self) -> usize {
+        self.columns.iter().flatten().count()
+    }
+
+    /// The first row that has no column, and cannot be a start that nothing leads back to.
+    ///
+    /// There may be one such start, unless its place is that of a column with no row: then it is likelier
+    /// that column under another name.
+    pub fn stray(&self) -> Option<usize> {
+        let mut strays = (0..self.beside.len()).filter(|&row| self.columns[row].is_none());
+        let first = strays.next()?;
+        let is_renamed = first < self.above.len() && !self.columns.contains(&Some(first));
+        (is_renamed || strays.next().is_some() || self.matches() == 0).then_some(first)
+    }
+}
+
+/// The whole words that all `names` start with, from none on.
+fn prefixes<'a>(names: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    let first = names.first().copied().unwrap_or("");
+    let starts_word = |&(last, (_, next)): &(char, (usize, char))| {
+        !last.is_alphanumeric() && next.is_alphanumeric() || last.is_lowercase() && next.is_uppercase()
+    };
+    let cuts = first.chars().zip(first.char_indices().skip(1)).filter(starts_word).map(|(_, (cut, _))| &first[..cut]);
+    // A minus sign is a part of its number.
+    let is_shared = |prefix: &&str| !prefix.ends_with('-') && names.iter().all(|name| name.starts_with(prefix));
+    [""].into_iter().chain(cuts.take(PREFIX_WORDS).filter(is_shared))
+}
+
+fn role(prefix: &str) -> Option<Role> {
+    Role::of(prefix).filter(|_| !prefix.trim_matches([' ', '_']).eq_ignore_ascii_case("state"))
+}
