@@ -38,11 +38,13 @@ def examples():
 for text in literals("tests/formats/*.rs"):
     for packed in (text, gzip.compress(text, mtime=0), text.decode().encode("utf-16")):
         save("chain_files", b"\0\0" + packed)
-    for beside in range(8):
+    for beside in range(9):
         save("chain_files", bytes([1 + 8 * beside, 0]) + COIN + b"\n---\n" + text)
 
-for path in CRATE.glob("tests/formats/fixtures/*.xlsx"):
+for path in CRATE.glob("tests/formats/fixtures/*.*"):
     save("chain_files", b"\0\0" + path.read_bytes())
+
+for path in CRATE.glob("tests/formats/fixtures/*.xlsx"):
     with zipfile.ZipFile(path) as book:
         parts = [name for name in book.namelist() if re.match(r"_rels|xl/(?!theme)", name)]
         flat = b"\0".join(name.encode() + b"\0" + book.read(name) for name in parts)

@@ -6,7 +6,8 @@ use oddsmith::formats::{self, Export, Layout, Model, Reading};
 use oddsmith::unless_too_large;
 
 const MAIN: [&str; 8] = ["-", "a.tra", "a.csv", "a.tsv", "a.txt", "a.json", "a.mtx", "a.drn"];
-const BESIDE: [&str; 9] = ["a.lab", "a.sta", "a.srew", "a.trew", "a.state.rew", "a.trans.rew", "r.csv", "list", "a1.trew"];
+const BESIDE: [&str; 9] =
+    ["a.lab", "a.sta", "a.srew", "a.trew", "a.state.rew", "a.trans.rew", "r.csv", "list", "a1.trew"];
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let &[names, flags, ref files @ ..] = input else { return };

@@ -103,7 +103,7 @@ fn an_exported_game_has_the_same_answers() {
     let folder = tempfile::tempdir().unwrap();
     for extension in ["csv", "tra", "drn"] {
         let path = folder.path().join("game").with_extension(extension).display().to_string();
-        answer(&format!("export hi-ho-cherry-o --output {path}"), "");
+        answer(&format!("export hi-ho-cherry-o --exact --output {path}"), "");
         assert_eq!(json(&format!("chain {path} --mean"), "")["mean"]["exact"], "494813746/31313403");
         answer(&format!("export plinko-16 --output {path}"), "");
         assert_eq!(json(&format!("chain {path} --reward"), "")["reward"]["exact"], "162163/163840");

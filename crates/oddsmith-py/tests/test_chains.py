@@ -1,6 +1,7 @@
 """Chains from files and from each kind of Python data."""
 
 import math
+from collections import defaultdict
 from decimal import Decimal
 from fractions import Fraction
 
@@ -27,6 +28,18 @@ FORMS = {
     "frame without the last row": NAMED[:2],
     "frame without row labels": NAMED.reset_index(drop=True),
     "frame of edges": pandas.DataFrame(EDGES, columns=["From", "To", "p"]),
+    "percentages": [[70, 20, 10], [90, 0, 10], [0, 0, 100]],
+    "unmasked": numpy.ma.array(ROWS),
+    "sparse frame": NAMED.astype(pandas.SparseDtype(float, 0)),
+    "nullable frame": NAMED.astype("Float32"),
+    "frame of percentages with totals": (100 * NAMED).assign(Total=100),
+    "frame with prefixes": NAMED.add_prefix("To "),
+    "frame with a column of names": NAMED.reset_index(names="state"),
+    "frame with text above numbers": pandas.DataFrame(ROWS, columns=["0", "1", "2"])[["2", "0", "1"]],
+    "pivot": pandas.DataFrame(EDGES).pivot(index=0, columns=1, values=2),
+    "series of edges": NAMED.stack().rename_axis(["from", "to"]),
+    "rows with a header": [("from", "to", "probability"), *EDGES],
+    "records": [{"to": to, "from": source, "p": chance} for source, to, chance in EDGES],
     "dicts": {"a": {"a": 0.7, "b": 0.2, "c": 0.1}, "b": {"a": 0.9, "c": 0.1}},
 }
 
@@ -40,6 +53,7 @@ def test_every_form_gives_the_same_chain(form):
 
 def test_layouts():
     assert oddsmith.chain(EDGES, layout="edges").mean() == 10
+    assert oddsmith.chain(pandas.DataFrame(EDGES), layout="edges").mean() == 10
     assert oddsmith.chain(numpy.array(ROWS).T, by_column=True).mean() == 10
     assert oddsmith.chain([(0, 1, 0.5), (0, 1, 0.5)], layout="edges", sum_repeats=True).mean() == 1
 
@@ -51,7 +65,7 @@ def test_sparse_repeats_add_up_exactly():
 
 def test_rounded_rows_are_rescaled_with_one_note():
     with pytest.warns(oddsmith.Note, match="2 rounded rows were rescaled") as notes:
-        chain = oddsmith.chain([[1 / 3] * 3, [1 / 3] * 3, [0, 0, 1]])
+        chain = oddsmith.chain([[0.33] * 3, [0.33] * 3, [0, 0, 1]])
     assert [note.filename for note in notes] == [__file__]
     assert chain.mean() == 3
 
@@ -63,13 +77,32 @@ def test_states_are_any_hashable_values():
     assert chain.reach(target="1") == 0.75
 
 
-@pytest.mark.parametrize("target", [[1, 2], {1, 2}, range(1, 3), numpy.array([1, 2]), lambda state: state > 0])
+@pytest.mark.parametrize(
+    "target",
+    [
+        [1, 2],
+        {1, 2},
+        frozenset({1, 2}),
+        {0: 1, 1: 2}.values(),
+        range(1, 3),
+        numpy.array([1, 2]),
+        lambda state: state > 0,
+    ],
+)
 def test_a_target_of_several_states(target):
     assert oddsmith.chain(ROWS).mean(target=target) == Fraction(10, 3)
 
 
 @pytest.mark.parametrize(
-    "rewards", [[3, -0.6, 0], {"b": -0.6, "a": 3}, pandas.Series({"b": -0.6, "a": 3}), {"a": 3, "b": -0.6, "c": 9}.get]
+    "rewards",
+    [
+        [3, -0.6, 0],
+        {"b": -0.6, "a": 3},
+        pandas.Series({"b": -0.6, "a": 3}),
+        pandas.Series({"b": -0.6, "a": 3}, dtype="float32"),
+        defaultdict(lambda: 3, b=-0.6),
+        {"a": 3, "b": -0.6, "c": 9}.get,
+    ],
 )
 def test_rewards(rewards):
     assert oddsmith.chain(NAMED).reward(rewards) == 24
@@ -110,3 +143,41 @@ def test_a_frame_is_read_by_its_labels():
     shuffled = pandas.DataFrame({"p": [0.75, 0.25], "to": ["a", "b"], "from": ["a", "a"]})
     assert oddsmith.chain(numbered).mean() == oddsmith.chain(shuffled).mean() == 4
     assert oddsmith.chain(numbered).mean(target=range(2, 10**30)) == 4
+
+
+def test_a_frame_keeps_its_states_and_rewards():
+    edges = pandas.DataFrame(
+        {"p": [1.0, 0.5, 0.5], "from": ["1", "2", "2"], "to": ["2", "2", "3"], "reward": [5, 1, 1]}
+    )
+    assert oddsmith.chain(edges).states == ["1", "2", "3"]
+    assert oddsmith.chain(edges).reward() == 7
+    assert oddsmith.chain(edges, states="xyz").mean(start="y") == 2
+    headings = ["from", "to", "p"]
+    assert oddsmith.chain(pandas.DataFrame(ROWS, headings, headings)).mean() == 10
+    pairs = [(0, 0), (0, 1), (1, 1)]
+    assert oddsmith.chain(pandas.DataFrame(ROWS, pairs, pairs)).mean(target=(1, 1)) == 10
+
+
+def test_counts_are_normalized():
+    counts = pandas.crosstab(pandas.Series([0, 0, 0, 1]), pandas.Series([1, 1, 2, 2]), margins=True)
+    assert oddsmith.chain(counts, normalize=True).mean() == Fraction(5, 3)
+    assert oddsmith.chain([[3, 1], [0, 0]], normalize=True).mean() == 4
+
+
+@pytest.mark.parametrize("kind", [float, numpy.float64, numpy.float32])
+def test_a_float_sixth_is_a_sixth(kind):
+    sixth, rest = kind(1 / 6), kind(1 - 1 / 6)
+    assert oddsmith.chain([[rest, sixth], [0, 1]]).mean() == 6
+    assert oddsmith.chain(pandas.DataFrame([[rest, sixth], [kind(0), kind(1)]])).mean() == 6
+    assert oddsmith.explore(0, lambda n: {} if n else {0: rest, 1: sixth, 2: 1 - 0.9 - 0.1}).mean() == 6
+    assert oddsmith.chain([[0, 1], [0, 1]]).reward([sixth, 0]) == Fraction(1, 6)
+    assert oddsmith.pegs(rows=1, right=sixth).slots() == [Fraction(5, 6), Fraction(1, 6)]
+    assert oddsmith.pegs(rows=1).replace(right=sixth).slots() == [Fraction(5, 6), Fraction(1, 6)]
+
+
+def test_a_frozenset_is_a_state_only_among_frozensets():
+    walk = oddsmith.explore(0, lambda n: {n - 1: 1, n + 1: 1})
+    assert walk.within(2, target=frozenset({2, -2})) == Fraction(1, 2)
+    stickers = oddsmith.explore(frozenset(), lambda held: [(held | {new}, 1) for new in "ab"])
+    assert stickers.within(1, target=frozenset("ab")) == 0
+    assert stickers.mean(target=frozenset("ab")) == 3

@@ -73,7 +73,7 @@ def test_a_loop_is_no_end():
 
 
 def test_notes():
-    game = oddsmith.explore(0, lambda n: {} if n else dict.fromkeys(range(3), 1 / 3))
+    game = oddsmith.explore(0, lambda n: {} if n else dict.fromkeys(range(3), 0.333333))
     with pytest.warns(oddsmith.Note, match="rescaled"):
         assert game.mean() == Fraction(3, 2)
     with pytest.warns(oddsmith.Note, match="never comes to the state 'typo'"):

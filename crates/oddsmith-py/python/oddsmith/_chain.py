@@ -61,7 +61,9 @@ def chain(
     return Chain(model, name, listed)
 
 
-def _of_data(data: Any, states: Iterable[Any] | None, layout: Layout | None, hints: Hints) -> tuple[Model, Sequence[Any]]:
+def _of_data(
+    data: Any, states: Iterable[Any] | None, layout: Layout | None, hints: Hints
+) -> tuple[Model, Sequence[Any]]:
     if cells := table(data, layout):
         model = Model.table(cells.rows, cells.has_header, hints)
         listed = _renamed(cells.states(model), states)

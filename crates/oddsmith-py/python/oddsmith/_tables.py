@@ -55,20 +55,19 @@ def table(data: Any, layout: Layout | None) -> Table | None:
 
 
 def _frame(frame: Any, layout: Layout | None) -> Table:
-    is_labelled = frame.index.nlevels == frame.columns.nlevels
-    if frame.index.nlevels > 1 and not is_labelled:
+    if frame.index.nlevels > frame.columns.nlevels:
         return _frame(frame.reset_index(), layout)
     header = frame.columns.tolist()
     index = frame.index.tolist()
     if len(set(header)) < len(header):
         raise Error("the frame names a column twice")
     columns = [_blanked(frame.iloc[:, place]) for place in range(len(header))]
-    names_states = layout != "edges" and set(map(written, index)) <= set(map(written, header))
-    if has_default_index(frame) and not names_states:
+    labels = set(map(written, index))
+    headings = set() if layout == "edges" else set(map(written, header))
+    if has_default_index(frame) and not labels <= headings:
         return Table([header, *zip(*columns, strict=True)], has_header=True)
-    # A heading tells the reader that numbers are labels, and do not just count the rows.
-    is_matrix = layout != "edges" and not set(map(written, index)).isdisjoint(map(written, header))
-    corner = frame.index.name or ("from/to" if is_matrix and not names_states else None)
+    # This heading tells the reader that numbers are labels, and do not just count the rows.
+    corner = "from" if labels & headings else frame.index.name
     return Table([[corner, *header], *zip(index, *columns, strict=True)], has_header=True)
 
 

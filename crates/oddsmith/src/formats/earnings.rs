@@ -78,7 +78,8 @@ fn actions(model: &Model, state: usize) -> Vec<(usize, Fraction)> {
         return model.row(state);
     }
     let total = model.chain.total(state);
-    let mut row: Vec<_> = model.chain.row(state).map(|(to, weight)| (to, Fraction::new(weight, total.clone()))).collect();
+    let mut row: Vec<_> =
+        model.chain.row(state).map(|(to, weight)| (to, Fraction::new(weight, total.clone()))).collect();
     row.sort_by_key(|edge| edge.0);
     row
 }

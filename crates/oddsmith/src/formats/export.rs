@@ -81,8 +81,10 @@ struct Writer<'a> {
 fn distinct<'a>(names: impl Iterator<Item = Cow<'a, str>>) -> Vec<String> {
     let mut seen = HashSet::default();
     let tidy = |(index, name): (usize, Cow<str>)| {
-        let mut name =
-            composed(&name).replace(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER, " ").trim().to_owned();
+        let mut name = composed(&name)
+            .replace(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER, " ")
+            .trim()
+            .to_owned();
         while name.is_empty() || !seen.insert(name.clone()) {
             name += &format!("_{index}");
         }
@@ -161,8 +163,7 @@ impl<'a> Writer<'a> {
             text if text.contains([',', '"', ';', '|', ' ']) => format!("\"{}\"", text.replace('"', "\"\"")),
             text => text.into_owned(),
         };
-        let heading =
-            |name: &String| if name == UNNAMED { format!(",{name}") } else { format!(",reward:{name}") };
+        let heading = |name: &String| if name == UNNAMED { format!(",{name}") } else { format!(",reward:{name}") };
         writeln!(out, "from,to,probability{}", self.rewards.iter().map(heading).collect::<String>())?;
         let names: Vec<_> = self.names.iter().map(|name| cell(name)).collect();
         let start = self.starts[0];

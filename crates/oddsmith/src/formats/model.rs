@@ -44,7 +44,15 @@ pub struct Model {
 impl Model {
     /// A model with no labels, rewards or notes.
     pub fn new(chain: Chain, names: Names) -> Self {
-        Self { chain, names, answers_to_numbers: false, labels: Vec::new(), rewards: Vec::new(), rowless: Vec::new(), notes: Vec::new() }
+        Self {
+            chain,
+            names,
+            answers_to_numbers: false,
+            labels: Vec::new(),
+            rewards: Vec::new(),
+            rowless: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     /// The name of a state.

@@ -28,7 +28,9 @@ pub fn read(model: &Model, path: &str, text: Text) -> Result<Vec<Fraction>> {
     let is_prism = text.heading().any(|comment| matches!(comment, "State rewards" | "Transition rewards"));
     let states = model.chain.states();
     let (entries, pays) = match stem_and_extension(path).1.as_str() {
-        extension if is_prism || matches!(extension, "srew" | "trew") => (prism_entries(text, states)?, Pays::OneAction),
+        extension if is_prism || matches!(extension, "srew" | "trew") => {
+            (prism_entries(text, states)?, Pays::OneAction)
+        }
         "rew" => (entries(text, text.lines_without('#'), states)?, Pays::AllActions),
         _ => (Table::new(text)?.rewards(&Directory::new(model))?, Pays::AllActions),
     };

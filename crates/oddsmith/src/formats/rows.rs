@@ -132,7 +132,7 @@ impl Rows {
                         || is_decimal() && sum.is_rounding(unit, cells, *places) && !unit.fits_closely(&columns);
                     if !is_rounded {
                         let error = Error::input(format!("{}, not {unit}", told()));
-                        return Err(locate(error.help(sum.mend(unit, &columns, reading)), place));
+                        return Err(locate(error.help(sum.mend(unit, &columns, self.written, reading)), place));
                     }
                     rounded += 1;
                     example.get_or_insert_with(told);

@@ -82,8 +82,11 @@ impl Sum {
     }
 
     /// The likeliest cure for a sum that is off, given the sums of the `columns`.
-    pub fn mend(&self, unit: Unit, columns: &[f64], reading: &Reading) -> &'static str {
-        let is_transposed = Unit::One.fits(columns, FAR) || Unit::Percent.fits(columns, FAR);
+    pub fn mend(&self, unit: Unit, columns: &[f64], written: Written, reading: &Reading) -> &'static str {
+        let is_transposed = match written {
+            Written::Matrix => Unit::One.fits(columns, FAR) || Unit::Percent.fits(columns, FAR),
+            _ => Unit::One.fits_closely(columns),
+        };
         match (is_transposed, reading.by_column) {
             (true, false) => "the columns add up: if each column holds a state's chances, use --by-column",
             (true, true) => "the rows add up: leave out --by-column",

@@ -1,7 +1,11 @@
 //! Chain files, read and written. Expected chains are spelled out, never taken from a reader.
 
 mod damage;
+mod matrices;
+mod released;
 mod round_trip;
+mod spelling;
+mod sums;
 mod tables;
 mod tools;
 

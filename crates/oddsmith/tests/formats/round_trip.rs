@@ -22,7 +22,7 @@ fn random_model(random: &mut fastrand::Rng) -> Model {
     let names = if random.bool() { Names::Listed(names[..states].into()) } else { Names::Numbered(random.usize(..2)) };
     let reward = (0..states).map(|_| Fraction::new(random.i32(-9..9), random.u32(1..5))).collect();
     Model {
-        labels: vec![("init".into(), vec![random.usize(..states)]), ("[the end]".into(), vec![states - 1])],
+        labels: vec![("init".into(), vec![random.usize(..states)]), ("the_end".into(), vec![states - 1])],
         rewards: Vec::from_iter(random.bool().then(|| ("cost".into(), reward))),
         ..Model::new(builder.finish().unwrap(), names)
     }
@@ -37,7 +37,7 @@ fn read_back(model: &Model, format: Export) -> Model {
 #[test]
 fn chains_names_starts_and_rewards_survive() {
     let mut random = fastrand::Rng::with_seed(9);
-    for format in [Export::Csv, Export::Prism, Export::Drn].repeat(200) {
+    for format in [Export::Csv, Export::ExactPrism, Export::Drn].repeat(200) {
         let written = random_model(&mut random);
         let read = read_back(&written, format);
         assert_eq!(transitions(&read), transitions(&written));
@@ -57,4 +57,23 @@ fn names_stay_text_and_stay_apart() {
     game.names = Names::Listed(vec!["=\"&\\".into(), "x\n".into(), "x".into()]);
     assert_eq!(export(&game, Export::Csv)[0].1, "from,to,probability\n\"'=\"\"&\\\",x,1\nx,x_2,1\nx_2,x_2,1\n");
     assert!(export(&game, Export::Dot)[0].1.contains(r#"0 [label="=\"&amp;\\", style=bold];"#));
+}
+
+#[test]
+fn prism_gets_decimals_integers_and_identifiers() {
+    let mut game = model("-", "from,to,p,reward:rate\nin play,in play,2/3,-1/8\nin play,end,1/3,-1/8\n");
+    game.labels.push(("1 to go".into(), vec![0]));
+    let files = export(&game, Export::Prism);
+    assert_eq!(files[0].1, "# Transitions (DTMC)\n2 3\n0 0 0.66666666666666667\n0 1 0.33333333333333333\n1 1 1\n");
+    assert_eq!(files[1].1, "# Labels\n0=\"init\" 1=\"_1_to_go\"\n0: 0 1\n");
+    assert_eq!(files[2].1, "# States\n# 0 is called in play\n# 1 is called end\n(x)\n0:(0)\n1:(1)\n");
+    assert_eq!(files[3].1, "# Reward structure \"_rate\"\n# State rewards\n2 1\n0 -0.125\n");
+    assert_eq!(read_back(&game, Export::Prism).name(0), "in play");
+    for (names, states) in
+        [(["7", "-1"], "(name)\n0:(7)\n1:(-1)\n"), (["(1,true)", "(2,false)"], "(x1,x2)\n0:(1,true)\n1:(2,false)\n")]
+    {
+        game.names = Names::Listed(names.map(String::from).into());
+        assert_eq!(export(&game, Export::Prism)[2].1, format!("# States\n{states}"));
+        assert_eq!(read_back(&game, Export::Prism).name(1), names[1]);
+    }
 }

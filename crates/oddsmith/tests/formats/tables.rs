@@ -19,6 +19,10 @@ fn edge_lists_are_read_however_they_are_saved() {
         "\"a\", \"a\", \"0.75\"\n\"a\", \"z\", \"0.25\"\n",
         "\"\",from,to,prob\n1,a,a,\"0,75\"\n2,a,z,\"0,25\"\n",
         ",,,\n,a,a,3/4,\n,a,z,1/4,\n",
+        "\"\",\"t0\",\"t1\",\"x\"\n\"1\",\"a\",\"a\",0.75\n\"2\",\"a\",\"z\",0.25\n",
+        "Unnamed: 0,old,new,share\n0,a,a,0.75\n1,a,z,0.25\n2,z,a,-\n3,z,z,1\n4,z,y,0\n",
+        "\"from\" \"to\" \"p\"\n\"1\" \"a\" \"a\" 0.75\n\"2\" \"a\" \"z\" 0.25\n",
+        "[[\"from\", \"to\", \"p\"], [\"a\", \"a\", 0.75], [\"a\", \"z\", \"1/4\"]]",
         "de,vers,proba\na,a,3/4\na,z,1/4\n",
     ] {
         assert_eq!(transitions(&model("-", text)), GAME, "{text}");
@@ -55,12 +59,12 @@ fn matrices_are_read_with_names_anywhere() {
 
 #[test]
 fn encodings_never_merge_names() {
-    let text = "\u{feff}é,è,1";
+    let text = "\u{feff}é,è,1\nè,è,1";
     let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
     assert_eq!(transitions(&model("-", gzip(&utf16))), "é>è 1");
     assert_refused("latin.csv", b"\xe9,\xe8,1", &["save as UTF-8", "latin.csv:1:1"]);
     assert_eq!(transitions(&model("-", b"Caf\xe9\na,b,1")), "a>b 1");
-    assert_eq!(transitions(&model("-", "7,07,1")), "7>07 1");
+    assert_eq!(transitions(&model("-", "7,07,1\n07,07,1")), "7>07 1");
 }
 
 #[test]
@@ -123,13 +127,19 @@ fn faults_have_a_cause_and_a_place() {
         ("from;to;p;reward\na;b;1;1,250", "thousands", ":2:7"),
         ("from,to,p,chance\na,b,1,1", "means the same", ":1:11"),
         (",won,lost\nwon,1,0\nlots,0,1", "did you mean `lost`", ":3:1"),
+        ("from\tto\tp\treward\na\tb\t1\t1.250\nb\tc\t0,5\t2\nb\td\t0,5\t2", "thousands", ":2:7"),
+        ("from,to,p,reward\na,b,1,\"2,5\"\nb,c,1,-1.250", "thousands", ":3:7"),
+        ("from,to,p,reward\na,b,1\nb,c,1,5\n", "cut short", ":2:1"),
+        ("from,to,p,reward\na,b,1,5\nb,c,1,", "reward is missing", ":3:1"),
+        (",a,b,c\na,0,1,0\nb,0,0", "cut short", ":3:1"),
+        ("page,visits,bounced\nhome,20,1\nshop,7,1", "not look like a chain", "t.csv"),
+        ("name,age,share\nann,30,100", "not look like a chain", "t.csv"),
         ("a,b,c,d\n1,0,0,0\n0,1,0,0", "not square", ":2:1"),
         ("0,0,1\n0,1,0\n0.5,0.6,1", "sums to 2.1", ":3:1"),
         ("\n", "empty", "t.csv"),
     ] {
         assert_refused("t.csv", text, &[cause, place]);
     }
-    assert!(model("-", "a,B,1\nb,a,1").notes[0].contains("`B` is another state than `b`"));
 }
 
 #[test]
@@ -141,6 +151,8 @@ fn reward_tables_give_the_expected_reward_of_a_turn() {
     assert_eq!(rewards("from,to,reward\na,a,-1\na,z,7").unwrap(), "1 0");
     assert_says(rewards("z,a,1"), &["does not have", "r.csv:1:1"]);
     assert_says(rewards("a,1\na,2"), &["repeated", ":2:1"]);
+    assert_eq!(rewards("a,1.125\nz,-").unwrap(), "9/8 0");
+    assert_says(rewards("state,reward\nz,1\na"), &["cut short", ":3:1"]);
     assert_says(rewards("0,1"), &["`0`"]);
 }
 
@@ -183,7 +195,29 @@ fn workbooks_are_read_by_sheet_and_cell() {
     assert_eq!(transitions(&sheet("Good").unwrap()), "1>1 3/4; 1>2 1/4");
     assert_says(sheet("God"), &["did you mean `Good`"]);
     assert_says(sheet("Date"), &["date", "cell C3"]);
-    assert_says(sheet("Formula"), &["no saved value", "cell C3"]);
+    assert_says(sheet("Formula"), &["never calculated", "cell C3"]);
     assert_says(sheet("Sum"), &["sums to 1.25", "b.xlsx, sheet `Sum`, row 2"]);
     assert_refused("b.xlsx", &book[..2000], &["cut off"]);
+}
+
+#[cfg(feature = "xlsx")]
+#[test]
+fn a_spreadsheets_sixth_is_a_sixth() {
+    let books: [&[u8]; 3] = [
+        include_bytes!("fixtures/sixths.xlsx"),
+        include_bytes!("fixtures/sixths.xls"),
+        include_bytes!("fixtures/sixths.ods"),
+    ];
+    for book in books {
+        let die = model("-", book);
+        assert_eq!(transitions(&die), "roll>roll 5/6; roll>six 1/6");
+        assert!(die.notes.is_empty());
+    }
+}
+
+#[cfg(feature = "xlsx")]
+#[test]
+fn formulas_that_were_never_calculated_are_not_zero() {
+    assert_refused("-", include_bytes!("fixtures/uncalculated.xlsx"), &["`=5/6` was never calculated", "cell B2"]);
+    assert_refused("-", include_bytes!("fixtures/uncalculated.xls"), &["never calculated", "cell C3"]);
 }

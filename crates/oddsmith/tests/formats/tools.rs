@@ -97,3 +97,79 @@ fn other_models_are_refused_by_name() {
     assert_refused("-", DRN.replace("DTMC", "MDP"), &["MDP"]);
     assert_refused("-", DRN.replace("@parameters\n", "@parameters\np q"), &["parametric"]);
 }
+
+const COST: &str = "# Reward structure \"cost\"\n";
+const ON_STATES: &str = "# State rewards\n2 1\n0 1\n";
+const ON_TRANSITIONS: &str = "# Transition rewards\n2 1\n0 1 8\n";
+
+fn with_files(files: &[(&str, &str)]) -> Result<Model> {
+    read_files(&Vec::from_iter(files.iter().map(|&(name, text)| (name, text.as_bytes()))), &Reading::default())
+}
+
+fn all_rewards(model: &Model) -> String {
+    Vec::from_iter(model.rewards.iter().map(|(name, reward)| format!("{name} {}", shown(reward)))).join("; ")
+}
+
+#[test]
+fn numbered_reward_files_are_read_unless_they_are_another_models() {
+    let named = [ON_STATES, ON_TRANSITIONS].map(|part| format!("{COST}{part}"));
+    let mut files =
+        vec![("m.tra", COINS[0]), ("m1.srew", &named[0]), ("m1.trew", &named[1]), ("m2.trew", ON_TRANSITIONS)];
+    // 1 + 8 × 3/4.
+    assert_eq!(all_rewards(&with_files(&files).unwrap()), "cost 7 0; reward2 6 0");
+    files.push(("m1.tra", COINS[0]));
+    assert_eq!(all_rewards(&with_files(&files).unwrap()), "");
+}
+
+#[test]
+fn a_pexp_file_holds_all_parts() {
+    let unnamed = "# Reward structure\n";
+    let text = format!(
+        "{}\n# States\n(s)\n0:(4)\n1:(5)\n\n# Labels\n0=\"init\"\n1: 0\n\n\
+        {COST}{ON_STATES}\n{COST}{ON_TRANSITIONS}\n{unnamed}{ON_STATES}\n{unnamed}{ON_TRANSITIONS}",
+        COINS[0]
+    );
+    for text in [text.clone(), text.replace('\n', "\r\n")] {
+        let coin = model("m.pexp", &text);
+        assert_eq!(transitions(&coin), "(4)>(4) 1/4; (4)>(5) 3/4");
+        assert_eq!(coin.starts(), [1]);
+        assert_eq!(all_rewards(&coin), "cost 7 0; reward2 7 0");
+        assert_refused("m.pexp", text.replace("1: 0", "7: 0"), &["state 7", "m.pexp:13:1"]);
+    }
+}
+
+#[test]
+fn a_reward_is_for_one_of_two_actions_with_one_target() {
+    let earned = |chain, rewards| with_files(&[("m.tra", chain), ("m.trew", rewards)]).map(|model| all_rewards(&model));
+    let uneven = "2 2\n0 1 0.25 a\n0 1 0.75 b\n";
+    assert_eq!(earned("2 2\n0 1 0.5 a\n0 1 0.5 b\n", "2 1\n0 1 6").unwrap(), "reward 3 0");
+    assert_eq!(earned(uneven, "2 2\n0 1 4\n0 1 8").unwrap(), "reward 7 0");
+    assert_says(earned(uneven, "2 1\n0 1 4"), &["which of 2 actions", "m.trew:2:1"]);
+    assert_says(earned(uneven, "2 3\n0 1 4\n0 1 4\n0 1 4"), &["repeated"]);
+    assert_eq!(shown(&model("m.tra", uneven).read_rewards("r.csv", b"from,to,reward\n0,1,4").unwrap()), "4 0");
+}
+
+#[test]
+fn storm_may_leave_a_reward_unnamed() {
+    for (line, expected) in [(" cost ", "reward 3/2 0; cost -2 0"), ("time  ", "time 3/2 0; reward -2 0")] {
+        assert_eq!(all_rewards(&model("-", DRN.replace("time cost ", line))), expected);
+    }
+    assert_refused("-", DRN.replace("time cost ", "time"), &["names 1, but here are 2"]);
+}
+
+#[test]
+fn a_tar_archive_holds_one_chain() {
+    let packed = |names: &[&str]| {
+        let mut archive = tar::Builder::new(Vec::new());
+        for name in names {
+            let mut header = tar::Header::new_gnu();
+            header.set_size(DRN.len() as u64);
+            archive.append_data(&mut header, name, DRN.as_bytes()).unwrap();
+        }
+        gzip(&archive.into_inner().unwrap())
+    };
+    assert_eq!(transitions(&model("m.drn.gz", packed(&["m.drn"]))), COIN);
+    assert_refused("m.tar.gz", packed(&["m.drn", "n.drn"]), &["2 files"]);
+    assert_refused("-", packed(&["index.json"]), &["UMB"]);
+    assert_refused("m.umb", b"\xfd7zXZ\0", &["UMB"]);
+}

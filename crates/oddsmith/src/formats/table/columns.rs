@@ -93,11 +93,14 @@ impl Table<'_> {
 
     /// Refuses a file that ends just where its last `column` of rewards would start, and has no last line's end.
     pub(super) fn check_end(&self, columns: &Columns, column: usize) -> Result<()> {
-        if self.source != Source::File || column + 1 != columns.width || !self.text.0.ends_with(self.delimiter as char) {
+        if self.source != Source::File || column + 1 != columns.width || !self.text.0.ends_with(self.delimiter as char)
+        {
             return Ok(());
         }
         let last = self.rows().last().filter(|row| row.cells.len() == columns.width && row.cell(column).is_empty());
-        last.map_or(Ok(()), |row| Err(self.locate(Error::input("the last reward is missing").help(CUT_SHORT), row.place)))
+        last.map_or(Ok(()), |row| {
+            Err(self.locate(Error::input("the last reward is missing").help(CUT_SHORT), row.place))
+        })
     }
 
     /// Refuses a "header" that names a state: it is a first row with a slip in its number.

@@ -1,5 +1,6 @@
 //! The top of a table: its titles, its header and the numbers of its rows.
 
+use super::cell::is_word;
 use super::row::Row;
 use crate::formats::value::integer;
 use crate::{Error, Result};
@@ -33,6 +34,16 @@ impl<'a> Head<'a> {
             [header, body @ ..] if !body.is_empty() => Ok(Self { header: Some(header), body }),
             _ => Err(Error::input("the table has no rows")),
         }
+    }
+
+    /// Whether every row is a later column's heading and then numbers, as in a matrix.
+    pub fn names_rows(&self) -> bool {
+        let is_heading =
+            |(side, name)| self.header.is_some_and(|row| row.filled().any(|cell| cell.0 > side && cell.1 == name));
+        self.body.iter().all(|row| {
+            let mut cells = row.filled();
+            cells.next().is_some_and(is_heading) && !cells.any(|(_, cell)| is_word(cell))
+        })
     }
 
     /// Whether the first column only counts the rows, as R and pandas write it.

@@ -1,6 +1,6 @@
 //! Tells an edge list from a matrix, and refuses a table that could be both.
 
-use super::cell::{Role, is_number};
+use super::cell::{Role, is_number, is_word};
 use super::columns::Columns;
 use super::delimited::{Source, Table};
 use super::head::Head;
@@ -32,18 +32,18 @@ impl Table<'_> {
 
     /// Reads a table whose headings, such as `Origin` and `Destination`, may be the names of states.
     fn titled_or_matrix(&self, head: &Head, columns: Result<Columns>, reading: &Reading) -> Result<Model> {
-        let headings = || head.header.into_iter().flat_map(Row::filled);
-        let names_chances = headings().any(|(_, heading)| matches!(Role::of(heading), Some(Role::Chance | Role::Count)));
-        let names_rows = head.body.iter().all(|row| {
-            row.filled().next().is_some_and(|(side, name)| headings().any(|cell| cell.0 > side && cell.1 == name))
-        });
+        let mut roles = head.header.into_iter().flat_map(Row::filled).map(|(_, heading)| Role::of(heading));
+        let names_chances = roles.any(|role| matches!(role, Some(Role::Chance | Role::Count)));
+        let names_rows = head.names_rows();
         let has_chances = columns.as_ref().map_or(true, |columns| {
             head.body.iter().any(|row| [columns.from].into_iter().chain(columns.to).any(|at| is_chance(row.cell(at))))
         });
         let is_like_matrix = names_rows || has_chances && !names_chances;
         let edges = columns.and_then(|columns| self.edge_list(&columns, reading));
         match (edges, self.matrix(head, reading)) {
-            (Ok(edges), _) if names_chances && head.header.is_some_and(|row| Role::of(row.cell(0)).is_some()) => Ok(edges),
+            (Ok(edges), _) if names_chances && head.header.is_some_and(|row| Role::of(row.cell(0)).is_some()) => {
+                Ok(edges)
+            }
             (_, Ok(matrix)) if is_like_matrix => Ok(matrix),
             (Ok(edges), _) if names_chances => Ok(edges),
             (_, Ok(_)) => Err(ambiguous()),
@@ -54,7 +54,7 @@ impl Table<'_> {
     }
 
     fn untitled(&self, head: &Head, reading: &Reading) -> Result<Model> {
-        if !is_list(head) {
+        if head.names_rows() || !is_list(head) {
             return self.matrix(head, reading);
         }
         let edges = self.edge_list(&Columns::untitled(head, 3), reading).and_then(|model| linked(head, model));
@@ -72,7 +72,8 @@ impl Table<'_> {
 const IF_EDGES: &str = "if the table is an edge list, use --layout edges";
 
 fn ambiguous() -> Error {
-    Error::input("the table could be an edge list or a matrix").help("say which, with --layout edges or --layout matrix")
+    Error::input("the table could be an edge list or a matrix")
+        .help("say which, with --layout edges or --layout matrix")
 }
 
 /// A state may be called `0.5`, but far likelier that is a chance.
@@ -82,7 +83,7 @@ fn is_chance(cell: &str) -> bool {
 
 /// Whether there are no more rows than headings, and no words but in one column.
 fn could_be_matrix(head: &Head) -> bool {
-    let has_one_name = |row: &Row| row.filled().filter(|(_, cell)| cell.contains(char::is_alphabetic) && !is_number(cell)).count() < 2;
+    let has_one_name = |row: &Row| row.filled().filter(|(_, cell)| is_word(cell)).count() < 2;
     head.header.is_some_and(|header| head.body.len() <= header.cells.len()) && head.body.iter().all(has_one_name)
 }
 
@@ -122,17 +123,7 @@ fn either(head: &Head, edges: Result<Model>, matrix: Result<Model>, reading: &Re
         (Ok(_), Ok(_)) => Err(ambiguous()),
         (Err(_), Ok(matrix)) => Ok(matrix),
         (Ok(_), Err(error)) if is_like_matrix => Err(error.help(IF_EDGES)),
-        (Err(_), Err(error)) if is_like_matrix || is_square(head) => Err(error),
+        (Err(_), Err(error)) if is_like_matrix => Err(error),
         (edges, Err(_)) => edges,
     }
-}
-
-/// Whether the body is three rows of numbers, or two with names that the header has too.
-fn is_square(head: &Head) -> bool {
-    let is_heading = |name| head.header.is_some_and(|header| header.filled().skip(1).any(|cell| cell.1 == name));
-    let has_numbers = |row, first| head.filled(row).skip(first).all(|(_, cell)| is_number(cell));
-    head.body.iter().all(|row| match head.body.len() {
-        3 => has_numbers(row, 0),
-        _ => has_numbers(row, 1) && is_heading(row.cell(0)),
-    })
 }

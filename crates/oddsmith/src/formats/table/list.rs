@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::columns::Columns;
-use super::delimited::Table;
+use super::delimited::{Source, Table};
 use super::numbers::Numbers;
 use super::row::Row;
 use crate::formats::edges::Edges;
@@ -73,7 +73,9 @@ impl Table<'_> {
         columns.rewards.iter().try_for_each(|&(column, _)| self.check_end(columns, column))?;
         self.check_header(columns, |name| edges.has_state(name))?;
         let mut model = edges.finish_at(reading, |error, place| self.locate(error, place))?;
-        if let Some(header) = columns.unknown_header.as_ref().filter(|header| header.filled().count() == 3) {
+        let is_guess = self.source != Source::Frame || reading.layout.is_none();
+        if let Some(header) = columns.unknown_header.as_ref().filter(|header| is_guess && header.filled().count() == 3)
+        {
             let headings: Vec<_> = header.filled().map(|(_, heading)| excerpt(heading)).collect();
             model.notes.push(format!("`{}` was read as the header from, to, probability", headings.join(", ")));
         }

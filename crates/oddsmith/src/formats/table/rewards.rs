@@ -16,7 +16,9 @@ impl Table<'_> {
         let rows = self.head();
         let columns = match self.titled_columns(&rows, Role::Reward)? {
             Some(columns) => columns,
-            None => Head::of(&rows).map(|head| Columns::untitled(&head, head.filled(&head.body[0]).count().clamp(2, 3)))?,
+            None => {
+                Head::of(&rows).map(|head| Columns::untitled(&head, head.filled(&head.body[0]).count().clamp(2, 3)))?
+            }
         };
         self.check_header(&columns, |name| matches!(directory.state(name), Ok(Some(_))))?;
         if let Some((header, to)) = columns.unknown_header.as_ref().zip(columns.to) {

@@ -7,8 +7,9 @@ use super::row::Row;
 use crate::{Error, Fraction, Result, excerpt};
 
 /// Words that head totals. A state may be called so too, so the numbers must agree as well.
-const WORDS: [&str; 13] =
-    ["total", "totals", "totale", "sum", "sums", "rowsum", "rowsums", "colsums", "all", "σ", "summe", "gesamt", "somme"];
+const WORDS: [&str; 13] = [
+    "total", "totals", "totale", "sum", "sums", "rowsum", "rowsums", "colsums", "all", "σ", "summe", "gesamt", "somme",
+];
 /// How far rounded parts may be from their total, as a share of it.
 const ROUNDING: f64 = 0.0101;
 
@@ -45,7 +46,8 @@ impl Table<'_> {
             _ if 2 * sums.iter().filter(is_off).count() >= sums.len() => Ok(false),
             None => Ok(true),
             Some(&(row, column, sum)) => {
-                let message = format!("the total is `{}`, but its parts sum to {}", excerpt(row.cell(column)), sum as f32);
+                let message =
+                    format!("the total is `{}`, but its parts sum to {}", excerpt(row.cell(column)), sum as f32);
                 Err(self.locate_cell(Error::input(message).help("mend the numbers, or remove the totals"), row, column))
             }
         }

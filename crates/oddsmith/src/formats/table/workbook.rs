@@ -1,10 +1,12 @@
 //! Workbooks. A sheet becomes delimited text with a line for each row, and is read as any table.
 
+use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 
 use calamine::{Data, Ods, Reader, Sheets, Xls, XlsOptions, Xlsx, XlsxError};
 use zip::ZipArchive;
 
+use super::cell;
 use super::cells::append;
 use super::delimited::{Source, Table};
 use super::head::Head;
@@ -26,17 +28,27 @@ pub fn read(file: &str, bytes: &[u8], reading: &Reading) -> Result<Model> {
     let mut sheets = Vec::new();
     let mut used = 0;
     for name in names {
-        let mut sheet = SheetText { text: String::new(), last: None, used, limit: unpacked_limit(bytes) };
+        let mut sheet =
+            SheetText { text: String::new(), last: None, has_formulas: false, used, limit: unpacked_limit(bytes) };
         workbook.copy(&name, &mut sheet)?;
         used += sheet.text.len() as u64;
-        if Head::of(&table(&sheet.text, file).head()).is_ok() {
-            sheets.push((format!("`{}`", excerpt(&name)), sheet.text));
+        if sheet.has_formulas || Head::of(&table(&sheet.text, file).head()).is_ok() {
+            sheets.push((format!("`{}`", excerpt(&name)), sheet));
         }
     }
     match &sheets[..] {
         [] => Err(Error::input("found no table of numbers in the workbook")
-            .help("if it holds only formulas, open it in a spreadsheet, recalculate it and save it again")),
-        [(name, text)] => table(text, &format!("{file}, sheet {name}")).read(reading),
+            .help("write rows like `from,to,probability`, or a square matrix")),
+        [(name, sheet)] => {
+            let place = format!("{file}, sheet {name}");
+            let table = table(&sheet.text, &place);
+            // A formula without its value would pass for a word, and hide the table's shape.
+            for row in table.rows().take_while(|_| sheet.has_formulas) {
+                let mut formulas = row.filled().filter(|(_, content)| content.starts_with('='));
+                formulas.try_for_each(|(column, formula)| table.at(&row, column, cell::number(formula).map(drop)))?;
+            }
+            table.read(reading)
+        }
         _ => {
             let names: Vec<_> = sheets.iter().take(16).map(|(name, _)| name.as_str()).collect();
             Err(Error::input(format!("several sheets hold numbers: {}", names.join(", ")))
@@ -95,7 +107,7 @@ impl<'a> Workbook<'a> {
                 let value = Data::from(cell.value);
                 let is_unsaved = value == Data::Empty || self.is_uncalculated && value == Data::Float(0.0);
                 let formula = cell.formula.filter(|_| is_unsaved);
-                sheet.add(cell.pos, &formula.map_or_else(|| content(&value), |formula| format!("={formula}")))?;
+                sheet.add(cell.pos, formula.as_deref().map_or(Content::Value(&value), Content::Formula))?;
             }
             return Ok(());
         }
@@ -104,14 +116,14 @@ impl<'a> Workbook<'a> {
         let position = |start: Option<(u32, u32)>, row: usize, column: usize| {
             start.map_or((0, 0), |start| (start.0 + row as u32, start.1 + column as u32))
         };
-        let mut cells = std::collections::BTreeMap::new();
+        let mut cells = BTreeMap::new();
         for (row, column, formula) in formulas.used_cells() {
-            cells.insert(position(formulas.start(), row, column), format!("={formula}"));
+            cells.insert(position(formulas.start(), row, column), Content::Formula(formula));
         }
         for (row, column, value) in values.used_cells().filter(|cell| *cell.2 != "") {
-            cells.insert(position(values.start(), row, column), content(value));
+            cells.insert(position(values.start(), row, column), Content::Value(value));
         }
-        cells.iter().try_for_each(|(&position, content)| sheet.add(position, content))
+        cells.into_iter().try_for_each(|(position, content)| sheet.add(position, content))
     }
 }
 
@@ -126,13 +138,24 @@ fn check_size(archive: &mut ZipArchive<Cursor<&[u8]>>, limit: u64) -> Result<()>
     Ok(())
 }
 
-fn content(value: &Data) -> String {
-    match value {
-        Data::Float(number) => Float::Cell(*number).to_string(),
-        Data::Bool(truth) => truth.to_string().to_uppercase(),
-        // A typed `1/2` often becomes a date, whose serial number must not pass for a number.
-        Data::DateTime(_) | Data::DateTimeIso(_) | Data::DurationIso(_) => format!("date {value}"),
-        _ => value.to_string(),
+enum Content<'a> {
+    Value(&'a Data),
+    /// One whose value was not saved.
+    Formula(&'a str),
+}
+
+impl Content<'_> {
+    fn text(&self) -> String {
+        match self {
+            Self::Formula(formula) => format!("={formula}"),
+            Self::Value(Data::Float(number)) => Float::Cell(*number).to_string(),
+            Self::Value(Data::Bool(truth)) => truth.to_string().to_uppercase(),
+            // A typed `1/2` often becomes a date, whose serial number must not pass for a number.
+            Self::Value(date @ (Data::DateTime(_) | Data::DateTimeIso(_) | Data::DurationIso(_))) => {
+                format!("date {date}")
+            }
+            Self::Value(value) => value.to_string(),
+        }
     }
 }
 
@@ -141,13 +164,17 @@ struct SheetText {
     text: String,
     /// The row and column of the last cell.
     last: Option<(u32, u32)>,
+    /// Whether any formula lacks its value.
+    has_formulas: bool,
     /// The bytes of earlier sheets, and the most for all.
     used: u64,
     limit: u64,
 }
 
 impl SheetText {
-    fn add(&mut self, position: (u32, u32), content: &str) -> Result<()> {
+    fn add(&mut self, position: (u32, u32), content: Content) -> Result<()> {
+        self.has_formulas |= matches!(content, Content::Formula(_));
+        let content = content.text();
         if content.is_empty() {
             return Ok(());
         }
@@ -157,9 +184,12 @@ impl SheetText {
         let last = self.last.replace(position).unwrap_or((0, 0));
         let lines = (position.0 - last.0) as usize;
         let commas = (position.1 - if lines == 0 { last.1 } else { 0 }) as usize;
-        check_unpacked(self.used + (self.text.len() + content.len()) as u64 + lines as u64 + commas as u64, self.limit)?;
+        check_unpacked(
+            self.used + (self.text.len() + content.len()) as u64 + lines as u64 + commas as u64,
+            self.limit,
+        )?;
         self.text.extend(std::iter::repeat_n('\n', lines).chain(std::iter::repeat_n(',', commas)));
-        append(&mut self.text, content);
+        append(&mut self.text, &content);
         Ok(())
     }
 }

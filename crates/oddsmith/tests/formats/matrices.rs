@@ -1,0 +1,77 @@
+//! Matrices as they are published: with prefixes, row numbers, totals and dashes.
+
+use super::*;
+
+#[test]
+fn what_surrounds_the_chances_is_left_out() {
+    for text in [
+        "From,To a,To z\na,0.75,0.25\nz,0,1",
+        ",to_z,to_a\nfrom_a,0.25,0.75\nfrom_z,1,0",
+        ",Next a,Next z\nCurrent a,0.75,0.25\nCurrent z,0,1",
+        "von;nach a;nach z\na;0,75;0,25\nz;0;1",
+        ",a,z\n0,0.75,0.25\n1,0,1",
+        "Unnamed: 0,a,z\n0,0.75,0.25\n1,0,1",
+        "\"a\" \"z\"\n\"1\" 0.75 0.25\n\"2\" 0 1",
+        "\"\",\"state\",\"z\",\"a\"\n\"1\",\"a\",0.25,0.75\n\"2\",\"z\",1,0",
+        ",a,z\na,0.75,0.25\nz,–,1",
+        ",a,z\nz,-,-\na,0.75,0.25",
+        "a,z,Sum\n0.75,0.25,1\n0,1,1",
+        ",To a,To z,Row total\na,75%,25%,100%\nz,0%,100%,100%\nTotal,75%,125%,200%",
+        ",a,z\na,0.75,0.25\nz,0,1\nTotal,0.75,1.25",
+    ] {
+        let game = model("m.csv", text);
+        assert_eq!(transitions(&game), "a>a 3/4; a>z 1/4", "{text}");
+        assert_eq!(game.chain.states(), 2, "{text}");
+        assert!(game.notes.is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn names_may_look_like_something_else() {
+    for (text, expected) in [
+        ("Source,Target\n0.75,0.25\n0,1", "Source>Source 3/4; Source>Target 1/4"),
+        ("Origin,Via,Next\n0,0.5,0.5\n0,1,0\n0,0,1", "Origin>Next 1/2; Origin>Via 1/2"),
+        (",from,to,p\nfrom,0,1,0\nto,0,0,1\np,0,0,1", "from>to 1; to>p 1"),
+        ("state,new,next\nnew,0,1\nnext,0,1", "new>next 1"),
+        ("from,to,p\n0,0,1\n0,1,0\n1,0,0", ""),
+        (",Partial,Total\nPartial,0.75,0.25\nTotal,0,1", "Partial>Partial 3/4; Partial>Total 1/4"),
+        (",Some,All\nSome,0.5,0.5\nAll,0,1", "Some>All 1/2; Some>Some 1/2"),
+        (",+,-\n+,0,1\n-,-,1", "+>- 1"),
+        (",To 1,To 0\n0,0.25,0.75\n1,1,0", "0>0 3/4; 0>1 1/4"),
+        ("From,To 5,To 7\n5,0,1\n7,0,1", "5>7 1"),
+        (",Tree.cover,X\nTree cover,0,1\nX,0,1", "Tree.cover>X 1"),
+        ("[[0, 1, 0], [0, 0, 1], [0, 0, 1]]", "0>1 1; 1>2 1"),
+    ] {
+        assert_eq!(transitions(&model("m.csv", text)), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_start_needs_no_column() {
+    for (text, expected) in [
+        (",a,z\ngo,1,0\na,0,1", "a>z 1; go>a 1"),
+        (",a,z\ngo,1,0\na,0,1\nz,0,1", "a>z 1; go>a 1"),
+        ("from,1,2\n0,1,0\n1,0,1", "0>1 1; 1>2 1"),
+        (",1,2\n0,1,0\n1,0,1\n2,0,1", "0>1 1; 1>2 1"),
+    ] {
+        let game = model("m.csv", text);
+        assert_eq!(transitions(&game), expected);
+        assert!(matches!(&*game.name(game.starts()[0]), "go" | "0"));
+    }
+}
+
+#[test]
+fn names_that_could_be_misread_are_refused() {
+    for (text, words) in [
+        (",a,b,d\na,0,1,0\nb,0,0,1\nc,1,0,0", "`c` has no column"),
+        (",Coat 1,Coat 2\nHat 1,0.5,0.5\nHat 2,0.5,0.5", "has no column"),
+        (",rainy,sun,x\nsun,1,0,0\nrainey,0,1,0", "misspelling"),
+        (",1,2\n0,0.5,0.5\n1,0,1", "could number the rows"),
+        (",From a,From b\nTo a,0.5,0.5\nTo b,0.5,0.5", "--by-column"),
+        ("Source,Via,Target\n0,1,0\n0,0,1\n0,0,1", "--layout"),
+        ("Source,Via,Target\n0.5,0.6,1\n0,0,1\n1,0,0", "sums to"),
+        ("[[0.5, 0.5], [0.5, 0.6]]", "the rows of m.csv:2:1"),
+    ] {
+        assert_refused("m.csv", text, &[words]);
+    }
+}
