@@ -125,7 +125,7 @@ fn deletions(context: u64, word: &str) -> impl Iterator<Item = u64> {
 
 fn nonzero_digits(name: &str) -> u64 {
     let hash = |text: &str| text.bytes().filter(|byte| matches!(byte, b'1'..=b'9')).fold(0, fnv);
-    if name.is_ascii() { hash(name) } else { hash(&tokens(name)) }
+    if name.bytes().all(|byte| matches!(byte, b' '..=b'~')) { hash(name) } else { hash(&tokens(name)) }
 }
 
 /// One step of the FNV-1a hash.
@@ -136,6 +136,7 @@ fn fnv(hash: u64, byte: u8) -> u64 {
 /// The words in lower case, numbers and signs of a name, with spaces between: `inPlay_02+` is `in play 2 +`.
 fn tokens(name: &str) -> String {
     let is_letter = |c: char| c.is_lowercase() || c.is_uppercase();
+    let name = &*without_colours(name);
     let plain: Vec<_> = match name.is_ascii() {
         true => name.chars().filter(|&c| is_visible(c)).collect(),
         false => name.nfkd().filter(|&c| is_visible(c) && !is_accent(c)).collect(),
@@ -173,6 +174,13 @@ fn joined(tokens: &str) -> String {
         joined += token;
     }
     joined
+}
+
+/// A name that was copied from a terminal may hold escape codes such as `ESC[31m`.
+fn without_colours(name: &str) -> Cow<'_, str> {
+    let Some((plain, coloured)) = name.split_once("\x1b[") else { return name.into() };
+    let rest = coloured.split("\x1b[").map(|part| part.split_once('m').map_or(part, |(_, text)| text));
+    [plain].into_iter().chain(rest).collect()
 }
 
 /// In other scripts, combining marks are vowels and tell words apart.

@@ -29,7 +29,15 @@ fn claims_past_the_limits_are_refused() {
 
 #[test]
 fn garbled_files_never_panic() {
-    let tables = ["t\nfrom;to;p;reward\né;é;0,5;1\né;\"b\";1/2;-2\n", ",a,b\na,0,1\nb,1,0\n", "0 1\n1 0\n", "a,b,1\n"];
+    let tables = [
+        "t\nfrom;to;p;reward\né;é;0,5;1\né;\"b\";1/2;-2\n",
+        ",a,b\na,0,1\nb,1,0\n",
+        "0 1\n1 0\n",
+        "a,b,1\n",
+        ",To é,To b,Total\nFrom é,75,25,100\nb,-,100,100\nTotal,75,125,200\n",
+        ",0,1,2\n0,a,bad,1\n1,bed,a,1\n",
+        "[[0,1],[1,0]]",
+    ];
     let beside = [
         ("m.lab", "0=\"init\" 1=\"é\"\n0: 0 1\n"),
         ("m.lab", "#DECLARATION\na\n#END\n0 a\n"),

@@ -38,8 +38,12 @@ fn names_may_look_like_something_else() {
         (",Some,All\nSome,0.5,0.5\nAll,0,1", "Some>All 1/2; Some>Some 1/2"),
         (",+,-\n+,0,1\n-,-,1", "+>- 1"),
         (",To 1,To 0\n0,0.25,0.75\n1,1,0", "0>0 3/4; 0>1 1/4"),
+        ("From,5,7\nState 5,0,1\nState 7,0,1", "5>7 1"),
         ("From,To 5,To 7\n5,0,1\n7,0,1", "5>7 1"),
         (",Tree.cover,X\nTree cover,0,1\nX,0,1", "Tree.cover>X 1"),
+        (",0,1,Total\n0,0.5,0.5,1\n1,0,1,1\nTotal,0.5,1.5,2", "0>0 1/2; 0>1 1/2"),
+        (",0,1,2\n0,a,b,1\n1,b,c,1", "a>b 1; b>c 1"),
+        (",a,b,c\na,,1,\nb,,,1\nc,,,1", "a>b 1; b>c 1"),
         ("[[0, 1, 0], [0, 0, 1], [0, 0, 1]]", "0>1 1; 1>2 1"),
     ] {
         assert_eq!(transitions(&model("m.csv", text)), expected, "{text}");
@@ -51,6 +55,7 @@ fn a_start_needs_no_column() {
     for (text, expected) in [
         (",a,z\ngo,1,0\na,0,1", "a>z 1; go>a 1"),
         (",a,z\ngo,1,0\na,0,1\nz,0,1", "a>z 1; go>a 1"),
+        (",a,z\ngo,1,0\nskip,0,1\na,0,1\nz,0,1", "a>z 1; go>a 1; skip>z 1"),
         ("from,1,2\n0,1,0\n1,0,1", "0>1 1; 1>2 1"),
         (",1,2\n0,1,0\n1,0,1\n2,0,1", "0>1 1; 1>2 1"),
     ] {
@@ -68,6 +73,7 @@ fn names_that_could_be_misread_are_refused() {
         (",rainy,sun,x\nsun,1,0,0\nrainey,0,1,0", "misspelling"),
         (",1,2\n0,0.5,0.5\n1,0,1", "could number the rows"),
         (",From a,From b\nTo a,0.5,0.5\nTo b,0.5,0.5", "--by-column"),
+        ("Origin,Chance,Target\n0,1,0\n0.5,0,0.5\n0,0,1", "--layout"),
         ("Source,Via,Target\n0,1,0\n0,0,1\n0,0,1", "--layout"),
         ("Source,Via,Target\n0.5,0.6,1\n0,0,1\n1,0,0", "sums to"),
         ("[[0.5, 0.5], [0.5, 0.6]]", "the rows of m.csv:2:1"),

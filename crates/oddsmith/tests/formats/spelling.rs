@@ -17,6 +17,7 @@ fn slips_are_refused() {
         ("built-up", "BuiltUp"),
         ("(1,2)", "(1, 2)"),
         ("hub", "hub\u{200b}"),
+        ("hub", "\x1b[31mhub\x1b[0m"),
         ("café", "cafe"),
         ("2", "02"),
         ("2", "2.0"),

@@ -8,6 +8,7 @@ fn a_miss_that_rounding_explains_is_rescaled() {
         ("a,b,0.33\na,c,.33\na,d,33 %", "a>b 1/3; a>c 1/3; a>d 1/3"),
         ("a,b,0.13\na,c,0.88\nb,c,0.67\nb,d,0.34", "a>b 13/101; a>c 88/101; b>c 67/101; b>d 34/101"),
         (",a,b,c\na,33.3,33.3,33.3\nb,0,100,0", "a>a 1/3; a>b 1/3; a>c 1/3"),
+        (",a,b,c,Total\na,0.33,0.33,0.33,1.00", "a>a 1/3; a>b 1/3; a>c 1/3"),
         // Each zero may have been 0.0004.
         (",a,b,c,d,e\na,0.499,0.499,0.000,0.000,0.000", "a>a 1/2; a>b 1/2"),
     ] {

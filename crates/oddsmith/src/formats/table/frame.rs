@@ -86,14 +86,21 @@ pub fn width(rows: &[Row]) -> usize {
 }
 
 /// Whether `first`, though it holds a number, names the states of `rest`.
-pub fn is_header(first: &Row, rest: &[Row]) -> bool {
+pub fn is_header(head: &Head, first: &Row, rest: &[Row]) -> bool {
+    if rest.is_empty() || head.has_row_numbers() || (Head { body: &head.body[..1], ..*head }).names_rows() {
+        return false;
+    }
     let side = margin(rest);
     let names: HashSet<_> = first.filled().map(|(_, cell)| cell).collect();
     let beside: HashSet<_> = rest.iter().map(|row| row.cell(side)).collect();
     let has_corner = !is_number(first.cell(side)) || first.width() < width(rest);
-    // One row may be a start with no column.
+    // One row may be a start or the totals, with no column.
     let strays = usize::from(rest.len() > 2 || !is_word(first.cell(side)) || Role::of(first.cell(side)).is_some());
     let names_rows = rest.len() > 1 && beside.len() == rest.len() && beside.difference(&names).count() <= strays;
     let is_one_more = names.len() == rest.len() && names.iter().all(|name| integer(name).is_some() || !is_number(name));
-    names.len() == first.filled().count() && (has_corner && names_rows || is_one_more)
+    let is_like_rest = is_word(first.cell(side)) && beside.iter().all(|name| is_word(name));
+    let is_titled = Role::of(first.cell(side)) == Some(Role::From) && names.len() == rest.len() + 1;
+    let has_integers = first.filled().skip(1).all(|(_, name)| integer(name).is_some());
+    names.len() == first.filled().count()
+        && (has_corner && names_rows || is_one_more && !is_like_rest || is_titled && has_integers)
 }

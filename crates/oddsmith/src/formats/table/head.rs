@@ -19,6 +19,15 @@ impl<'a> Head<'a> {
             Error::input(if rows.is_empty() { "the file is empty" } else { "the file has no table of numbers" })
                 .help("write rows like `from,to,probability`, or a square matrix")
         })?;
+        // pandas numbers columns that have no names.
+        let counts_columns =
+            rows[start].cells.iter().skip(1).zip(0..).all(|(cell, count)| integer(cell) == Some(count));
+        if let Ok(head) = Self::with_header(&rows[start..])
+            && counts_columns
+            && head.has_row_numbers()
+        {
+            return Ok(head);
+        }
         let (above, body) = rows.split_at(start);
         // Rows of one cell may follow a header only as states with no chances.
         let header = above.iter().rposition(|row| row.filled().nth(1).is_some()).filter(|&index| {

@@ -34,6 +34,7 @@ impl Table<'_> {
     fn titled_or_matrix(&self, head: &Head, columns: Result<Columns>, reading: &Reading) -> Result<Model> {
         let mut roles = head.header.into_iter().flat_map(Row::filled).map(|(_, heading)| Role::of(heading));
         let names_chances = roles.any(|role| matches!(role, Some(Role::Chance | Role::Count)));
+        let is_usual = head.header.is_some_and(|row| row.cells.iter().take(3).eq(["from", "to", "probability"]));
         let names_rows = head.names_rows();
         let has_chances = columns.as_ref().map_or(true, |columns| {
             head.body.iter().any(|row| [columns.from].into_iter().chain(columns.to).any(|at| is_chance(row.cell(at))))
@@ -41,11 +42,9 @@ impl Table<'_> {
         let is_like_matrix = names_rows || has_chances && !names_chances;
         let edges = columns.and_then(|columns| self.edge_list(&columns, reading));
         match (edges, self.matrix(head, reading)) {
-            (Ok(edges), _) if names_chances && head.header.is_some_and(|row| Role::of(row.cell(0)).is_some()) => {
-                Ok(edges)
-            }
+            (Ok(edges), _) if is_usual => Ok(edges),
             (_, Ok(matrix)) if is_like_matrix => Ok(matrix),
-            (Ok(edges), _) if names_chances => Ok(edges),
+            (Ok(edges), _) if names_chances && !has_chances => Ok(edges),
             (_, Ok(_)) => Err(ambiguous()),
             (Ok(_), Err(error)) if is_like_matrix => Err(error.help(IF_EDGES)),
             (Err(_), Err(error)) if names_rows => Err(error),

@@ -24,13 +24,11 @@ struct States {
 impl Table<'_> {
     pub(super) fn matrix(&self, head: &Head, reading: &Reading) -> Result<Model> {
         let rows = self.matrix_rows(head)?;
-        let rows = self.without_total_row(&rows)?;
-        let head = match rows {
-            [first, rest @ ..] if self.source != Source::Frame && !rest.is_empty() && is_header(first, rest) => {
-                Head { header: Some(first), body: rest }
-            }
-            _ => Head { header: head.header, body: rows },
+        let (header, body) = match &rows[..] {
+            [first, rest @ ..] if self.source != Source::Frame && is_header(head, first, rest) => (Some(first), rest),
+            rows => (head.header, rows),
         };
+        let head = Head { header, body: self.without_total_row(body)? };
         let mut frame = Frame::of(&head);
         self.drop_total_column(&mut frame, head.body)?;
         let mut edges = Edges::matrix();
@@ -45,7 +43,10 @@ impl Table<'_> {
         for (row, &from) in head.body.iter().zip(&of_rows) {
             for (column, cell) in row.filled().filter(|cell| targets[cell.0].is_some() || !others.contains(&cell.0)) {
                 let mut add = || {
-                    let to = targets[column].ok_or_else(|| Error::input("the cell is in no state's column"))?;
+                    let to = targets[column].ok_or_else(|| {
+                        Error::input("the cell is in no state's column")
+                            .help("give the column a state's name, or the heading `Total`")
+                    })?;
                     let chance = numbers.chance(cell)?;
                     if chance.is_zero() { Ok(()) } else { edges.push(from, to, chance, row.place) }
                 };
@@ -91,7 +92,7 @@ impl Table<'_> {
         let footer = (0..head.body.len()).find(|&row| sides.columns[row].is_none() && is_text(row));
         if let Some(row) = sides.stray().or(footer) {
             let name = sides.beside[row];
-            let error = Error::input(format!("the row `{}` has no column", excerpt(name)));
+            let error = Error::input(format!("the row `{}` has no column, not even one of zeros", excerpt(name)));
             return refuse(row, error.suggest(name, &sides.above));
         }
         if sides.is_by_column && !reading.by_column {

@@ -55,11 +55,11 @@ impl<'a> Sides<'a> {
 
     /// The first row that has no column, and cannot be a start that nothing leads back to.
     ///
-    /// There may be one such start, unless its place is that of a column with no row: then it is likelier
-    /// that column under another name.
+    /// Where a column has no row, such a row could be that state under another name. So there may then be only
+    /// one, and not in that column's place.
     pub fn stray(&self) -> Option<usize> {
         let mut strays = (0..self.beside.len()).filter(|&row| self.columns[row].is_none());
-        let first = strays.next()?;
+        let first = strays.next().filter(|_| self.above.is_empty() || self.matches() < self.above.len())?;
         let is_renamed = first < self.above.len() && !self.columns.contains(&Some(first));
         (is_renamed || strays.next().is_some() || self.matches() == 0).then_some(first)
     }

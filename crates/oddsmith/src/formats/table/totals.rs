@@ -41,7 +41,7 @@ impl Table<'_> {
     /// Whether most of these cells hold the sums that go with them. Then all must.
     fn are_totals(&self, mut sums: Vec<(&Row, usize, f64)>) -> Result<bool> {
         sums.retain(|&(row, column, sum)| sum != 0.0 || value(row, column) != 0.0);
-        let is_off = |&&(row, column, sum): &&(&Row, usize, f64)| (value(row, column) - sum).abs() > ROUNDING * sum;
+        let is_off = |&&(row, column, sum): &&(&Row, usize, f64)| (sum / value(row, column) - 1.0).abs() > ROUNDING;
         match sums.iter().find(is_off) {
             _ if 2 * sums.iter().filter(is_off).count() >= sums.len() => Ok(false),
             None => Ok(true),
