@@ -36,6 +36,8 @@ FORMS = {
     "frame with prefixes": NAMED.add_prefix("To "),
     "frame with a column of names": NAMED.reset_index(names="state"),
     "frame with text above numbers": pandas.DataFrame(ROWS, columns=["0", "1", "2"])[["2", "0", "1"]],
+    "frame with a column of numbers": pandas.DataFrame(ROWS).reset_index(),
+    "array with a header": numpy.array([list("abc"), *ROWS], dtype=object),
     "pivot": pandas.DataFrame(EDGES).pivot(index=0, columns=1, values=2),
     "series of edges": NAMED.stack().rename_axis(["from", "to"]),
     "rows with a header": [("from", "to", "probability"), *EDGES],

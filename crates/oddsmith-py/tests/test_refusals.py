@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from collections import defaultdict
 
 import numpy
 import oddsmith
@@ -111,6 +112,8 @@ MATRIX = [[0.5, 0.25, 0.25], [0.1, 0.2, 0.7], [0, 0, 1]]
         (lambda: chain(MATRIX).reward(pandas.Series([1, 2], [0, 0])), "given twice"),
         (lambda: explore(0, lambda n: {n + 1: 1}).within(3, target=(1, 2)), "give a list"),
         (lambda: race(finish=9, roll=pandas.Series([1, 1, 2]).value_counts()), "to_dict"),
+        (lambda: race(finish=3, roll=[1], squares=defaultdict(lambda: "miss")), "default"),
+        (lambda: chain(MATRIX).reward(pandas.DataFrame(MATRIX)), "no order"),
         (lambda: pegs(rows=2, prizes={1, 20, 3}), "no order"),
         (lambda: explore(0, lambda _: {1: 0.0}).mean(), "every weight is 0"),
         (lambda: oddsmith.compare(race("goose"), pegs("plinko-16")), "in common"),

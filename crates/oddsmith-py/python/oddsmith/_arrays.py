@@ -13,7 +13,7 @@ from ._engine import Error
 
 def plain(values: Any) -> list[Any]:
     """The entries of a list, an array or a series."""
-    if isinstance(values, str | Mapping | Set) or not isinstance(values, Iterable):
+    if isinstance(values, str | Mapping | Set) or is_frame(values) or not isinstance(values, Iterable):
         raise Error(f"a row must be a list or an array, not {type(values).__name__}")
     array: Any = values
     if not hasattr(array, "dtype"):
@@ -26,9 +26,13 @@ def plain(values: Any) -> list[Any]:
     return list(array.tolist())
 
 
+def is_frame(value: object) -> bool:
+    return hasattr(value, "iloc") and hasattr(type(value), "columns")
+
+
 def is_series(value: object) -> bool:
     """Whether it is a pandas series, which is like both a list and a dict."""
-    return hasattr(value, "iloc") and not hasattr(type(value), "columns")
+    return hasattr(value, "iloc") and not is_frame(value)
 
 
 def has_default_index(data: Any) -> bool:

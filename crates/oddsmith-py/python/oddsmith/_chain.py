@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ._answers import Number
-from ._arrays import is_series, plain
+from ._arrays import is_frame, is_series, plain
 from ._engine import Error, Model
 from ._matrices import Layout, transitions
 from ._questions import Terms, check_terms
@@ -131,8 +131,8 @@ class Chain(StateQuestions):
             return self._model.reward(wanted, self._single_focus(terms), terms.get("exact"))
         if callable(rewards) or isinstance(rewards, Mapping) or is_series(rewards):
             return self._number("reward", terms, self._states.rewards(rewards, self._find))  # type: ignore[arg-type]
-        if isinstance(rewards, Set):
-            raise Error("a set of rewards has no order\nhelp: give a list or a dict")
+        if isinstance(rewards, Set) or is_frame(rewards):
+            raise Error("the rewards have no order of states\nhelp: give a list, a dict or a series")
         return self._number("reward", terms, plain(rewards))
 
     def summary(self, **terms: Unpack[Terms]) -> Report:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
@@ -25,14 +26,20 @@ def settings(rules: Mapping[str, Any]) -> list[str]:
     for key, value in rules.items():
         # The faces of a roll are one value, not rules to pick from.
         if isinstance(value, Mapping) and key != "roll":
-            changes.update({f"{key}.{inner}": entry for inner, entry in value.items()})
+            changes.update({f"{key}.{inner}": entry for inner, entry in _items(value)})
         else:
             changes[key] = value
     return [f"{key}={'' if value is None else _value(value)}" for key, value in changes.items()]
 
 
+def _items(table: Mapping[Any, Any]) -> Iterable[tuple[Any, Any]]:
+    if isinstance(table, defaultdict) and table.default_factory and table.default_factory():
+        raise Error("a defaultdict's default would be left out\nhelp: give a dict that lists every entry")
+    return table.items()
+
+
 def _entries(table: Mapping[Any, Any]) -> list[str]:
-    return [f"{_key(key)} = {_value(value)}" for key, value in table.items() if value is not None]
+    return [f"{_key(key)} = {_value(value)}" for key, value in _items(table) if value is not None]
 
 
 def _key(key: object) -> str:

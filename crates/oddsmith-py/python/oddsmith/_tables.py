@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ._arrays import has_default_index, is_series, plain
+from ._arrays import has_default_index, is_frame, is_series, plain
 from ._engine import Error, Model, is_number, written
 from ._matrices import Layout
 
@@ -40,8 +40,10 @@ def table(data: Any, layout: Layout | None) -> Table | None:
     """`data` as a table, unless it is a bare matrix or bare edges, whose states may be any values."""
     if is_series(data) and data.index.nlevels > 1:
         data = data.to_frame("probability")
-    if hasattr(data, "columns") and hasattr(data, "iloc"):
+    if is_frame(data):
         return _frame(data, layout)
+    if hasattr(data, "tolist") and getattr(data.dtype, "kind", None) in ("O", "U"):
+        data = plain(data)
     if not isinstance(data, Sequence) or not data:
         return None
     if all(isinstance(row, Mapping) and all(isinstance(key, str) for key in row) for row in data):
@@ -64,7 +66,8 @@ def _frame(frame: Any, layout: Layout | None) -> Table:
     columns = [_blanked(frame.iloc[:, place]) for place in range(len(header))]
     labels = set(map(written, index))
     headings = set() if layout == "edges" else set(map(written, header))
-    if has_default_index(frame) and not labels <= headings:
+    # In a frame that was read without `index_col`, the first column holds the labels.
+    if has_default_index(frame) and not (header and labels <= headings and is_number(written(header[0]))):
         return Table([header, *zip(*columns, strict=True)], has_header=True)
     # This heading tells the reader that numbers are labels, and do not just count the rows.
     corner = "from" if labels & headings else frame.index.name

@@ -28,11 +28,17 @@ pub fn folded(name: &str) -> String {
 ///
 /// The time is linear in the length of all names. `rowless` is in ascending order.
 pub fn misspelt(names: &[String], rowless: &[usize]) -> Option<(usize, usize)> {
+    if rowless.is_empty() {
+        return None;
+    }
     // No slip changes these digits, so most numbered names are passed over without being split.
     let numbers: HashSet<_> = rowless.iter().map(|&state| nonzero_digits(&names[state])).collect();
     let split = |state: usize| (state, tokens(&names[state]));
-    let with_row: Vec<_> = (0..if rowless.is_empty() { 0 } else { names.len() })
-        .filter(|&state| numbers.contains(&nonzero_digits(&names[state])) && rowless.binary_search(&state).is_err())
+    let mut rowless_ahead = rowless.iter().peekable();
+    let with_row: Vec<_> = (0..names.len())
+        .filter(|&state| {
+            rowless_ahead.next_if_eq(&&state).is_none() && numbers.contains(&nonzero_digits(&names[state]))
+        })
         .map(split)
         .collect();
     if with_row.is_empty() {
@@ -57,6 +63,9 @@ fn one_letter_off(without: &[Name], with_row: &[Name]) -> Option<(usize, usize)>
         Some((slip, name.clone()))
     };
     let (slips, meant): (Vec<_>, Vec<_>) = with_row.iter().filter_map(suspect).unzip();
+    if slips.is_empty() {
+        return None;
+    }
     // Where names with rows are one letter apart, as `ab`, `abr` and `abra` are, that is by design.
     let suspects = Neighbours::new(&meant);
     let by_design: HashSet<_> = with_row.iter().flat_map(|name| suspects.of(name)).map(|found| found.0).collect();
@@ -75,19 +84,22 @@ fn is_slip(typed: &str, meant: &str) -> bool {
 /// Finds names that are one letter apart by symmetric deletion: two such words become the same when
 /// each loses at most one letter.
 struct Neighbours<'a> {
-    /// The hashes of names that lack one word.
-    contexts: HashSet<u64>,
-    /// By context and shortened word: the state and its whole word.
-    words: HashMap<u64, Vec<(usize, &'a str)>>,
+    /// The names' distinct words, by the hashes of their [`deletions`].
+    vocabulary: HashMap<u64, Vec<&'a str>>,
+    /// By a word's context and the word.
+    states: HashMap<(u64, &'a str), usize>,
 }
 
 impl<'a> Neighbours<'a> {
     fn new(names: &'a [Name]) -> Self {
-        let mut index = Self { contexts: HashSet::default(), words: HashMap::default() };
+        let mut index = Self { vocabulary: HashMap::default(), states: HashMap::default() };
+        let mut known = HashSet::default();
         for (state, tokens) in names {
             for (context, word) in words(tokens) {
-                index.contexts.insert(context);
-                deletions(context, word).for_each(|key| index.words.entry(key).or_default().push((*state, word)));
+                index.states.insert((context, word), *state);
+                if known.insert(word) {
+                    deletions(word).for_each(|key| index.vocabulary.entry(key).or_default().push(word));
+                }
             }
         }
         index
@@ -96,16 +108,16 @@ impl<'a> Neighbours<'a> {
     /// The states whose names are one letter off from `name`, each with its own word and that of `name`.
     fn of<'b>(&self, (_, tokens): &'b Name) -> Vec<(usize, &'a str, &'b str)> {
         let mut found = Vec::new();
-        for (context, word) in words(tokens).filter(|(context, _)| self.contexts.contains(context)) {
-            let near = deletions(context, word).filter_map(|key| self.words.get(&key)).flatten();
-            let one_off = near.filter(|(_, other)| strsim::osa_distance(other, word) == 1);
-            found.extend(one_off.map(|&(state, other)| (state, other, word)));
+        for (context, word) in words(tokens) {
+            let near = deletions(word).filter_map(|key| self.vocabulary.get(&key)).flatten();
+            let one_off = near.filter(|&&other| other != word && strsim::osa_distance(other, word) == 1);
+            found.extend(one_off.filter_map(|&other| Some((*self.states.get(&(context, other))?, other, word))));
         }
         found
     }
 }
 
-/// Each word among `tokens`, after a hash of all the other tokens.
+/// Each word among `tokens`, after its context: a hash of all the other tokens.
 fn words(tokens: &str) -> impl Iterator<Item = (u64, &str)> {
     let hashed = || tokens.split(' ').enumerate().map(|token| (FixedState::default().hash_one(token), token.1));
     let all = hashed().fold(0, |all, (hash, _)| all ^ hash);
@@ -114,12 +126,12 @@ fn words(tokens: &str) -> impl Iterator<Item = (u64, &str)> {
         .map(move |(hash, word)| (all ^ hash, word))
 }
 
-/// Hashes of `word` in its `context`: whole, and without each of its letters.
-fn deletions(context: u64, word: &str) -> impl Iterator<Item = u64> {
+/// Hashes of `word`: whole, and without each of its letters.
+fn deletions(word: &str) -> impl Iterator<Item = u64> {
     let cuts = word.char_indices().map(|(start, letter)| start..start + letter.len_utf8());
     cuts.chain(std::iter::once(0..0)).map(move |cut| {
         let kept = word[..cut.start].bytes().chain(word[cut.end..].bytes());
-        kept.fold(context, fnv)
+        kept.fold(0, fnv)
     })
 }
 
