@@ -76,6 +76,7 @@ fn names_that_could_be_misread_are_refused() {
         ("Origin,Chance,Target\n0,1,0\n0.5,0,0.5\n0,0,1", "--layout"),
         ("Source,Via,Target\n0,1,0\n0,0,1\n0,0,1", "--layout"),
         ("Source,Via,Target\n0.5,0.6,1\n0,0,1\n1,0,0", "sums to"),
+        (",a,b,Total\na,NA,0.5,1\nb,0,1,1", "`NA` is not a number"),
         ("[[0.5, 0.5], [0.5, 0.6]]", "the rows of m.csv:2:1"),
     ] {
         assert_refused("m.csv", text, &[words]);

@@ -58,7 +58,8 @@ fn is_total(name: &str) -> bool {
     name.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| WORDS.contains(&word))
 }
 
-/// Doubles will do, since no answer is made of them.
+/// Doubles will do, since no answer is made of them. A word is no miss here, and is refused as a chance.
 fn value(row: &Row, column: usize) -> f64 {
-    cell::number(row.cell(column)).map_or(0.0, |value| Fraction::from(value).to_f64())
+    let otherwise = if cell::is_word(row.cell(column)) { f64::NAN } else { 0.0 };
+    cell::number(row.cell(column)).map_or(otherwise, |value| Fraction::from(value).to_f64())
 }
