@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from collections import defaultdict
 
 import numpy
 import oddsmith
@@ -44,14 +45,14 @@ REFUSALS = {
     "--> keyword:1": lambda: race("goose", roll="x"),
     "`--exact`": lambda: chain([[1]]).mean(target="--exact"),
     "the row of `0` sums to 1.2, not 1": lambda: chain([[0.6, 0.6], [0, 1]]),
-    "from `0` to `1`: `nan` is not a number": lambda: chain(numpy.array([[1, numpy.nan], [0, 1]])),
+    "from `0` to `1`: `NaN` is not a number": lambda: chain(numpy.array([[1, numpy.nan], [0, 1]])),
     "from `0` to `1` is negative": lambda: chain([[1.5, -0.5], [0, 1]]),
     "row 1 has 1 entries": lambda: chain([[0, 1], [1]]),
     "its shape is (1, 2)": lambda: chain(scipy.sparse.csr_array([[0, 1]])),
     "a row must be a list": lambda: chain([0.5, 0.5]),
     "no states": lambda: chain([]),
     "not NoneType": lambda: chain(None),
-    "names a row or a column twice": lambda: chain(pandas.DataFrame(numpy.eye(2), columns=["a", "a"])),
+    "names a column twice": lambda: chain(pandas.DataFrame(numpy.eye(2), columns=["a", "a"])),
     "must list 2 different states": lambda: chain(numpy.eye(2), states="aa"),
     "did you mean `rain`": lambda: chain({"sun": {"rain": 1}}).mean(target="rian"),
     "there is no start state": lambda: chain([[1]]).mean(start=[]),
@@ -102,6 +103,17 @@ MATRIX = [[0.5, 0.25, 0.25], [0.1, 0.2, 0.7], [0, 0, 1]]
         (lambda: chain(MATRIX).mean(target=numpy.arange(3) == 2), "mask"),
         (lambda: chain({"a": {"a": 0.5, "b": 0.5}}, states=["b", "a"]), "swap"),
         (lambda: chain([(1, float("nan"), 1)], layout="edges"), "missing"),
+        (lambda: chain({"sun": {"Rain": 1}, "rain": {"sun": 1}}), "misspelling of `rain`"),
+        (lambda: chain({"1": {1: 0.5, 2: 0.5}}), "misspelling of '1'"),
+        (lambda: chain([[30, 10], [20, 20]]), "normalize=True"),
+        (lambda: chain(numpy.ma.masked_equal(numpy.float32(MATRIX), 0.25)), "masked"),
+        (lambda: chain(MATRIX).mean(target={1: False, 2: True}), "a dict is not"),
+        (lambda: chain(MATRIX).reward({1, 2, 3}), "no order"),
+        (lambda: chain(MATRIX).reward(pandas.Series([1, 2], [0, 0])), "given twice"),
+        (lambda: explore(0, lambda n: {n + 1: 1}).within(3, target=(1, 2)), "give a list"),
+        (lambda: race(finish=9, roll=pandas.Series([1, 1, 2]).value_counts()), "to_dict"),
+        (lambda: race(finish=3, roll=[1], squares=defaultdict(lambda: "miss")), "default"),
+        (lambda: chain(MATRIX).reward(pandas.DataFrame(MATRIX)), "no order"),
         (lambda: pegs(rows=2, prizes={1, 20, 3}), "no order"),
         (lambda: explore(0, lambda _: {1: 0.0}).mean(), "every weight is 0"),
         (lambda: oddsmith.compare(race("goose"), pegs("plinko-16")), "in common"),

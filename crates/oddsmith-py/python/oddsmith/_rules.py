@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
-from ._engine import Error
+from ._arrays import has_default_index, is_series, plain
+from ._engine import Error, written
 
 
 def document(rules: Mapping[str, Any]) -> str:
@@ -24,14 +26,20 @@ def settings(rules: Mapping[str, Any]) -> list[str]:
     for key, value in rules.items():
         # The faces of a roll are one value, not rules to pick from.
         if isinstance(value, Mapping) and key != "roll":
-            changes.update({f"{key}.{inner}": entry for inner, entry in value.items()})
+            changes.update({f"{key}.{inner}": entry for inner, entry in _items(value)})
         else:
             changes[key] = value
     return [f"{key}={'' if value is None else _value(value)}" for key, value in changes.items()]
 
 
+def _items(table: Mapping[Any, Any]) -> Iterable[tuple[Any, Any]]:
+    if isinstance(table, defaultdict) and table.default_factory and table.default_factory():
+        raise Error("a defaultdict's default would be left out\nhelp: give a dict that lists every entry")
+    return table.items()
+
+
 def _entries(table: Mapping[Any, Any]) -> list[str]:
-    return [f"{_key(key)} = {_value(value)}" for key, value in table.items() if value is not None]
+    return [f"{_key(key)} = {_value(value)}" for key, value in _items(table) if value is not None]
 
 
 def _key(key: object) -> str:
@@ -44,9 +52,16 @@ def _value(value: Any) -> str:
         return f"{{{', '.join(_entries(value))}}}"
     if isinstance(value, Set):
         raise Error("a set has no order and no repeats\nhelp: give a list")
+    if hasattr(value, "iloc") and not _is_list(value):
+        raise Error("a series or a frame could stand for a list or for a dict\nhelp: give .tolist() or .to_dict()")
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return f"[{', '.join(map(_value, value))}]"
+        return f"[{', '.join(map(_value, plain(value)))}]"
     if isinstance(value, int):
         return str(value).lower()
     # The reader takes a number in quotes as it is written, be it 0.1 or 1/3.
-    return json.dumps(str(value), ensure_ascii=False)
+    return json.dumps(str(value) if value is None else written(value), ensure_ascii=False)
+
+
+def _is_list(data: Any) -> bool:
+    """Whether it is a series whose labels say nothing, unlike those of `value_counts`."""
+    return is_series(data) and has_default_index(data) and data.name not in ("count", "proportion")
