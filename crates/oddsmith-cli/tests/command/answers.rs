@@ -145,3 +145,9 @@ fn a_peg_or_a_row_is_given_once() {
     assert!(refusal("pegs -", "rows = 4\n[peg]\n'2,1' = 0.9\n'2, 1' = 0.1\n").contains("peg 2,1 is given twice"));
     assert!(refusal("pegs -", "rows = 4\n[row]\n2 = 0.9\n02 = 0.1\n").contains("row 2 is given twice"));
 }
+
+#[test]
+fn the_rules_tell_how_a_file_was_read() {
+    let text = answer("chain - --reach --target won", "play,play,0.33\nplay,won,0.33\nplay,quit,0.33\n");
+    assert!(text.contains("No row, so never left: won, quit.") && text.contains("rescaled"), "{text}");
+}

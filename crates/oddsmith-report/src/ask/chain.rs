@@ -80,6 +80,10 @@ pub fn chain(query: Query, name: &str, questions: &Questions, options: &Options)
     let kind = if query.target.is_some() { "" } else { ", where the chain is absorbed" };
     report.rules.extend((!target.is_empty()).then(|| format!("Target: {}{kind}.", query.some_names(&target))));
 
+    let rowless = &model.rowless;
+    report
+        .rules
+        .extend((!rowless.is_empty()).then(|| format!("No row, so never left: {}.", query.some_names(rowless))));
     report.rules.extend(model.notes.iter().map(|note| format!("As read: {note}.")));
 
     let is_summary = *questions == Questions::default() && query.rewards.is_none();
