@@ -26,7 +26,7 @@ fn a_best_is_proven_or_left_open() {
     let mirrored = "rows = 8\nslots = 5\nprizes = [1, 0, 0, 0, 1]\n";
     assert_eq!(json("pegs - --drops --approx", mirrored)["best_drops"], json!(["0", "4"]));
     assert_eq!(json("sweep - drop=0..2 --approx", &board(400))["highest"], json!(["0"]));
-    let open = json("pegs - --drops --approx", &(board(200_000) + "right = 0.123456789012345678901234567891\n"));
+    let open = json("pegs - --drops --approx", &(board(30_000) + "right = 0.123456789012345678901234567891\n"));
     assert_eq!([&open["best_drops"], &open["best_drops_among"]], [&Value::Null, &json!(["0", "1", "2"])]);
 }
 
