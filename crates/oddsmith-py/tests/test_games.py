@@ -101,7 +101,7 @@ def test_a_summary_is_the_commands(kind, name):
     command = [sys.executable, "-m", "oddsmith", kind, name]
     assert str(summary) == subprocess.check_output(command, encoding="utf-8").rstrip()
     printed = json.loads(subprocess.check_output([*command, "--json"]))
-    assert ["name", "rules", *summary] == list(printed)
+    assert ["name", "rules", "notes", *summary] == list(printed)
     assert summary.rules == printed["rules"]
 
 
