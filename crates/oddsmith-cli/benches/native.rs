@@ -1,114 +1,124 @@
 //! The Rust side of the scripts in `bench/`: `native FILE QUESTION [KEY=VALUE...]`.
 //!
-//! It prints the least seconds that reading the file took, the same for answering, and the answer if
-//! that is one number. The keys are `of` (the question's argument), `precision`, `target`, and `with`
-//! or `without` for a shortcut.
+//! It prints the least seconds that reading the file took, the same for answering, and the answer
+//! if that is one number. The keys are `of` (the question's argument), `precision`, `target`, and
+//! `with` or `without` for a method.
 
 use std::collections::HashMap;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use oddsmith::formats::Model;
-use oddsmith::games::AnyGame;
-use oddsmith::games::race::Per;
-use oddsmith::{Number, Odds, Options, Precision, Shortcut};
-use oddsmith_cli::{Source, read_chain};
-use oddsmith_report::draw::{self, Scene};
-use oddsmith_report::{Report, ask};
+use oddsmith::{Hint, Method, Number, Options, Precision};
+use oddsmith_ask::figures::{Extent, Figures};
+use oddsmith_ask::files::{read_chain, read_game};
+use oddsmith_ask::presentation::Presentation;
+use oddsmith_ask::questions::{MeanIfReached, Question, Simulate, Wins};
+use oddsmith_ask::{Job, Request, Setup, Source, States, Subject, Versions};
+use oddsmith_report::draw;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
-type Answer = Result<Option<Number>>;
 
-struct Job<'a> {
+struct Trial<'a> {
     question: &'a str,
     keys: HashMap<&'a str, &'a str>,
     options: Options,
 }
 
-/// For an answer that is more than one number.
-fn several<T>(answer: oddsmith::Result<T>) -> Answer {
-    Ok(black_box(answer).map(|_| None)?)
-}
-
-impl Job<'_> {
-    fn of(&self) -> &str {
-        self.keys["of"]
+impl Trial<'_> {
+    /// The one question that is asked, with its setup, unless it is a whole job.
+    fn question(&self, setup: &mut Setup) -> Result<Question> {
+        let of = self.keys.get("of");
+        Ok(match (self.question, of) {
+            ("mean", _) => MeanIfReached.into(),
+            ("simulate", Some(games)) => Simulate {
+                games: Some(games.parse()?),
+                ..Simulate::default()
+            }
+            .into(),
+            ("wins", Some(players)) => {
+                setup.players = Some(players.parse()?);
+                Wins.into()
+            }
+            (name, _) => Question::named(name, of.map(|of| of.parse()).transpose()?)?,
+        })
     }
 
-    fn ask_odds(&self, odds: &Odds) -> Answer {
-        match self.question {
-            "reach" => Ok(Some(odds.reach()?)),
-            "mean" => Ok(odds.mean_if_reached()?),
-            "variance" => Ok(Some(odds.variance()?)),
-            "within" => Ok(Some(odds.within(self.of().parse()?)?)),
-            "distribution" => several(odds.distribution(self.of().parse()?)),
-            "quantile" => several(odds.quantile(&self.of().parse()?)),
-            "shortest" => several(odds.shortest()),
-            "mode" => several(odds.mode()),
-            "visits" => several(odds.visits()),
-            "turns_left" => several(odds.turns_left()),
-            "long_run" => several(odds.long_run()),
-            other => Err(format!("no question is called {other}").into()),
-        }
-    }
-
-    fn ask_chain(&self, model: &Model) -> Answer {
-        let (starts, options) = (model.starts(), &self.options);
-        let target = self.keys.get("target").map(|name| model.states_named(name)).transpose()?;
-        let query =
-            ask::Query { model, starts: &starts, target: target.as_deref(), rewards: None, is_start_assumed: false };
-        let summary = || ask::chain(query, "", &Default::default(), options);
-        match self.question {
-            "read" => Ok(None),
-            "reward" => Ok(Some(query.odds(starts[0], options).reward(&model.rewards[0].1)?)),
-            "summary" => several(summary()),
-            "plot" => several(draw::svg(Scene::Chain(query), &summary()?, options)),
-            "report" => several(draw::html(Scene::Chain(query), &summary()?, options)),
-            _ => self.ask_odds(&query.odds(starts[0], options)),
-        }
-    }
-
-    fn ask_game(&self, game: &AnyGame, text: &str) -> Answer {
-        let (inquiry, options) = (&ask::Inquiry::default(), &self.options);
-        let summary = |game| -> oddsmith::Result<Report> { ask::game(game, "", inquiry, options) };
-        let scene = match game {
-            AnyGame::Race(race) => Scene::Race(race, &inquiry.race.setup),
-            AnyGame::Pegs(board) => Scene::Pegs(board, &inquiry.pegs),
+    /// The answer, if it is one number.
+    fn ask(&self, subject: &Subject, source: Option<&Source>) -> Result<Option<Number>> {
+        let options = &self.options;
+        let target = self
+            .keys
+            .get("target")
+            .map(|&name| States::Named(name.into()));
+        let mut request = Request {
+            setup: Setup {
+                target,
+                ..Setup::default()
+            },
+            questions: Vec::new(),
         };
-        match (self.question, game) {
-            ("summary", _) => several(summary(game)),
-            ("plot", _) => several(draw::svg(scene, &summary(game)?, options)),
-            ("report", _) => several(draw::html(scene, &summary(game)?, options)),
-            ("worth", _) => several(ask::worth(game, "", inquiry, options)),
-            ("sweep", _) => several(ask::sweep(text, "", &[], &self.of().parse()?, inquiry, options)),
-            ("compare", _) => {
-                let other = AnyGame::parse_with(text, &[self.of().into()])?;
-                several(ask::compare([(game, ""), (&other, "")], &[], inquiry, options))
+        let job = Job::One(subject);
+        match (self.question, source.zip(self.keys.get("of"))) {
+            ("read", _) => {}
+            ("summary", _) => _ = black_box(job.report(&request, options)?),
+            ("plot", _) => {
+                let report = job.report(&request, options)?;
+                black_box(draw::svg(&Figures::of(
+                    job,
+                    &request.setup,
+                    &report,
+                    Extent::Main,
+                    options,
+                )?));
             }
-            ("simulate", _) => {
-                let trial = ask::Trial { games: Some(self.of().parse()?), seed: 1, rounds: None };
-                several(ask::simulate(game, "", inquiry, trial, options))
+            ("report", _) => {
+                let report = job.report(&request, options)?;
+                let figures = Figures::of(job, &request.setup, &report, Extent::All, options)?;
+                black_box(draw::html(&report, &figures, Hint::in_rust));
             }
-            ("ahead", AnyGame::Pegs(board)) => Ok(Some(board.ahead_after(self.of().parse()?, options)?)),
-            ("drops", AnyGame::Pegs(board)) => several(board.drops(options)),
-            (_, AnyGame::Pegs(board)) => several(board.slots(options)),
-            ("wins", AnyGame::Race(race)) => several(race.seats(&vec![race.start(); self.of().parse()?], options)),
-            ("landings", AnyGame::Race(race)) => {
-                several(race.landings(race.start(), options).and_then(|all| Ok((all.ever()?, all.expected()?))))
+            ("sweep", Some((source, range))) => {
+                black_box(
+                    Job::Sweep(Versions {
+                        source,
+                        settings: &[],
+                        sweep: &range.parse()?,
+                    })
+                    .report(&request, options)?,
+                );
             }
-            (_, AnyGame::Race(race)) => self.ask_odds(&race.course(&[race.start()], Per::Turn, options)?.odds()),
+            ("compare", Some((source, &change))) => {
+                let other = Subject::game(source, &[change.into()])?;
+                black_box(Job::Compare([subject, &other], &[]).report(&request, options)?);
+            }
+            _ => {
+                let mut shown = Presentation::default();
+                self.question(&mut request.setup)?.answer(
+                    &subject.at(&request.setup)?,
+                    options,
+                    &mut shown,
+                )?;
+                return Ok(shown
+                    .entries
+                    .iter()
+                    .rev()
+                    .find_map(|entry| entry.value.number())
+                    .filter(|_| shown.entries.len() <= 2));
+            }
         }
+        Ok(None)
     }
 
     /// The time at which the file was read, and the answer.
     fn run(&self, path: &str) -> Result<(Instant, Option<Number>)> {
-        if !path.ends_with(".toml") {
-            let model = read_chain(path, &Default::default())?;
-            return Ok((Instant::now(), self.ask_chain(&model)?));
-        }
-        let text = Source::game(path)?.text;
-        let game = AnyGame::parse_with(&text, &[])?;
-        Ok((Instant::now(), self.ask_game(&game, &text)?))
+        let source = path
+            .ends_with(".toml")
+            .then(|| read_game(path))
+            .transpose()?;
+        let subject = match &source {
+            Some(source) => Subject::game(source, &[])?,
+            None => Subject::chain(path, read_chain(path, &Default::default())?),
+        };
+        Ok((Instant::now(), self.ask(&subject, source.as_ref())?))
     }
 }
 
@@ -119,10 +129,13 @@ fn options(keys: &HashMap<&str, &str>) -> Options {
         _ => Precision::Auto,
     };
     let mut options = Options::from(precision);
-    for shortcut in Shortcut::ALL {
+    for method in Method::ALL {
         for (key, is_taken) in [("with", true), ("without", false)] {
-            if keys.get(key).is_some_and(|names| names.contains(&format!("{shortcut:?}"))) {
-                options = options.insisting(shortcut, is_taken);
+            if keys
+                .get(key)
+                .is_some_and(|names| names.contains(&format!("{method:?}")))
+            {
+                options = options.insisting(method, is_taken);
             }
         }
     }
@@ -132,17 +145,33 @@ fn options(keys: &HashMap<&str, &str>) -> Options {
 fn main() -> Result<()> {
     let words: Vec<String> = std::env::args().skip(1).collect();
     // `cargo bench` and `cargo test` run it with no job.
-    let [path, question, keys @ ..] = &words[..] else { return Ok(()) };
-    let keys = keys.iter().filter_map(|pair| pair.split_once('=')).collect();
-    let job = Job { question, options: options(&keys), keys };
-    let (first, mut reading, mut asking) = (Instant::now(), Duration::MAX, Duration::MAX);
+    let [path, question, keys @ ..] = &words[..] else {
+        return Ok(());
+    };
+    let keys = keys
+        .iter()
+        .filter_map(|pair| pair.split_once('='))
+        .collect();
+    let trial = Trial {
+        question,
+        options: options(&keys),
+        keys,
+    };
+    let first = Instant::now();
+    let mut reading = Duration::MAX;
+    let mut asking = Duration::MAX;
     loop {
         let began = Instant::now();
-        let (read, answer) = job.run(path)?;
-        (reading, asking) = (reading.min(read - began), asking.min(read.elapsed()));
+        let (read, answer) = trial.run(path)?;
+        reading = reading.min(read - began);
+        asking = asking.min(read.elapsed());
         if first.elapsed() > Duration::from_millis(100) {
             let answer = answer.map_or("-".into(), |number| number.to_string());
-            println!("{} {} {answer}", reading.as_secs_f64(), asking.as_secs_f64());
+            println!(
+                "{} {} {answer}",
+                reading.as_secs_f64(),
+                asking.as_secs_f64()
+            );
             return Ok(());
         }
     }

@@ -2,22 +2,32 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use oddsmith::Precision;
-use oddsmith_report::ask::{Inquiry, PegQuestions, Questions, RaceQuestions, Setup, Sweep, Trial};
+use oddsmith::games::race::Per;
+use oddsmith_ask::questions::Simulate;
+use oddsmith_ask::{Setup, States, Sweep};
 
+use crate::flags::{OfChain, OfGame, OfPegs, OfRace};
 use crate::pictures::Pictures;
 
 /// Exact odds for games of chance: a fraction or proven bounds, never a silently wrong number
 #[derive(Parser)]
-#[command(name = "oddsmith", bin_name = "oddsmith", version, after_help = "Try: oddsmith race chutes-and-ladders")]
+#[command(
+    name = "oddsmith",
+    bin_name = "oddsmith",
+    version,
+    after_help = "Try: oddsmith race chutes-and-ladders"
+)]
 pub enum Command {
     /// A race board: how long it takes, who wins, and which squares matter
     Race {
         #[command(flatten)]
         game: Game,
         #[command(flatten)]
-        questions: RaceQuestions,
+        questions: OfRace,
+        #[command(flatten)]
+        seating: Seating,
         #[command(flatten)]
         output: Output,
         #[command(flatten)]
@@ -28,7 +38,9 @@ pub enum Command {
         #[command(flatten)]
         game: Game,
         #[command(flatten)]
-        questions: PegQuestions,
+        questions: OfPegs,
+        #[command(flatten)]
+        drop: Dropping,
         #[command(flatten)]
         output: Output,
         #[command(flatten)]
@@ -39,10 +51,7 @@ pub enum Command {
         /// A path, or - for standard input
         file: String,
         #[command(flatten)]
-        questions: Questions,
-        /// The expected total reward before the target
-        #[arg(long)]
-        reward: bool,
+        questions: OfChain,
         #[command(flatten)]
         focus: Focus,
         #[command(flatten)]
@@ -63,7 +72,9 @@ pub enum Command {
         #[arg(long, value_name = "KEY=VALUE")]
         set: Vec<String>,
         #[command(flatten)]
-        inquiry: Inquiry,
+        questions: OfGame,
+        #[command(flatten)]
+        position: Beginning,
         #[command(flatten)]
         output: Output,
         #[command(flatten)]
@@ -77,7 +88,9 @@ pub enum Command {
         #[arg(value_name = "KEY=RANGE")]
         sweep: Sweep,
         #[command(flatten)]
-        inquiry: Inquiry,
+        questions: OfGame,
+        #[command(flatten)]
+        position: Beginning,
         #[command(flatten)]
         output: Output,
         #[command(flatten)]
@@ -88,7 +101,7 @@ pub enum Command {
         #[command(flatten)]
         game: Game,
         #[command(flatten)]
-        position: Position,
+        position: Beginning,
         #[command(flatten)]
         output: Output,
     },
@@ -100,9 +113,9 @@ pub enum Command {
         #[arg(long, conflicts_with_all = ["json", "csv", "games", "exact", "approx"])]
         show: bool,
         #[command(flatten)]
-        trial: Trial,
+        playing: Playing,
         #[command(flatten)]
-        position: Position,
+        position: Beginning,
         #[command(flatten)]
         output: Output,
     },
@@ -116,11 +129,12 @@ pub enum Command {
         /// Write fractions for PRISM too, which loads them only with its own -exact
         #[arg(long)]
         exact: bool,
-        /// The file to write. PRISM's labels, names and rewards go beside it [default: standard output]
+        /// The file to write. PRISM's labels, names and rewards go beside it [default: standard
+        /// output]
         #[arg(long, short, value_name = "FILE")]
         output: Option<PathBuf>,
         #[command(flatten)]
-        position: Position,
+        position: Beginning,
         #[command(flatten)]
         reading: Reading,
     },
@@ -185,20 +199,100 @@ pub struct Game {
     pub set: Vec<String>,
 }
 
+#[derive(Args)]
+#[command(next_help_heading = "Races")]
+pub struct Seating {
+    /// The number of players
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    players: Option<u64>,
+    /// Start in mid-game: one square for all, or one for each player
+    #[arg(long, value_name = "SQUARE,...")]
+    start: Vec<String>,
+    /// Count in turns or in rolls
+    #[arg(long, value_name = "turn|roll", default_value = "turn")]
+    per: Per,
+}
+
+impl From<Seating> for Setup {
+    fn from(
+        Seating {
+            players,
+            start,
+            per,
+        }: Seating,
+    ) -> Self {
+        let start = (!start.is_empty()).then(|| States::Named(start.join(",")));
+        Self {
+            players,
+            start,
+            per,
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Peg boards")]
+pub struct Dropping {
+    /// The slot of a walled board above which the ball starts, from 0
+    #[arg(long, value_name = "SLOT")]
+    drop: Option<usize>,
+}
+
+impl From<Dropping> for Setup {
+    fn from(Dropping { drop }: Dropping) -> Self {
+        Self {
+            drop,
+            ..Self::default()
+        }
+    }
+}
+
 /// Where a game of either kind begins.
 #[derive(Args)]
 #[command(about = None, long_about = None)]
-pub struct Position {
-    /// The slot of a walled peg board above which the ball starts
-    #[arg(long, value_name = "SLOT")]
-    drop: Option<usize>,
+pub struct Beginning {
     #[command(flatten)]
-    setup: Setup,
+    seating: Seating,
+    #[command(flatten)]
+    dropping: Dropping,
 }
 
-impl From<Position> for Inquiry {
-    fn from(Position { drop, setup }: Position) -> Self {
-        Self { race: RaceQuestions { setup, ..Default::default() }, pegs: PegQuestions { drop, ..Default::default() } }
+impl From<Beginning> for Setup {
+    fn from(Beginning { seating, dropping }: Beginning) -> Self {
+        Self {
+            drop: dropping.drop,
+            ..seating.into()
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Playing {
+    /// The number of games to play [default: 10000, or 100 on a ring]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    games: Option<u64>,
+    /// The same seed plays the same games
+    #[arg(long, value_name = "N", default_value_t = Simulate::default().seed)]
+    seed: u64,
+    /// Give a game up after this many rounds [default: far more than a game that ends needs]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    rounds: Option<u64>,
+}
+
+impl From<Playing> for Simulate {
+    fn from(
+        Playing {
+            games,
+            seed,
+            rounds,
+        }: Playing,
+    ) -> Self {
+        Self {
+            games,
+            seed,
+            rounds,
+        }
     }
 }
 
@@ -243,12 +337,26 @@ enum Layout {
 }
 
 impl From<Reading> for oddsmith::formats::Reading {
-    fn from(Reading { layout, by_column, sum_repeats, normalize, sheet }: Reading) -> Self {
+    fn from(
+        Reading {
+            layout,
+            by_column,
+            sum_repeats,
+            normalize,
+            sheet,
+        }: Reading,
+    ) -> Self {
         let layout = layout.map(|layout| match layout {
             Layout::Edges => oddsmith::formats::Layout::Edges,
             Layout::Matrix => oddsmith::formats::Layout::Matrix,
         });
-        Self { layout, by_column, sum_repeats, normalize, sheet }
+        Self {
+            layout,
+            by_column,
+            sum_repeats,
+            normalize,
+            sheet,
+        }
     }
 }
 

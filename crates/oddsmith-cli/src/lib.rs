@@ -3,7 +3,8 @@
 mod arguments;
 mod commands;
 mod export;
-mod files;
+mod flags;
+mod output;
 mod pictures;
 mod progress;
 mod save;
@@ -14,30 +15,7 @@ use std::io::{self, BufWriter, Write};
 
 use clap::Parser;
 
-pub use files::{Source, read_chain, read_rewards};
-
-/// Why a command gave no answer.
-enum Failure {
-    Refused(oddsmith::Error),
-    Output(io::Error),
-}
-
-impl From<oddsmith::Error> for Failure {
-    fn from(error: oddsmith::Error) -> Self {
-        Self::Refused(error)
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        Self::Output(error)
-    }
-}
-
-/// Tells the user something on standard error. If that is closed, there is nobody left to tell.
-fn tell(kind: &str, message: impl std::fmt::Display) {
-    _ = writeln!(io::stderr(), "{kind}: {message}");
-}
+use self::output::{Failure, tell};
 
 /// Runs a command line, whose first word is the program. Returns the exit status: 0 for an answer,
 /// 1 for bad input or a limit, and 2 for a wrong command line.
@@ -49,14 +27,20 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
             return error.exit_code() as u8;
         }
     };
-    let (progress, mut out) = (progress::Progress::new(), BufWriter::with_capacity(1 << 16, io::stdout().lock()));
+    let progress = progress::Progress::new();
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let outcome = commands::execute(command, &progress, &mut out).and_then(|()| Ok(out.flush()?));
     progress.clear();
     match outcome {
         Ok(()) => return 0,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
-        Err(Failure::Output(error)) => tell("error", format_args!("cannot write the answer: {error}")),
-        Err(Failure::Refused(error)) => tell("error", error),
+        Err(Failure::Output(error)) => {
+            tell("error", format_args!("cannot write the answer: {error}"))
+        }
+        Err(Failure::Refused(error)) => tell(
+            "error",
+            oddsmith_report::write::error(&error, flags::wording),
+        ),
     }
     1
 }

@@ -16,19 +16,25 @@ pub struct Progress {
 
 impl Progress {
     pub fn new() -> Self {
-        Self { began: Instant::now(), bar: Arc::default() }
+        Self {
+            began: Instant::now(),
+            bar: Arc::default(),
+        }
     }
 
     /// Options whose work moves the bar.
     pub fn options(&self, precision: Precision) -> Options {
-        let (options, began, bar) = (Options::from(precision), self.began, self.bar.clone());
+        let options = Options::from(precision);
+        let began = self.began;
+        let bar = self.bar.clone();
         if !stderr().is_terminal() {
             return options;
         }
         options.watched(move |task, done| {
             if began.elapsed() > Duration::from_secs(1) {
                 let bar = bar.get_or_init(|| {
-                    let style = ProgressStyle::with_template("{spinner} {msg:20} {bar:40} {elapsed}");
+                    let style =
+                        ProgressStyle::with_template("{spinner} {msg:20} {bar:40} {elapsed}");
                     ProgressBar::new(STEPS)
                         .with_style(style.expect("the template is valid"))
                         .with_elapsed(began.elapsed())
@@ -42,6 +48,9 @@ impl Progress {
 
     /// Takes the bar away, before anything else is written.
     pub fn clear(&self) {
-        self.bar.get().into_iter().for_each(ProgressBar::finish_and_clear);
+        self.bar
+            .get()
+            .into_iter()
+            .for_each(ProgressBar::finish_and_clear);
     }
 }

@@ -15,20 +15,27 @@ const CHUNK: usize = 1 << 22;
 /// Writes files, which take the places of any old ones only when all are complete.
 pub fn save(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
     // A pipe or a device is not replaced by a file. It may block, so no signal waits for it.
-    let (streams, files): (Vec<_>, Vec<_>) =
-        files.iter().partition(|(path, _)| fs::metadata(path).is_ok_and(|old| !old.is_file()));
+    let (streams, files): (Vec<_>, Vec<_>) = files
+        .iter()
+        .partition(|(path, _)| fs::metadata(path).is_ok_and(|old| !old.is_file()));
     for (path, bytes) in streams {
         match fs::write(path, bytes) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
             outcome => outcome.map_err(unwritable(path))?,
         }
     }
-    if files.is_empty() { Ok(()) } else { replace(files) }
+    if files.is_empty() {
+        Ok(())
+    } else {
+        replace(files)
+    }
 }
 
 /// Refuses a path whose folder does not exist, so that a slip does not cost a long computation.
 pub fn check_folder(path: &Path) -> Result<()> {
-    fs::metadata(folder(path)).map(drop).map_err(unwritable(path))
+    fs::metadata(folder(path))
+        .map(drop)
+        .map_err(unwritable(path))
 }
 
 fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
@@ -36,7 +43,9 @@ fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
 }
 
 fn folder(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Writes all drafts, and then renames them. A failure or a signal before that deletes them.
@@ -49,20 +58,26 @@ fn replace<'a>(files: impl IntoIterator<Item = &'a (PathBuf, Vec<u8>)>) -> Resul
         let real = fs::canonicalize(path).unwrap_or_else(|_| path.clone());
         drafts.push((draft(&real, bytes, &hold).map_err(unwritable(path))?, real));
     }
-    drafts
-        .into_iter()
-        .try_for_each(|(draft, path)| draft.persist(&path).map_err(|fault| unwritable(&path)(fault.error)))
+    drafts.into_iter().try_for_each(|(draft, path)| {
+        draft
+            .persist(&path)
+            .map_err(|fault| unwritable(&path)(fault.error))
+    })
 }
 
 /// A hidden file beside `path` that holds `bytes`.
 fn draft(path: &Path, bytes: &[u8], hold: &Hold) -> io::Result<TempPath> {
     // Opened like any new file, since a temporary one would be readable by its owner alone.
-    let draft = tempfile::Builder::new().prefix(".oddsmith").make_in(folder(path), |draft| File::create_new(draft))?;
+    let draft = tempfile::Builder::new()
+        .prefix(".oddsmith")
+        .make_in(folder(path), |draft| File::create_new(draft))?;
     let (mut file, draft) = draft.into_parts();
     if let Ok(old) = fs::metadata(path) {
         file.set_permissions(old.permissions())?;
     }
-    bytes.chunks(CHUNK).try_for_each(|chunk| hold.check().and_then(|()| file.write_all(chunk)))?;
+    bytes
+        .chunks(CHUNK)
+        .try_for_each(|chunk| hold.check().and_then(|()| file.write_all(chunk)))?;
     file.sync_all()?;
     hold.check().map(|()| draft)
 }
@@ -76,14 +91,24 @@ mod tests {
 
     use super::*;
 
-    /// Replaces the files `a` and `b`, with a signal just before the draft `$WHEN`, or else `after` both.
+    /// Replaces the files `a` and `b`, with a signal just before the draft `$WHEN`, or else `after`
+    /// both.
     #[test]
     #[ignore = "it is the child process of the test below"]
     fn signalled() {
-        let [Ok(signal), Ok(when)] = ["ODDSMITH_SIGNAL", "WHEN"].map(std::env::var) else { return };
-        let raise_at = |moment: &str| (moment == when).then(|| signal_hook::low_level::raise(signal.parse().unwrap()));
+        let [Ok(signal), Ok(when)] = ["ODDSMITH_SIGNAL", "WHEN"].map(std::env::var) else {
+            return;
+        };
+        let raise_at = |moment: &str| {
+            (moment == when).then(|| signal_hook::low_level::raise(signal.parse().unwrap()))
+        };
         let files = ["a", "b"].map(|name| (PathBuf::from(name), b"new".to_vec()));
-        replace(files.iter().inspect(|(path, _)| _ = raise_at(path.to_str().unwrap()))).unwrap();
+        replace(
+            files
+                .iter()
+                .inspect(|(path, _)| _ = raise_at(path.to_str().unwrap())),
+        )
+        .unwrap();
         raise_at("after");
     }
 
@@ -96,13 +121,31 @@ mod tests {
                 ("--ignore-signal", "b", None, "new"),
             ] {
                 let folder = tempfile::tempdir().unwrap();
-                ["a", "b"].into_iter().for_each(|name| fs::write(folder.path().join(name), "old").unwrap());
+                ["a", "b"]
+                    .into_iter()
+                    .for_each(|name| fs::write(folder.path().join(name), "old").unwrap());
                 let mut child = Command::new("env");
-                child.arg(disposition).arg(std::env::current_exe().unwrap()).args(["--ignored", "signalled"]);
-                child.env("ODDSMITH_SIGNAL", signal.to_string()).env("WHEN", when).current_dir(&folder);
-                assert_eq!(child.output().unwrap().status.signal(), ending, "{signal} {disposition} {when}");
-                let left = fs::read_dir(&folder).unwrap().map(|file| fs::read_to_string(file.unwrap().path()).unwrap());
-                assert_eq!(Vec::from_iter(left), [contents; 2], "{signal} {disposition} {when}");
+                child
+                    .arg(disposition)
+                    .arg(std::env::current_exe().unwrap())
+                    .args(["--ignored", "signalled"]);
+                child
+                    .env("ODDSMITH_SIGNAL", signal.to_string())
+                    .env("WHEN", when)
+                    .current_dir(&folder);
+                assert_eq!(
+                    child.output().unwrap().status.signal(),
+                    ending,
+                    "{signal} {disposition} {when}"
+                );
+                let left = fs::read_dir(&folder)
+                    .unwrap()
+                    .map(|file| fs::read_to_string(file.unwrap().path()).unwrap());
+                assert_eq!(
+                    Vec::from_iter(left),
+                    [contents; 2],
+                    "{signal} {disposition} {when}"
+                );
             }
         }
     }

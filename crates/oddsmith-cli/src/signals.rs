@@ -15,12 +15,16 @@ struct Flags {
 }
 
 static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
-    let flags = Flags { is_released: Arc::new(true.into()), caught: Arc::default() };
+    let flags = Flags {
+        is_released: Arc::new(true.into()),
+        caught: Arc::default(),
+    };
     let signals = consts::TERM_SIGNALS.iter().copied();
     #[cfg(unix)]
     let signals = signals.chain([consts::SIGHUP]);
     for signal in signals.filter(|&signal| is_fatal(signal)) {
-        // Noted first, so that none is lost while a hold ends. One that cannot be caught stays fatal.
+        // Noted first, so that none is lost while a hold ends. One that cannot be caught stays
+        // fatal.
         _ = flag::register_usize(signal, flags.caught.clone(), signal as usize)
             .and_then(|_| flag::register_conditional_default(signal, flags.is_released.clone()));
     }
@@ -34,8 +38,13 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
 /// Only Linux tells that to safe code.
 fn is_fatal(signal: c_int) -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let masks = status.lines().filter_map(|line| line.strip_prefix("SigIgn:").or(line.strip_prefix("SigCgt:")));
-    masks.flat_map(|mask| u128::from_str_radix(mask.trim(), 16)).all(|mask| mask & (1 << (signal - 1)) == 0)
+    let masks = status.lines().filter_map(|line| {
+        line.strip_prefix("SigIgn:")
+            .or(line.strip_prefix("SigCgt:"))
+    });
+    masks
+        .flat_map(|mask| u128::from_str_radix(mask.trim(), 16))
+        .all(|mask| mask & (1 << (signal - 1)) == 0)
 }
 
 /// While it lives, Ctrl-C and its like wait. They end the process when it is dropped.
@@ -49,7 +58,11 @@ impl Hold {
 
     /// Fails if a signal is waiting.
     pub fn check(&self) -> std::io::Result<()> {
-        if self.0.caught.load(SeqCst) == 0 { Ok(()) } else { Err(std::io::ErrorKind::Interrupted.into()) }
+        if self.0.caught.load(SeqCst) == 0 {
+            Ok(())
+        } else {
+            Err(std::io::ErrorKind::Interrupted.into())
+        }
     }
 }
 

@@ -8,22 +8,41 @@ use std::path::Path;
 use std::process::Command;
 
 fn run_page(page: &Path) -> usize {
-    let (folder, text) = (tempfile::tempdir().unwrap(), std::fs::read_to_string(page).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let text = std::fs::read_to_string(page).unwrap();
     let binaries = Path::new(env!("CARGO_BIN_EXE_oddsmith")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     let mut commands = 0;
-    for (language, body) in text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
-        if let ("toml" | "text", Some((name, contents))) =
-            (language, body.strip_prefix("# ").and_then(|b| b.split_once('\n')))
-        {
+    for (language, body) in text
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .map(|block| block.split_once('\n').unwrap())
+    {
+        if let ("toml" | "text", Some((name, contents))) = (
+            language,
+            body.strip_prefix("# ").and_then(|b| b.split_once('\n')),
+        ) {
             std::fs::write(folder.path().join(name), contents).unwrap();
         }
-        for example in format!("\n{body}").split("\n$ ").skip(1).filter(|_| language == "console") {
+        for example in format!("\n{body}")
+            .split("\n$ ")
+            .skip(1)
+            .filter(|_| language == "console")
+        {
             let mut lines = example.lines();
             let command = lines.next().unwrap();
-            let done =
-                Command::new("sh").args(["-c", command]).env("PATH", &path).current_dir(&folder).output().unwrap();
-            assert!(done.status.success(), "{command}: {}", String::from_utf8_lossy(&done.stderr));
+            let done = Command::new("sh")
+                .args(["-c", command])
+                .env("PATH", &path)
+                .current_dir(&folder)
+                .output()
+                .unwrap();
+            assert!(
+                done.status.success(),
+                "{command}: {}",
+                String::from_utf8_lossy(&done.stderr)
+            );
             let output = String::from_utf8(done.stdout).unwrap();
             let mut printed = output.lines();
             for line in lines.filter(|&line| line != "…") {
@@ -46,7 +65,9 @@ fn the_examples_print_what_they_show() {
         .unwrap()
         .map(|entry| entry.unwrap().path())
         .chain([root.join("README.md")]);
-    let commands: usize =
-        pages.filter(|page| page.extension().is_some_and(|end| end == "md")).map(|page| run_page(&page)).sum();
+    let commands: usize = pages
+        .filter(|page| page.extension().is_some_and(|end| end == "md"))
+        .map(|page| run_page(&page))
+        .sum();
     assert!(commands > 20, "only {commands} examples were found");
 }

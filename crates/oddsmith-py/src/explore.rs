@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use oddsmith::formats::{self, Edges, Names, Reading};
-use oddsmith::{Explored, Fraction, Options, Outcomes, explore_within};
+use oddsmith::{Fraction, Options, Outcomes, explore_within};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyMapping, PyTuple};
@@ -11,58 +11,49 @@ use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyMapping, PyTuple};
 use crate::errors::{Error, located, refusal};
 use crate::model::Model;
 use crate::numbers::{Count, Exact, quoted};
-use crate::question::{Answer, Question, check_states};
-use crate::solving::solve;
 
-/// The chain that was found.
-#[pyclass(frozen, module = "oddsmith._engine")]
-pub struct Exploration(Explored<usize>);
+/// A chain, its states in the order of their numbers, those where the game has ended, and any
+/// notes.
+type Found<'py> = (Model, Vec<Bound<'py, PyAny>>, Vec<usize>, Vec<String>);
 
-#[pymethods]
-impl Exploration {
-    /// Explores `turns` steps, or all. Also gives the states in the order of their numbers, and any notes.
-    #[staticmethod]
-    fn of<'py>(
-        start: Bound<'py, PyAny>,
-        step: Bound<'py, PyAny>,
-        turns: Option<Count>,
-    ) -> PyResult<(Self, Vec<Bound<'py, PyAny>>, Vec<String>)> {
-        let py = step.py();
-        let (numbers, states) = (PyDict::new(py), PyList::empty(py));
-        let game = Stepper { step, numbers, states, raised: OnceCell::new(), note: OnceCell::new() };
-        game.number(&start)?;
-        let explored = explore_within(&game, turns.map_or(u64::MAX, |turns| turns.0), &Options::default());
-        let explored = explored.map_err(|error| game.raised.into_inner().unwrap_or_else(|| refusal(error)))?;
-        let states = explored.states().map(|&number| game.states.get_item(number)).collect::<PyResult<_>>()?;
-        Ok((Self(explored), states, Vec::from_iter(game.note.into_inner())))
-    }
-
-    /// The number of turns explored, if the game goes on beyond them.
-    #[getter]
-    fn horizon(&self) -> Option<u64> {
-        self.0.horizon()
-    }
-
-    fn ask(
-        &self,
-        py: Python<'_>,
-        question: Question,
-        target: Option<Vec<usize>>,
-        exact: Option<bool>,
-    ) -> PyResult<Answer> {
-        check_states(target.iter().flatten(), self.0.chain().states())?;
-        solve(py, exact, |options| {
-            question
-                .answer(&target.into_iter().fold(self.0.odds().options(options), |odds, states| odds.target(states)))
-        })
-    }
-
-    /// The chain with its states called `names`, and the states where the game has ended.
-    fn model(&self, names: Vec<String>) -> PyResult<(Model, Vec<usize>)> {
-        let (chain, odds) = (self.0.chain(), self.0.odds());
-        let ends = (0..chain.states()).filter(|&state| odds.is_target(state)).collect();
-        Ok((Model::checked(formats::Model::new(chain.clone(), Names::Listed(names)))?, ends))
-    }
+/// Explores `turns` steps, or all.
+#[pyfunction]
+pub fn explore<'py>(
+    start: Bound<'py, PyAny>,
+    step: Bound<'py, PyAny>,
+    turns: Option<Count>,
+) -> PyResult<Found<'py>> {
+    let py = step.py();
+    let game = Stepper {
+        step,
+        numbers: PyDict::new(py),
+        states: PyList::empty(py),
+        raised: OnceCell::new(),
+        note: OnceCell::new(),
+    };
+    game.number(&start)?;
+    let explored = explore_within(
+        &game,
+        turns.map_or(u64::MAX, |turns| turns.0),
+        &Options::default(),
+    );
+    let explored =
+        explored.map_err(|error| game.raised.into_inner().unwrap_or_else(|| refusal(error)))?;
+    let states = explored
+        .states()
+        .map(|&number| game.states.get_item(number))
+        .collect::<PyResult<_>>()?;
+    let chain = explored.chain();
+    let ends = (0..chain.states())
+        .filter(|&state| chain.successors(state).is_empty())
+        .collect();
+    let model = formats::Model::new(chain.clone(), Names::Numbered(0));
+    Ok((
+        model.into(),
+        states,
+        ends,
+        Vec::from_iter(game.note.into_inner()),
+    ))
 }
 
 /// Stands a number in for each Python state, because hashing and comparing those can raise.
@@ -103,13 +94,20 @@ impl<'py> Stepper<'py> {
     }
 
     fn try_step(&self, state: usize, next: &mut impl Outcomes<usize>) -> PyResult<()> {
-        let (py, state) = (self.step.py(), self.states.get_item(state)?);
+        let py = self.step.py();
+        let state = self.states.get_item(state)?;
         // A step that is built in, such as a dict's `get`, never looks for Ctrl-C itself.
         py.check_signals()?;
         let outcomes = pairs(&state, &self.step.call1((&state,))?)?;
         let weights = self.weights(&state, &outcomes);
-        let weights = weights.map_err(|error| located(py, error, || format!("in the step from {}", quoted(&state))))?;
-        for ((to, _), weight) in outcomes.iter().zip(weights).filter(|(_, weight)| !weight.is_zero()) {
+        let weights = weights.map_err(|error| {
+            located(py, error, || format!("in the step from {}", quoted(&state)))
+        })?;
+        for ((to, _), weight) in outcomes
+            .iter()
+            .zip(weights)
+            .filter(|(_, weight)| !weight.is_zero())
+        {
             match u64::try_from(weight.numerator()) {
                 Ok(word) if weight.denominator().is_one() => next.add(self.number(to)?, word),
                 _ => next.add_share(self.number(to)?, weight),
@@ -119,19 +117,34 @@ impl<'py> Stepper<'py> {
     }
 
     /// Integers are relative weights. Anything else is a chance, and those must sum to 1.
-    fn weights(&self, state: &Bound<'py, PyAny>, outcomes: &[Pair<'py>]) -> PyResult<Vec<Fraction>> {
-        let (mut weights, mut is_relative) = (Vec::with_capacity(outcomes.len()), true);
+    fn weights(
+        &self,
+        state: &Bound<'py, PyAny>,
+        outcomes: &[Pair<'py>],
+    ) -> PyResult<Vec<Fraction>> {
+        let mut weights = Vec::with_capacity(outcomes.len());
+        let mut is_relative = true;
         for (to, written) in outcomes {
             let Exact(weight) = written.extract()?;
-            let weight = if weight.is_negative_noise() { Fraction::ZERO } else { weight };
+            let weight = if weight.is_negative_noise() {
+                Fraction::ZERO
+            } else {
+                weight
+            };
             if weight.is_negative() {
-                return Err(Error::new_err(format!("the weight of {} is negative: {}", quoted(to), quoted(written))));
+                return Err(Error::new_err(format!(
+                    "the weight of {} is negative: {}",
+                    quoted(to),
+                    quoted(written)
+                )));
             }
             is_relative = is_relative && is_integer(written)?;
             weights.push(weight);
         }
         if !weights.is_empty() && weights.iter().all(Fraction::is_zero) {
-            return Err(Error::new_err("every weight is 0; return no next states when the game has ended"));
+            return Err(Error::new_err(
+                "every weight is 0; return no next states when the game has ended",
+            ));
         }
         if !is_relative
             && let sum = weights.iter().sum::<Fraction>()
@@ -142,7 +155,11 @@ impl<'py> Stepper<'py> {
             let row = edges.state(&quoted(state));
             edges.add(row, row, sum);
             let help = "give chances that sum to 1, or integers as relative weights";
-            for note in edges.finish(&Reading::default()).map_err(|error| refusal(error.help(help)))?.notes {
+            for note in edges
+                .finish(&Reading::default())
+                .map_err(|error| refusal(error.help(help)))?
+                .notes
+            {
                 self.note.get_or_init(|| note);
             }
         }
@@ -158,10 +175,17 @@ fn pairs<'py>(state: &Bound<'py, PyAny>, returned: &Bound<'py, PyAny>) -> PyResu
     if let Ok(dict) = returned.cast_exact::<PyDict>() {
         return Ok(dict.iter().collect());
     }
-    let refuse = |found: &Bound<'py, PyAny>| {
-        let error = oddsmith::Error::input(format!("the step from {} gave {}", quoted(state), quoted(found)));
-        refusal(error.help("return a dict of next states and their chances, or {} when the game has ended"))
-    };
+    let refuse =
+        |found: &Bound<'py, PyAny>| {
+            let error = oddsmith::Error::input(format!(
+                "the step from {} gave {}",
+                quoted(state),
+                quoted(found)
+            ));
+            refusal(error.help(
+                "return a dict of next states and their chances, or {} when the game has ended",
+            ))
+        };
     let items = match returned.cast::<PyMapping>() {
         Ok(mapping) => mapping.items()?.try_iter()?,
         Err(_) if returned.hasattr(intern!(state.py(), "__iter__"))? => returned.try_iter()?,
@@ -177,5 +201,6 @@ fn pairs<'py>(state: &Bound<'py, PyAny>, returned: &Bound<'py, PyAny>) -> PyResu
 /// By type, so that two chances of `1.0` are a mistake and not an even split.
 fn is_integer(value: &Bound<'_, PyAny>) -> PyResult<bool> {
     Ok(value.is_instance_of::<PyInt>()
-        || (!value.is_instance_of::<PyFloat>() && value.hasattr(intern!(value.py(), "__index__"))?))
+        || (!value.is_instance_of::<PyFloat>()
+            && value.hasattr(intern!(value.py(), "__index__"))?))
 }

@@ -1,15 +1,16 @@
 //! `oddsmith._engine`, which converts between Python and the library and adds no logic of its own.
 //!
-//! The package in `python/oddsmith` is its public face, and `_engine.pyi` there lists what it offers.
+//! The package in `python/oddsmith` is its public face, and `_engine.pyi` there lists what it
+//! offers.
 
 mod errors;
 mod explore;
-mod game;
 mod model;
 mod numbers;
-mod question;
 mod report;
+mod setup;
 mod solving;
+mod subject;
 
 #[pyo3::pymodule]
 mod _engine {
@@ -20,15 +21,15 @@ mod _engine {
     #[pymodule_export]
     use crate::errors::{Error, LimitError, Note};
     #[pymodule_export]
-    use crate::explore::Exploration;
-    #[pymodule_export]
-    use crate::game::{Game, source};
+    use crate::explore::explore;
     #[pymodule_export]
     use crate::model::Model;
     #[pymodule_export]
     use crate::numbers::{digits, is_number, written};
     #[pymodule_export]
     use crate::report::Report;
+    #[pymodule_export]
+    use crate::subject::{Subject, source};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -37,6 +38,12 @@ mod _engine {
     #[pyfunction]
     fn bundled() -> Vec<(&'static str, &'static str)> {
         oddsmith::games::BUNDLED.to_vec()
+    }
+
+    /// To be called in a process that was just forked.
+    #[pyfunction]
+    fn after_fork() {
+        oddsmith::parallel::after_fork();
     }
 
     /// Runs a command line, and returns its exit status.

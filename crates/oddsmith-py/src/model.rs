@@ -1,125 +1,207 @@
 //! A chain from a file or from Python data.
 
+use std::sync::Arc;
+
 use oddsmith::formats::{self, Cells, Edges, Layout, Names, Reading};
 use oddsmith::{ChainBuilder, Fraction};
-use oddsmith_cli::{read_chain, read_rewards};
-use oddsmith_report::ask::{self, Query, Questions};
-use oddsmith_report::draw::Scene;
+use oddsmith_ask::files::{read_chain, read_rewards};
 use pyo3::prelude::*;
 use pyo3::types::PyRange;
 
 use crate::errors::{Error, located, refusal};
-use crate::numbers::{Exact, Figure, decimal, written};
-use crate::question::{Answer, Question, check_states};
-use crate::report::{Report, depict};
+use crate::numbers::{Exact, decimal, written};
+use crate::setup::ReadRewards;
 use crate::solving::solve;
 
 /// A chain with names, labels and rewards.
 #[pyclass(frozen, module = "oddsmith._engine")]
-pub struct Model(pub formats::Model);
+pub struct Model(pub Arc<formats::Model>);
+
+impl From<formats::Model> for Model {
+    fn from(model: formats::Model) -> Self {
+        Self(model.into())
+    }
+}
 
 /// A name for each state, or the number of the first.
 #[derive(FromPyObject, IntoPyObject)]
-enum Naming {
+enum PickledNames {
     Numbered(u32),
     Listed(Vec<String>),
 }
 
 /// All of a model that questions need, as plain data: rows, names, whether states also answer to
-/// numbers, labels, rewards and the states with no row. A pickle holds it, since another machine may lack the file.
+/// numbers, labels and rewards. A pickle holds it, since another machine may lack the file.
 #[derive(FromPyObject, IntoPyObject)]
-struct Parts(Vec<Vec<(usize, Exact)>>, Naming, bool, Vec<(String, Vec<usize>)>, Vec<(String, Vec<Exact>)>, Vec<usize>);
+struct Parts(
+    Vec<Vec<(usize, Exact)>>,
+    PickledNames,
+    bool,
+    Vec<(String, Vec<usize>)>,
+    Vec<(String, Vec<Exact>)>,
+);
 
 /// How to read an ambiguous chain: layout, by column, sum repeats, normalize, sheet.
 #[derive(FromPyObject)]
 struct Hints(Option<String>, bool, bool, bool, Option<String>);
 
-/// The start states, and the target unless it is the absorbing states.
-#[derive(FromPyObject)]
-pub struct Focus(Vec<usize>, Option<Vec<usize>>);
-
 impl From<Hints> for Reading {
     fn from(Hints(layout, by_column, sum_repeats, normalize, sheet): Hints) -> Self {
-        let layout = layout.map(|layout| if layout == "edges" { Layout::Edges } else { Layout::Matrix });
-        Self { layout, by_column, sum_repeats, normalize, sheet }
+        let layout = layout.map(|layout| {
+            if layout == "edges" {
+                Layout::Edges
+            } else {
+                Layout::Matrix
+            }
+        });
+        Self {
+            layout,
+            by_column,
+            sum_repeats,
+            normalize,
+            sheet,
+        }
     }
 }
 
 impl Model {
     /// Refuses a model whose names, labels or rewards do not fit its chain.
-    pub fn checked(model: formats::Model) -> PyResult<Self> {
+    fn checked(model: formats::Model) -> PyResult<Self> {
         let states = model.chain.states();
-        check_states(model.labels.iter().flat_map(|(_, states)| states).chain(&model.rowless), states)?;
-        let names = if let Names::Listed(names) = &model.names { names.len() } else { states };
-        if names != states || model.rewards.iter().any(|(_, rewards)| rewards.len() != states) {
-            return Err(Error::new_err(format!("the names or rewards are not for {states} states")));
+        check_states(
+            model
+                .labels
+                .iter()
+                .flat_map(|(_, states)| states)
+                .chain(&model.rowless),
+            states,
+        )?;
+        let names = if let Names::Listed(names) = &model.names {
+            names.len()
+        } else {
+            states
+        };
+        if names != states
+            || model
+                .rewards
+                .iter()
+                .any(|(_, rewards)| rewards.len() != states)
+        {
+            return Err(Error::new_err(format!(
+                "the names or rewards are not for {states} states"
+            )));
         }
-        Ok(Self(model))
-    }
-
-    fn query<'a>(&'a self, Focus(starts, target): &'a Focus) -> PyResult<Query<'a>> {
-        check_states(starts.iter().chain(target.iter().flatten()), self.0.chain.states())?;
-        if starts.is_empty() {
-            return Err(Error::new_err("there is no start state"));
-        }
-        Ok(Query { model: &self.0, starts, target: target.as_deref(), rewards: None, is_start_assumed: false })
+        Ok(model.into())
     }
 }
 
 #[pymethods]
 impl Model {
     #[new]
-    fn new(parts: Parts) -> PyResult<Self> {
-        let Parts(rows, naming, answers_to_numbers, labels, rewards, rowless) = parts;
+    #[pyo3(signature = (parts, rowless = Vec::new()))]
+    fn new(parts: Parts, rowless: Vec<usize>) -> PyResult<Self> {
+        let Parts(rows, naming, answers_to_numbers, labels, rewards) = parts;
         let mut builder = ChainBuilder::new(rows.len());
         for row in rows {
-            row.into_iter().for_each(|(to, chance)| builder.share(to, chance.0));
+            row.into_iter()
+                .for_each(|(to, chance)| builder.share(to, chance.0));
             builder.end_row().map_err(refusal)?;
         }
         let names = match naming {
-            Naming::Numbered(first) => Names::Numbered(first as usize),
-            Naming::Listed(names) => Names::Listed(names),
+            PickledNames::Numbered(first) => Names::Numbered(first as usize),
+            PickledNames::Listed(names) => Names::Listed(names),
         };
         let plain = |rewards: Vec<Exact>| rewards.into_iter().map(|reward| reward.0).collect();
-        let rewards = rewards.into_iter().map(|(name, rewards)| (name, plain(rewards))).collect();
+        let rewards = rewards
+            .into_iter()
+            .map(|(name, rewards)| (name, plain(rewards)))
+            .collect();
         let bare = formats::Model::new(builder.finish().map_err(refusal)?, names);
-        Self::checked(formats::Model { answers_to_numbers, labels, rewards, rowless, ..bare })
+        Self::checked(formats::Model {
+            answers_to_numbers,
+            labels,
+            rewards,
+            rowless,
+            ..bare
+        })
     }
 
-    fn __getnewargs__(&self) -> (Parts,) {
-        let formats::Model { names, answers_to_numbers, labels, rewards, rowless, .. } = &self.0;
+    fn __getnewargs__(&self) -> (Parts, Vec<usize>) {
+        let formats::Model {
+            names,
+            answers_to_numbers,
+            labels,
+            rewards,
+            rowless,
+            ..
+        } = &*self.0;
         let naming = match names {
-            Names::Numbered(first) => Naming::Numbered(*first as u32),
-            Names::Listed(names) => Naming::Listed(names.clone()),
+            Names::Numbered(first) => PickledNames::Numbered(*first as u32),
+            Names::Listed(names) => PickledNames::Listed(names.clone()),
         };
         let exact = |rewards: &[Fraction]| rewards.iter().cloned().map(Exact).collect();
-        let rewards = rewards.iter().map(|(name, rewards)| (name.clone(), exact(rewards))).collect();
-        (Parts(self.rows(), naming, *answers_to_numbers, labels.clone(), rewards, rowless.clone()),)
+        let rewards = rewards
+            .iter()
+            .map(|(name, rewards)| (name.clone(), exact(rewards)))
+            .collect();
+        (
+            Parts(
+                self.rows(),
+                naming,
+                *answers_to_numbers,
+                labels.clone(),
+                rewards,
+            ),
+            rowless.clone(),
+        )
     }
 
     #[staticmethod]
     fn read(py: Python<'_>, path: &str, hints: Hints) -> PyResult<Self> {
-        solve(py, None, |_| read_chain(path, &hints.into()).map(Self))
+        solve(py, None, |_| {
+            read_chain(path, &hints.into()).map(Self::from)
+        })
     }
 
     /// From rows of cells, as from a CSV file.
     #[staticmethod]
-    fn table(py: Python<'_>, rows: &Bound<'_, PyAny>, has_header: bool, hints: Hints) -> PyResult<Self> {
-        let mut cells = if has_header { Cells::with_header() } else { Cells::default() };
+    fn table(
+        py: Python<'_>,
+        rows: &Bound<'_, PyAny>,
+        has_header: bool,
+        hints: Hints,
+    ) -> PyResult<Self> {
+        let mut cells = if has_header {
+            Cells::with_header()
+        } else {
+            Cells::default()
+        };
         for row in rows.try_iter()? {
             py.check_signals()?;
-            let row: Vec<_> = row?.try_iter()?.map(|cell| written(&cell?)).collect::<PyResult<_>>()?;
+            let row: Vec<_> = row?
+                .try_iter()?
+                .map(|cell| written(&cell?))
+                .collect::<PyResult<_>>()?;
             cells.add_row(row).map_err(refusal)?;
         }
-        solve(py, None, |_| cells.read(&hints.into()).map(Self).map_err(|error| error.in_file("the table")))
+        solve(py, None, |_| {
+            cells
+                .read(&hints.into())
+                .map(Self::from)
+                .map_err(|error| error.in_file("the table"))
+        })
     }
 
     /// The same chain with its states called `names`.
     fn renamed(&self, names: Vec<String>) -> PyResult<Self> {
-        Self::checked(formats::Model { names: Names::Listed(names), ..self.0.clone() })
+        Self::checked(formats::Model {
+            names: Names::Listed(names),
+            ..(*self.0).clone()
+        })
     }
 
-    /// From `(from, to, chance)` between the states called `names`, which must all differ. The first
+    /// From `(from, to, chance)` between the states called `names`, which must all differ. The
+    /// first
     /// `rows` of them have a row, even if it is empty.
     #[staticmethod]
     fn of(
@@ -129,7 +211,11 @@ impl Model {
         transitions: &Bound<'_, PyAny>,
         hints: Hints,
     ) -> PyResult<Self> {
-        let mut edges = if hints.0.as_deref() == Some("matrix") { Edges::matrix() } else { Edges::list() };
+        let mut edges = if hints.0.as_deref() == Some("matrix") {
+            Edges::matrix()
+        } else {
+            Edges::list()
+        };
         names.iter().for_each(|name| _ = edges.state(name));
         (0..rows.min(names.len())).for_each(|state| edges.add_row(state));
         for transition in transitions.try_iter()? {
@@ -139,69 +225,72 @@ impl Model {
             let place = || format!("from `{}` to `{}`", names[from], names[to]);
             let added = match decimal(&chance)? {
                 Some(digits) => edges.add_written(from, to, &digits).map_err(refusal),
-                None => chance.extract().map(|Exact(chance)| edges.add(from, to, chance)),
+                None => chance
+                    .extract()
+                    .map(|Exact(chance)| edges.add(from, to, chance)),
             };
             added.map_err(|error| located(py, error, place))?;
         }
-        solve(py, None, |_| edges.finish(&hints.into()).map(Self))
+        solve(py, None, |_| edges.finish(&hints.into()).map(Self::from))
     }
 
     /// What the states are called: a list of names, or a range of numbers.
     fn states<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         match &self.0.names {
             Names::Listed(names) => names.into_pyobject(py),
-            Names::Numbered(first) => {
-                Ok(PyRange::new(py, *first as isize, (first + self.0.chain.states()) as isize)?.into_any())
-            }
+            Names::Numbered(first) => Ok(PyRange::new(
+                py,
+                *first as isize,
+                (first + self.0.chain.states()) as isize,
+            )?
+            .into_any()),
         }
     }
 
     fn rows(&self) -> Vec<Vec<(usize, Exact)>> {
-        let row = |state| self.0.chain.chances(state).into_iter().map(|(to, chance)| (to, Exact(chance))).collect();
+        let row = |state| {
+            self.0
+                .chain
+                .chances(state)
+                .into_iter()
+                .map(|(to, chance)| (to, Exact(chance)))
+                .collect()
+        };
         (0..self.0.chain.states()).map(row).collect()
     }
 
     fn labels(&self) -> Vec<&str> {
-        self.0.labels.iter().map(|(label, _)| label.as_str()).collect()
+        self.0
+            .labels
+            .iter()
+            .map(|(label, _)| label.as_str())
+            .collect()
     }
 
     fn notes(&self) -> Vec<String> {
         self.0.notes.clone()
     }
 
-    fn absorbs_anywhere(&self) -> bool {
-        (0..self.0.chain.states()).any(|state| self.0.chain.absorbs(state))
-    }
-
-    fn starts(&self) -> Vec<usize> {
-        self.0.starts()
-    }
-
     fn states_named(&self, name: &str) -> PyResult<Vec<usize>> {
         self.0.states_named(name).map_err(refusal)
     }
 
-    /// Answers for the first start.
-    fn ask(&self, py: Python<'_>, question: Question, focus: Focus, exact: Option<bool>) -> PyResult<Answer> {
-        let query = self.query(&focus)?;
-        solve(py, exact, |options| question.answer(&query.odds(query.starts[0], options)))
+    /// The number of turns explored, if the game goes on beyond them.
+    #[getter]
+    fn horizon(&self) -> Option<u64> {
+        self.0.chain.horizon()
     }
 
-    /// The expected total of the rewards in the file `wanted`, or of the chain's own.
-    fn reward(&self, py: Python<'_>, wanted: Option<&str>, focus: Focus, exact: Option<bool>) -> PyResult<Figure> {
-        let query = self.query(&focus)?;
-        solve(py, exact, |options| {
-            query.odds(query.starts[0], options).reward(&read_rewards(&self.0, wanted)?).map(Figure)
-        })
+    /// The chain's own rewards that are called `wanted`, or else those in the file at that path.
+    fn rewards(&self, py: Python<'_>, wanted: &str) -> PyResult<ReadRewards> {
+        solve(py, None, |_| read_rewards(&self.0, wanted).map(ReadRewards))
     }
+}
 
-    fn draw(&self, py: Python<'_>, report: Option<&Report>, focus: Focus) -> PyResult<String> {
-        let scene = Scene::Chain(self.query(&focus)?);
-        solve(py, None, |options| depict(scene, report, options))
-    }
-
-    fn summary(&self, py: Python<'_>, name: &str, focus: Focus, exact: Option<bool>) -> PyResult<Report> {
-        let query = self.query(&focus)?;
-        solve(py, exact, |options| ask::chain(query, name, &Questions::default(), options).map(Report))
-    }
+/// Refuses the number of a state that a chain of `count` states lacks.
+fn check_states<'a>(states: impl IntoIterator<Item = &'a usize>, count: usize) -> PyResult<()> {
+    let stray = states.into_iter().find(|&&state| state >= count);
+    stray.map_or(Ok(()), |state| {
+        Err(Error::new_err(format!("the chain has no state {state}")))
+    })
 }

@@ -8,12 +8,13 @@ use pyo3::types::{IntoPyDict, PyBytes, PyFloat, PyInt, PyString};
 
 use crate::errors::{Error, refusal};
 
-/// A `Fraction`. On the way in it may be any number, and a float is the [`Float`] that it stands for.
+/// A `Fraction`. On the way in it may be any number, and a float is the [`Float`] that it stands
+/// for.
 #[derive(Clone)]
 pub struct Exact(pub Fraction);
 
 /// A `Fraction`, an `Approximate` or `math.inf`.
-pub struct Figure(pub Number);
+pub struct Figure<'a>(pub &'a Number);
 
 /// A count of turns, players or the like. One out of range is bad input, not an `OverflowError`.
 #[derive(Clone, Copy)]
@@ -23,7 +24,12 @@ impl<'py> FromPyObject<'_, 'py> for Count {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let refuse = |_| Error::new_err(format!("`{}` is not a whole number from 0 to 2^64 - 1", quoted(&value)));
+        let refuse = |_| {
+            Error::new_err(format!(
+                "`{}` is not a whole number from 0 to 2^64 - 1",
+                quoted(&value)
+            ))
+        };
         value.extract().map(Self).map_err(refuse)
     }
 }
@@ -51,7 +57,11 @@ impl<'py> FromPyObject<'_, 'py> for Exact {
 /// A value as a file would hold it. `None` is a blank.
 #[pyfunction]
 pub fn written(value: &Bound<'_, PyAny>) -> PyResult<String> {
-    if value.is_none() { Ok(String::new()) } else { text(value) }
+    if value.is_none() {
+        Ok(String::new())
+    } else {
+        text(value)
+    }
 }
 
 /// Whether `text` is a number.
@@ -84,12 +94,17 @@ impl<'py> IntoPyObject<'py> for Exact {
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
         static FRACTION: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        let terms = (write_integer(py, self.0.numerator())?, write_integer(py, &self.0.denominator().clone().into())?);
-        FRACTION.import(py, "oddsmith._answers", "in_lowest_terms")?.call1(terms)
+        let terms = (
+            write_integer(py, self.0.numerator())?,
+            write_integer(py, &self.0.denominator().clone().into())?,
+        );
+        FRACTION
+            .import(py, "oddsmith._answers", "in_lowest_terms")?
+            .call1(terms)
     }
 }
 
-impl<'py> IntoPyObject<'py> for Figure {
+impl<'py> IntoPyObject<'py> for Figure<'_> {
     type Target = PyAny;
     type Output = Bound<'py, PyAny>;
     type Error = PyErr;
@@ -97,12 +112,19 @@ impl<'py> IntoPyObject<'py> for Figure {
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
         static APPROXIMATE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         let value = || self.0.to_f64();
-        match &self.0 {
+        match self.0 {
             Number::Exact(exact) => Exact(exact.clone()).into_pyobject(py),
-            Number::Infinite | Number::MinusInfinite | Number::Unknown => Ok(PyFloat::new(py, value()).into_any()),
+            Number::Infinite | Number::MinusInfinite | Number::Unknown => {
+                Ok(PyFloat::new(py, value()).into_any())
+            }
             Number::Bounds(low, high) => {
-                let bounds = Bounds { low: Exact(low.clone()), high: Exact(high.clone()) };
-                APPROXIMATE.import(py, "oddsmith._answers", "bounded")?.call1((value(), bounds))
+                let bounds = Bounds {
+                    low: Exact(low.clone()),
+                    high: Exact(high.clone()),
+                };
+                APPROXIMATE
+                    .import(py, "oddsmith._answers", "bounded")?
+                    .call1((value(), bounds))
             }
         }
     }
@@ -115,11 +137,6 @@ struct Bounds {
     high: Exact,
 }
 
-/// Several numbers, as a list.
-pub fn figures(numbers: Vec<Number>) -> Vec<Figure> {
-    numbers.into_iter().map(Figure).collect()
-}
-
 /// The digits that two bounds support.
 #[pyfunction]
 pub fn digits(low: Exact, high: Exact) -> String {
@@ -128,7 +145,9 @@ pub fn digits(low: Exact, high: Exact) -> String {
 
 /// The start of a value's `repr`, for a message.
 pub fn quoted(value: &Bound<'_, PyAny>) -> String {
-    value.repr().map_or_else(|_| "…".into(), |text| excerpt(&text.to_string_lossy()))
+    value
+        .repr()
+        .map_or_else(|_| "…".into(), |text| excerpt(&text.to_string_lossy()))
 }
 
 fn read_integer(value: &Bound<'_, PyAny>) -> PyResult<IBig> {
@@ -137,8 +156,11 @@ fn read_integer(value: &Bound<'_, PyAny>) -> PyResult<IBig> {
     }
     let value = value.call_method0("__index__")?;
     let length = value.call_method0("bit_length")?.extract::<usize>()? / 8 + 1;
-    let bytes =
-        value.call_method("to_bytes", (length, "little"), Some(&[("signed", true)].into_py_dict(value.py())?))?;
+    let bytes = value.call_method(
+        "to_bytes",
+        (length, "little"),
+        Some(&[("signed", true)].into_py_dict(value.py())?),
+    )?;
     Ok(IBig::from_le_bytes(bytes.cast::<PyBytes>()?.as_bytes()))
 }
 
@@ -146,7 +168,11 @@ fn write_integer<'py>(py: Python<'py>, value: &IBig) -> PyResult<Bound<'py, PyAn
     if let Ok(small) = i128::try_from(value) {
         return Ok(small.into_pyobject(py)?.into_any());
     }
-    let arguments = (PyBytes::new(py, &value.to_le_bytes()), intern!(py, "little"));
+    let arguments = (
+        PyBytes::new(py, &value.to_le_bytes()),
+        intern!(py, "little"),
+    );
     let signed = [(intern!(py, "signed"), true)].into_py_dict(py)?;
-    py.get_type::<PyInt>().call_method(intern!(py, "from_bytes"), arguments, Some(&signed))
+    py.get_type::<PyInt>()
+        .call_method(intern!(py, "from_bytes"), arguments, Some(&signed))
 }

@@ -1,35 +1,34 @@
-//! A report as Python data, as text and as pictures.
+//! A report as Python data and as text.
 
-use oddsmith::{Options, Result};
-use oddsmith_report::draw::{self, Scene};
+use oddsmith_ask::presentation::{Entry, Keys, Naming, Value};
 use oddsmith_report::write::{self, Fractions};
-use oddsmith_report::{Entry, Value};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PyList};
 
-use crate::errors::without_flags;
-use crate::numbers::{Figure, figures};
+use crate::errors::wording;
+use crate::numbers::Figure;
 
 /// Answers with their names.
 #[pyclass(frozen, module = "oddsmith._engine")]
-pub struct Report(pub oddsmith_report::Report);
+pub struct Report(pub oddsmith_ask::Report);
 
 #[pymethods]
 impl Report {
-    /// The answers by their JSON keys. `state` gives the square or the state that a name stands for.
-    fn answers<'py>(&self, state: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
-        record(&self.0.entries, state)
+    /// The answers by their JSON keys. `states` lists a chain's states.
+    fn answers<'py>(&self, states: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
+        record(&self.0.shown.entries, states)
     }
 
     #[getter]
     fn rules(&self) -> Vec<String> {
-        self.0.rules.clone()
+        self.0.shown.rules.clone()
     }
 
     #[getter]
     fn notes(&self) -> Vec<String> {
-        self.0.notes.iter().map(|note| without_flags(note)).collect()
+        self.0.notes(wording)
     }
 
     fn text(&self, py: Python<'_>) -> PyResult<String> {
@@ -39,41 +38,55 @@ impl Report {
     }
 }
 
-/// The HTML page of `report`, or without one the main picture as SVG.
-pub fn depict(scene: Scene, report: Option<&Report>, options: &Options) -> Result<String> {
-    match report {
-        Some(report) => draw::html(scene, &report.0, options),
-        None => draw::svg(scene, &oddsmith_report::Report::default(), options),
-    }
-}
-
-fn record<'py>(entries: &[Entry], state: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
-    let record = PyDict::new(state.py());
-    entries.iter().try_for_each(|entry| record.set_item(entry.key, convert(&entry.value, state)?))?;
+/// Entries as a dict. `states` lists a chain's states.
+pub fn record<'py>(entries: &[Entry], states: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
+    let record = PyDict::new(states.py());
+    entries
+        .iter()
+        .try_for_each(|entry| record.set_item(entry.key, convert(&entry.value, states)?))?;
     Ok(record)
 }
 
-fn convert<'py>(value: &Value, state: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-    let py = state.py();
-    let states = |names: &[String]| names.iter().map(|name| state.call1((name,))).collect::<PyResult<Vec<_>>>();
-    let container = |name: &str| py.import("oddsmith._answers")?.getattr(name);
+fn key<'py>(keys: &Keys, index: usize, states: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    match keys {
+        Keys::Places(places, Naming::States(_)) => states.get_item(places[index]),
+        Keys::Places(places, Naming::Numbers) => places[index].into_bound_py_any(states.py()),
+        _ => keys.name(index).into_bound_py_any(states.py()),
+    }
+}
+
+fn convert<'py>(value: &Value, states: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    static SERIES: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    static TABLE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let py = states.py();
     match value {
-        Value::Number(number) => Figure(number.clone()).into_pyobject(py),
+        Value::Number(number) => Figure(number).into_pyobject(py),
         Value::Count(count) => count.into_bound_py_any(py),
+        Value::Never | Value::Absent | Value::Unknown => Ok(py.None().into_bound(py)),
         Value::Estimate(estimate) => estimate.into_bound_py_any(py),
         Value::Text(text) | Value::Term { key: text, .. } => text.into_bound_py_any(py),
-        Value::List(names, _) => states(names)?.into_bound_py_any(py),
-        Value::Series(series) if series.is_keyed => {
-            let keys = match series.index {
-                "square" | "state" => states(&series.names)?,
-                _ => series.names.iter().map(|name| name.into_bound_py_any(py)).collect::<PyResult<_>>()?,
-            };
-            container("Table")?.call1((Vec::from_iter(keys.into_iter().zip(figures(series.numbers.clone()))),))
+        Value::List(keys, _) => (0..keys.count())
+            .map(|index| key(keys, index, states))
+            .collect::<PyResult<Vec<_>>>()?
+            .into_bound_py_any(py),
+        Value::Series(series) if matches!(series.keys, Keys::Counted(_)) => {
+            let numbers = PyList::new(py, series.numbers.iter().map(Figure))?;
+            SERIES
+                .import(py, "oddsmith._answers", "Series")?
+                .call1((numbers,))
         }
-        Value::Series(series) => container("Series")?.call1((figures(series.numbers.clone()),)),
-        Value::Missing => Ok(py.None().into_bound(py)),
-        Value::Records(records) | Value::LongRecords(records, _) => {
-            records.iter().map(|entries| record(entries, state)).collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
+        Value::Series(series) => {
+            let table = TABLE.import(py, "oddsmith._answers", "Table")?.call0()?;
+            for (index, number) in series.numbers.iter().enumerate() {
+                table.set_item(key(&series.keys, index, states)?, Figure(number))?;
+            }
+            Ok(table)
         }
+        Value::Table(table) => table
+            .rows
+            .iter()
+            .map(|row| record(row, states))
+            .collect::<PyResult<Vec<_>>>()?
+            .into_bound_py_any(py),
     }
 }

@@ -9,7 +9,8 @@ use pyo3::prelude::*;
 
 use crate::errors::refusal;
 
-/// The time between looks for a signal. Each takes the GIL, which a busy thread yields only after 5 ms.
+/// The time between looks for a signal. Each takes the GIL, which a busy thread yields only after 5
+/// ms.
 const PATIENCE: Duration = Duration::from_millis(100);
 
 /// Does `work`, which is `exact`, approximate, or by default whichever suits.
@@ -18,10 +19,18 @@ pub fn solve<T: Send>(
     exact: Option<bool>,
     work: impl FnOnce(&Options) -> oddsmith::Result<T> + Send,
 ) -> PyResult<T> {
-    let precision =
-        exact.map_or(Precision::Auto, |exact| if exact { Precision::Exact } else { Precision::Approximate });
-    let lookout =
-        Arc::new(Lookout { caller: thread::current().id(), last: Instant::now().into(), raised: OnceLock::new() });
+    let precision = exact.map_or(Precision::Auto, |exact| {
+        if exact {
+            Precision::Exact
+        } else {
+            Precision::Approximate
+        }
+    });
+    let lookout = Arc::new(Lookout {
+        caller: thread::current().id(),
+        last: Instant::now().into(),
+        raised: OnceLock::new(),
+    });
     let watcher = Arc::clone(&lookout);
     let options = Options::from(precision).watched(move |_, _| watcher.is_quiet());
     let outcome = py.detach(|| work(&options));

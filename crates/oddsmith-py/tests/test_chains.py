@@ -75,7 +75,7 @@ def test_rounded_rows_are_rescaled_with_one_note():
 def test_states_are_any_hashable_values():
     chain = oddsmith.chain({(0, 0): {1: 0.25, "1": 0.75}})
     assert chain.endings() == chain.summary()["endings"] == {1: 0.25, "1": 0.75}
-    assert chain.reach(target=(0, 0)) == 1
+    assert chain.reach(start=(0, 0), target=(0, 0)) == 1
     assert chain.reach(target="1") == 0.75
 
 

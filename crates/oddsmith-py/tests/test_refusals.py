@@ -30,7 +30,7 @@ REFUSALS = {
     "at least one player": lambda: race("goose").wins(players=0),
     "at least one game": lambda: race("goose").simulate(0),
     "and one round": lambda: race("monopoly").simulate(rounds=0),
-    "for one player alone": lambda: race("goose").mean(players=2),
+    "for one player alone": lambda: race("goose").worth(players=2),
     "`turn` or `roll`": lambda: race("goose").mean(per="hour"),
     "no prizes": lambda: pegs(rows=2).prize_mean(),
     "no stake": lambda: pegs("price-is-right").house_edge(),

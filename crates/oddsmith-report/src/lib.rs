@@ -1,11 +1,9 @@
-//! Oddsmith's answers for people and programs, once for every front end.
+//! Oddsmith's answers for people and programs, once for every front end. Nothing here solves.
 //!
-//! [`ask`] puts questions to a game and gathers a [`Report`], and [`write`](mod@write) renders it.
-//! [`draw`] makes pictures and a page of it.
+//! [`write`](mod@write) renders a [`Report`](oddsmith_ask::Report) or an error as text, JSON or
+//! CSV. [`draw`] makes pictures and a page of it, from its
+//! [`Figures`](oddsmith_ask::figures::Figures).
 
-pub mod ask;
 pub mod draw;
-mod report;
+mod phrases;
 pub mod write;
-
-pub use report::{Entry, Look, Report, Series, Value};

@@ -1,35 +1,65 @@
 //! Pictures and pages hold the right figures, stay well formed, and stay small.
 
 use oddsmith::formats::{Model, Names};
-use oddsmith::games::pegs::Board;
-use oddsmith::games::race::Race;
-use oddsmith::games::{AnyGame, BUNDLED, bundled};
-use oddsmith::{ChainBuilder, ErrorKind, Options, Precision};
-use oddsmith_report::Report;
-use oddsmith_report::ask::{self, Inquiry, Query, Setup};
-use oddsmith_report::draw::{self, Scene};
+use oddsmith::games::{BUNDLED, bundled};
+use oddsmith::{ChainBuilder, ErrorKind, Hint, Options, Precision};
+use oddsmith_ask::figures::{Extent, Figures};
+use oddsmith_ask::{Job, Report, Request, Setup, Source, States, Subject, Versions};
+use oddsmith_report::draw;
 
-fn picture(scene: Scene) -> String {
-    draw::svg(scene, &Report::default(), &Options::default()).unwrap()
+fn source(text: &str) -> Source {
+    Source {
+        name: String::new(),
+        text: text.into(),
+    }
 }
 
-fn race_picture(text: &str) -> String {
-    picture(Scene::Race(&Race::parse(text).unwrap(), &Setup::default()))
+fn game(text: &str) -> Subject {
+    Subject::game(&source(text), &[]).unwrap()
 }
 
-fn peg_picture(text: &str) -> String {
-    picture(Scene::Pegs(&Board::parse(text).unwrap(), &Default::default()))
+/// The figures of the main picture, with nothing asked before.
+fn figures(job: Job, options: &Options) -> oddsmith::Result<Figures> {
+    Figures::of(
+        job,
+        &Setup::default(),
+        &Report::default(),
+        Extent::Main,
+        options,
+    )
 }
 
-/// The main picture and the page of a game's summary.
+fn picture(job: Job) -> String {
+    draw::svg(&figures(job, &Options::default()).unwrap())
+}
+
+fn game_picture(text: &str) -> String {
+    picture(Job::One(&game(text)))
+}
+
+/// The main picture and the page of a report.
+fn illustrated(
+    subject: &Subject,
+    setup: &Setup,
+    report: &Report,
+    options: &Options,
+) -> [String; 2] {
+    let [main, all] = [Extent::Main, Extent::All]
+        .map(|extent| Figures::of(Job::One(subject), setup, report, extent, options).unwrap());
+    [draw::svg(&main), draw::html(report, &all, Hint::in_rust)]
+}
+
+/// The same of a game's summary.
 fn drawn(text: &str, options: &Options) -> [String; 2] {
-    let (game, inquiry) = (AnyGame::parse_with(text, &[]).unwrap(), Inquiry::default());
-    let report = ask::game(&game, "game", &inquiry, options).unwrap();
-    let scene = match &game {
-        AnyGame::Race(race) => Scene::Race(race, &inquiry.race.setup),
-        AnyGame::Pegs(board) => Scene::Pegs(board, &inquiry.pegs),
-    };
-    [draw::svg, draw::html].map(|draw| draw(scene, &report, options).unwrap())
+    let game = game(text);
+    illustrated(
+        &game,
+        &Setup::default(),
+        &Job::One(&game)
+            .report(&Request::default(), options)
+            .unwrap(),
+        options,
+    )
 }
 
 /// The texts of all elements with this tag. It fails unless `svg` is well formed.
@@ -45,29 +75,39 @@ fn texts(svg: &str, tag: &str) -> Vec<String> {
 /// The points of each polyline of this class.
 fn polylines(svg: &str, class: &str) -> Vec<Vec<[f64; 2]>> {
     let document = roxmltree::Document::parse(svg).unwrap();
-    let lines = document.descendants().filter(|node| node.attribute("class") == Some(class));
-    let point = |point: &str| <[&str; 2]>::from(point.split_once(',').unwrap()).map(|part| part.parse().unwrap());
-    lines.filter_map(|line| Some(line.attribute("points")?.split(' ').map(point).collect())).collect()
+    let lines = document
+        .descendants()
+        .filter(|node| node.attribute("class") == Some(class));
+    let point = |point: &str| {
+        <[&str; 2]>::from(point.split_once(',').unwrap()).map(|part| part.parse().unwrap())
+    };
+    lines
+        .filter_map(|line| Some(line.attribute("points")?.split(' ').map(point).collect()))
+        .collect()
 }
 
 #[track_caller]
 fn assert_has(svg: &str, tag: &str, wanted: &[&str]) {
     let found = texts(svg, tag);
-    wanted.iter().for_each(|text| assert!(found.contains(&text.to_string()), "no {text:?} among {found:?}"));
+    wanted.iter().for_each(|text| {
+        assert!(
+            found.contains(&text.to_string()),
+            "no {text:?} among {found:?}"
+        )
+    });
 }
 
 /// A chain in which each state goes to each of `next(state)` alike.
-fn model(names: Vec<String>, next: impl Fn(usize) -> Vec<usize>) -> Model {
+fn model(names: Vec<String>, next: impl Fn(usize) -> Vec<usize>) -> Subject {
     let mut builder = ChainBuilder::new(names.len());
     for state in 0..names.len() {
         next(state).into_iter().for_each(|to| builder.weight(to, 1));
         builder.end_row().unwrap();
     }
-    Model::new(builder.finish().unwrap(), Names::Listed(names))
-}
-
-fn from_first(model: &Model) -> Scene<'_> {
-    Scene::Chain(Query { model, starts: &[0], target: None, rewards: None, is_start_assumed: false })
+    Subject::chain(
+        "",
+        Model::new(builder.finish().unwrap(), Names::Listed(names)),
+    )
 }
 
 #[test]
@@ -90,7 +130,10 @@ fn bundled_and_degenerate_games_draw_without_a_stray_number() {
         assert_eq!(texts(&svg, "desc").len(), 1);
         assert_eq!(page.matches("<desc>").count(), page.matches("<svg").count());
         for stray in ["NaN", "\"inf", ",inf", "width=\"-", "height=\"-"] {
-            assert!(!svg.contains(stray) && !page.contains(stray), "{stray} in {text}");
+            assert!(
+                !svg.contains(stray) && !page.contains(stray),
+                "{stray} in {text}"
+            );
         }
     }
 }
@@ -98,21 +141,31 @@ fn bundled_and_degenerate_games_draw_without_a_stray_number() {
 #[test]
 fn a_square_tells_its_action_and_its_landings() {
     // Square 2 is landed on by a first roll of 2, or by a 1 and the jump.
-    let svg = race_picture("finish = 4\nroll = 'd2'\novershoot = 'finish'\n[squares]\n1 = 'to 2'");
-    let tips = ["Square 1\nAction: to 2\nExpected landings in a game: 0.5", "Square 2\nExpected landings in a game: 1"];
+    let svg = game_picture("finish = 4\nroll = 'd2'\novershoot = 'finish'\n[squares]\n1 = 'to 2'");
+    let tips = [
+        "Square 1\nAction: to 2\nExpected landings in a game: 0.5",
+        "Square 2\nExpected landings in a game: 1",
+    ];
     assert_has(&svg, "title", &tips);
 }
 
 #[test]
 fn each_ladder_and_chute_is_an_arrow() {
-    let svg = race_picture(bundled("chutes-and-ladders").unwrap());
-    assert_eq!(["ahead", "back"].map(|way| svg.matches(&format!("<circle class=\"{way}\"")).count()), [9, 10]);
+    let svg = game_picture(bundled("chutes-and-ladders").unwrap());
+    assert_eq!(
+        ["ahead", "back"].map(|way| svg.matches(&format!("<circle class=\"{way}\"")).count()),
+        [9, 10]
+    );
 }
 
 #[test]
 fn a_page_marks_the_percentiles_and_unfolds_fractions() {
     let [_, page] = drawn(bundled("chutes-and-ladders").unwrap(), &Options::default());
-    for wanted in ["median 32 turns, 90% 72 turns, 99% 128 turns", "seat 1 of 2: 50.8%", "28: to 84"] {
+    for wanted in [
+        "median 32 turns, 90% 72 turns, 99% 128 turns",
+        "seat 1 of 2: 50.8%",
+        "28: to 84",
+    ] {
         assert!(page.contains(wanted), "{wanted}");
     }
     let [_, page] = drawn(bundled("hi-ho-cherry-o").unwrap(), &Options::default());
@@ -121,9 +174,13 @@ fn a_page_marks_the_percentiles_and_unfolds_fractions() {
 
 #[test]
 fn a_page_for_several_players_ranks_the_squares_for_the_first() {
-    let race = Race::parse("finish = 3\nroll = [1]\n[squares]\n1 = 'miss 2'").unwrap();
-    let setup = Setup { players: Some(2), start: vec!["0".into(), "1".into()], ..Setup::default() };
-    let page = draw::html(Scene::Race(&race, &setup), &Report::default(), &Options::default()).unwrap();
+    let race = game("finish = 3\nroll = [1]\n[squares]\n1 = 'miss 2'");
+    let setup = Setup {
+        players: Some(2),
+        start: Some(States::Numbered(vec![0, 1])),
+        ..Setup::default()
+    };
+    let [_, page] = illustrated(&race, &setup, &Report::default(), &Options::default());
     assert!(page.contains("<desc>1: miss 2: −2"), "{page}");
 }
 
@@ -136,39 +193,65 @@ fn a_game_with_traps_says_how_many_finish() {
 
 #[test]
 fn a_peg_board_shows_its_gaps_and_slots() {
-    let svg = peg_picture(bundled("poj1189").unwrap());
-    assert_eq!(["hollow", "solid"].map(|kind| svg.matches(&format!("class=\"{kind}\"")).count()), [2, 13]);
-    assert_has(&svg, "title", &["Slot 2\nChance: 0.4375", "Slot 5\nChance: 0"]);
+    let svg = game_picture(bundled("poj1189").unwrap());
+    assert_eq!(
+        ["hollow", "solid"].map(|kind| svg.matches(&format!("class=\"{kind}\"")).count()),
+        [2, 13]
+    );
+    assert_has(
+        &svg,
+        "title",
+        &["Slot 2\nChance: 0.4375", "Slot 5\nChance: 0"],
+    );
 }
 
 #[test]
 fn a_small_chain_is_a_diagram_and_a_large_one_is_its_classes() {
     let walk = |last: usize| {
         let names = (0..=last).map(|state| state.to_string()).collect();
-        model(names, |state| if state == last { vec![] } else { vec![state.saturating_sub(1), state + 1] })
+        model(names, |state| {
+            if state == last {
+                vec![]
+            } else {
+                vec![state.saturating_sub(1), state + 1]
+            }
+        })
     };
     assert_has(
-        &picture(from_first(&walk(2))),
+        &picture(Job::One(&walk(2))),
         "desc",
         &["States and transitions. 0 to 0: 1/2; 0 to 1: 1/2; 1 to 0: 1/2; 1 to 2: 1/2 "],
     );
-    assert_has(&picture(from_first(&walk(30))), "text", &["1 transient of 30", "1 absorbing", "median"]);
+    assert_has(
+        &picture(Job::One(&walk(30))),
+        "text",
+        &["1 transient of 30", "1 absorbing", "median"],
+    );
 }
 
 #[test]
 fn versions_share_a_chart() {
-    let (text, inquiry) = ("rows = 2", Inquiry::default());
-    let [a, b] = [text, "rows = 2\nright = 1"].map(|text| AnyGame::parse_with(text, &[]).unwrap());
-    let gist = "Chance of each slot. A: highest at slot 1, with 50%. B: highest at slot 2, with 100%. ";
-    assert_has(&picture(Scene::Compare([&a, &b], &inquiry)), "desc", &[gist]);
-    let sweep = Scene::Sweep { text, settings: &[], sweep: &"rows=1..11".parse().unwrap(), inquiry: &inquiry };
-    assert_has(&picture(sweep), "text", &["rows=1", "rows=11", "6 of the 11 values, evenly spread."]);
+    let text = "rows = 2";
+    let [a, b] = [text, "rows = 2\nright = 1"].map(game);
+    let gist =
+        "Chance of each slot. A: highest at slot 1, with 50%. B: highest at slot 2, with 100%. ";
+    assert_has(&picture(Job::Compare([&a, &b], &[])), "desc", &[gist]);
+    let sweep = Job::Sweep(Versions {
+        source: &source(text),
+        settings: &[],
+        sweep: &"rows=1..11".parse().unwrap(),
+    });
+    assert_has(
+        &picture(sweep),
+        "text",
+        &["rows=1", "rows=11", "6 of the 11 values, evenly spread."],
+    );
 }
 
 #[test]
 fn the_curves_of_versions_span_the_same_turns() {
-    let [a, b] = [10, 400].map(|finish| AnyGame::parse_with(&format!("finish = {finish}\nroll = 'd2'"), &[]).unwrap());
-    let svg = picture(Scene::Compare([&a, &b], &Inquiry::default()));
+    let [a, b] = [10, 400].map(|finish| game(&format!("finish = {finish}\nroll = 'd2'")));
+    let svg = picture(Job::Compare([&a, &b], &[]));
     let [a, b] = ["line ink0", "line ink1"].map(|class| {
         let curve = &polylines(&svg, class)[0];
         [curve[0][0], curve[curve.len() - 1][0]]
@@ -178,54 +261,86 @@ fn the_curves_of_versions_span_the_same_turns() {
 
 #[test]
 fn jumps_that_share_a_square_have_ends_apart_and_on_top() {
-    let svg = race_picture("finish = 20\nroll = 'd2'\n[squares]\n2 = 'to 9'\n3 = 'to 9'\n9 = 'to 15'");
+    let svg =
+        game_picture("finish = 20\nroll = 'd2'\n[squares]\n2 = 'to 9'\n3 = 'to 9'\n9 = 'to 15'");
     let tips = Vec::from_iter(polylines(&svg, "ahead").iter().map(|head| head[1]));
-    assert!((tips[0][0] - tips[1][0]).hypot(tips[0][1] - tips[1][1]) > 18.0, "{tips:?}");
+    assert!(
+        (tips[0][0] - tips[1][0]).hypot(tips[0][1] - tips[1][1]) > 18.0,
+        "{tips:?}"
+    );
     assert!(svg.rfind("<path class=\"line casing\"") < svg.find("<polyline class=\"ahead\""));
 }
 
 #[test]
 fn a_peg_with_its_own_chance_is_marked() {
-    let svg = peg_picture("rows = 3\n[peg]\n'1,0' = 0.9");
+    let svg = game_picture("rows = 3\n[peg]\n'1,0' = 0.9");
     assert_has(&svg, "title", &["Row 1, peg 0\nChance of going right: 90%"]);
     assert_eq!(svg.matches("class=\"solid\"").count(), 5);
 }
 
 #[test]
 fn names_stay_text() {
-    let model = model(vec!["<script>&\"\u{0}\u{1b}\u{ffff}]]>".into(), "長".repeat(5000)], |_| vec![1]);
-    let report = Report { title: "</title><b>\u{7}".into(), ..Report::default() };
-    let [svg, page] =
-        [draw::svg, draw::html].map(|draw| draw(from_first(&model), &report, &Options::default()).unwrap());
+    let model = model(
+        vec![
+            "<script>&\"\u{0}\u{1b}\u{ffff}]]>".into(),
+            "長".repeat(5000),
+        ],
+        |_| vec![1],
+    );
+    let report = Report {
+        title: "</title><b>\u{7}".into(),
+        ..Report::default()
+    };
+    let [svg, page] = illustrated(&model, &Setup::default(), &report, &Options::default());
     assert_has(&svg, "title", &["</title><b> "]);
     assert!(texts(&svg, "desc")[0].contains("<script>&\"   ]]>"));
-    assert_eq!([page.matches("<script>").count(), page.matches("<b>").count()], [1, 0]);
+    assert_eq!(
+        [
+            page.matches("<script>").count(),
+            page.matches("<b>").count()
+        ],
+        [1, 0]
+    );
 }
 
 #[test]
 fn vast_games_give_small_pages() {
-    for (text, remark) in
-        [("finish = 100000\nroll = 'd6'", "Each tile is 1000 squares"), ("rows = 5000", "All 5000 rows")]
-    {
+    for (text, remark) in [
+        ("finish = 100000\nroll = 'd6'", "Each tile is 1000 squares"),
+        ("rows = 5000", "All 5000 rows"),
+    ] {
         let [_, page] = drawn(text, &Precision::Approximate.into());
-        assert!(page.len() < 2_000_000 && page.contains(remark), "{text}: {} bytes", page.len());
+        assert!(
+            page.len() < 2_000_000 && page.contains(remark),
+            "{text}: {} bytes",
+            page.len()
+        );
     }
 }
 
 #[test]
 fn slow_figures_are_left_out_but_cancelling_is_an_error() {
-    let (race, setup) = (Race::parse("finish = 50000\nroll = 'd20'").unwrap(), Setup::default());
-    let draw = |options| draw::svg(Scene::Race(&race, &setup), &Report::default(), &options);
-    assert!(draw(Options::default().work_limit(1.0)).unwrap().contains("too slow: expected turns begun there"));
-    assert_eq!(draw(Options::default().watched(|_, _| false)).unwrap_err().kind(), ErrorKind::Cancelled);
+    let race = game("finish = 50000\nroll = 'd20'");
+    let draw = |options| figures(Job::One(&race), &options).map(|figures| draw::svg(&figures));
+    assert!(
+        draw(Options::default().work_limit(1.0))
+            .unwrap()
+            .contains("too slow: expected turns begun there")
+    );
+    assert_eq!(
+        draw(Options::default().watched(|_, _| false))
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Cancelled
+    );
 }
 
 #[cfg(feature = "png")]
 #[test]
 fn a_png_is_lettered() {
     let [one, other] = ["one", "other"].map(|name| {
-        let board = Board::parse(&format!("name = '{name}'\nrows = 2")).unwrap();
-        draw::png(Scene::Pegs(&board, &Default::default()), &Report::default(), &Options::default()).unwrap()
+        let board = game(&format!("name = '{name}'\nrows = 2"));
+        draw::png(&figures(Job::One(&board), &Options::default()).unwrap()).unwrap()
     });
     assert!(one.starts_with(b"\x89PNG") && one != other);
 }

@@ -37,7 +37,11 @@ impl Game for Craps {
 
 fn answer() -> Result<String> {
     let game = explore(&Craps)?;
-    Ok(format!("wins {}, in {} rolls", game.odds_of(|&bet| bet == Bet::Won).reach()?, game.odds().mean()?))
+    Ok(format!(
+        "wins {}, in {} rolls",
+        game.odds_of(|&bet| bet == Bet::Won).reach()?,
+        game.odds().mean()?
+    ))
 }
 
 fn main() -> Result<()> {

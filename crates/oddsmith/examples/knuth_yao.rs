@@ -26,8 +26,17 @@ impl Game for Die {
 
 fn answer() -> Result<String> {
     let game = explore(&Die)?;
-    let faces: Vec<String> = game.odds().endings()?.iter().map(|(_, chance)| chance.to_string()).collect();
-    Ok(format!("faces {}, in {} flips", faces.join(" "), game.odds().mean()?))
+    let faces: Vec<String> = game
+        .odds()
+        .endings()?
+        .iter()
+        .map(|(_, chance)| chance.to_string())
+        .collect();
+    Ok(format!(
+        "faces {}, in {} flips",
+        faces.join(" "),
+        game.odds().mean()?
+    ))
 }
 
 fn main() -> Result<()> {
@@ -36,5 +45,8 @@ fn main() -> Result<()> {
 
 #[test]
 fn is_the_known_answer() {
-    assert_eq!(answer().unwrap(), "faces 1/6 1/6 1/6 1/6 1/6 1/6, in 11/3 flips");
+    assert_eq!(
+        answer().unwrap(),
+        "faces 1/6 1/6 1/6 1/6 1/6 1/6, in 11/3 flips"
+    );
 }

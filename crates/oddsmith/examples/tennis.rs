@@ -22,7 +22,9 @@ impl Game for Tennis {
 }
 
 fn answer() -> Result<String> {
-    let holds = explore(&Tennis)?.odds_of(|&(server, receiver)| server >= 4 && server >= receiver + 2).reach()?;
+    let holds = explore(&Tennis)?
+        .odds_of(|&(server, receiver)| server >= 4 && server >= receiver + 2)
+        .reach()?;
     Ok(format!("the server wins {holds}"))
 }
 

@@ -1,8 +1,8 @@
 //! Exact odds for games of chance and Markov chains.
 //!
 //! Describe a game as a [`Game`]: a start, and a step to weighted next states. [`explore`] turns it
-//! into a [`Chain`], and [`Odds`] answers questions about it. Every answer is a [`Number`]: an exact
-//! fraction, or bounds that are proven to hold the truth.
+//! into a [`Chain`], and [`Odds`] answers questions about it. Every answer is a [`Number`]: an
+//! exact fraction, or bounds that are proven to hold the truth.
 //!
 //! ```
 //! use oddsmith::{Game, Outcomes, explore};
@@ -35,11 +35,16 @@
 //! files. The library never prints, exits or opens a file. Threads are behind the default feature
 //! `threads`.
 
+mod analysis;
 mod chain;
+#[doc(hidden)]
+pub mod cost;
 mod error;
 pub mod formats;
 pub mod games;
+mod lazy;
 pub mod limits;
+mod method;
 mod number;
 mod odds;
 mod options;
@@ -50,7 +55,12 @@ mod solve;
 pub use chain::graph::Class;
 pub use chain::{Chain, ChainBuilder, Explored, Game, Outcomes, explore, explore_within};
 pub use dashu_int::{IBig, UBig};
-pub use error::{Error, ErrorKind, Result, excerpt, printable, unless_too_large};
+pub use error::{
+    Advice, Error, ErrorKind, Hint, Origin, Result, Span, Wording, excerpt, printable,
+    unless_too_large,
+};
+pub use limits::Limits;
+pub use method::{Method, MethodLog};
 pub use number::{Decimal, Float, Fraction, Number, Rounding};
 pub use odds::{Contest, Length, Odds, Seats, Shortest};
-pub use options::{Options, Precision, Shortcut};
+pub use options::{Options, Precision};

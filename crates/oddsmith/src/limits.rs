@@ -39,10 +39,49 @@ pub const MEMORY: f64 = 4e9;
 /// Estimated work for one answer. A unit is about a nanosecond, so this is about an hour.
 pub const WORK: f64 = 3.6e12;
 
+/// The limits that depend on the machine, which [`Options`](crate::Options) carry. A browser's page
+/// lowers them. None goes above its constant here, on which indices and proofs rely.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    /// States of a game's chain.
+    pub states: u64,
+    /// Its transitions.
+    pub transitions: u64,
+    /// Estimated bytes of working memory for one answer.
+    pub memory: f64,
+    /// Estimated work for one answer.
+    pub work: f64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            states: STATES,
+            transitions: EDGES,
+            memory: MEMORY.min(isize::MAX as f64),
+            work: WORK,
+        }
+    }
+}
+
+impl Limits {
+    /// The lower of each.
+    pub(crate) fn min(self, other: Self) -> Self {
+        Self {
+            states: self.states.min(other.states),
+            transitions: self.transitions.min(other.transitions),
+            memory: self.memory.min(other.memory),
+            work: self.work.min(other.work),
+        }
+    }
+}
+
 /// Refuses `count` of `what` when it is over `limit`.
 pub fn check(count: u64, limit: u64, what: &str) -> Result<()> {
     if count <= limit {
         return Ok(());
     }
-    Err(Error::limit(format!("{count} {what} is past the limit of {limit}")))
+    Err(Error::limit(format!(
+        "{count} {what} is past the limit of {limit}"
+    )))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
-use crate::{Error, Result, limits};
+use crate::{Error, Hint, Limits, Method, MethodLog, Result, cost};
 
 /// The kind of answer wanted. The method is always the library's choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,30 +17,6 @@ pub enum Precision {
     Approximate,
 }
 
-/// A method that the library takes or leaves by a cost estimate. See [`Options::insisting`].
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shortcut {
-    /// Jumping by a recurrence, in place of exact stepping.
-    Recurrence,
-    /// Two approximate flows that meet halfway, in place of one.
-    Halfway,
-    /// Squaring the whole matrix, in place of approximate stepping.
-    Squaring,
-    /// Bounding what is still alive after very many turns, in place of stepping through them.
-    Tail,
-    /// Refining a rough solution of a linear system, in place of eliminating in wide floats.
-    Refining,
-    /// Refining around an elimination in doubles, in place of a Krylov method.
-    Fronts,
-}
-
-impl Shortcut {
-    /// Every one.
-    pub const ALL: [Self; 6] =
-        [Self::Recurrence, Self::Halfway, Self::Squaring, Self::Tail, Self::Refining, Self::Fronts];
-}
-
 type Watcher = dyn Fn(&str, f64) -> bool + Send + Sync;
 
 /// How questions are answered.
@@ -48,13 +24,14 @@ type Watcher = dyn Fn(&str, f64) -> bool + Send + Sync;
 pub struct Options {
     /// The kind of answer wanted.
     pub precision: Precision,
-    work: f64,
+    limits: Limits,
     /// Estimated work up to which [`Precision::Auto`] answers exactly.
     quick: f64,
     /// The work that is left to all answers under these options together, if that is limited.
     budget: Option<Arc<AtomicI64>>,
     watcher: Option<Arc<Watcher>>,
-    insisted: [Option<bool>; Shortcut::ALL.len()],
+    insisted: [Option<bool>; Method::ALL.len()],
+    log: Option<MethodLog>,
 }
 
 impl Default for Options {
@@ -65,7 +42,10 @@ impl Default for Options {
 
 impl std::fmt::Debug for Options {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Options").field("precision", &self.precision).field("work", &self.work).finish_non_exhaustive()
+        f.debug_struct("Options")
+            .field("precision", &self.precision)
+            .field("limits", &self.limits)
+            .finish_non_exhaustive()
     }
 }
 
@@ -77,7 +57,15 @@ impl From<&Self> for Options {
 
 impl From<Precision> for Options {
     fn from(precision: Precision) -> Self {
-        Self { precision, work: limits::WORK, quick: 2.5e8, budget: None, watcher: None, insisted: Default::default() }
+        Self {
+            precision,
+            limits: Limits::default(),
+            quick: cost::QUICK,
+            budget: None,
+            watcher: None,
+            insisted: Default::default(),
+            log: None,
+        }
     }
 }
 
@@ -85,45 +73,87 @@ impl Options {
     /// The same options with another precision.
     #[must_use]
     pub fn with(&self, precision: Precision) -> Self {
-        Self { precision, ..self.clone() }
+        Self {
+            precision,
+            ..self.clone()
+        }
     }
 
-    /// Refuses answers that need more than this much work, in the units of [`limits::WORK`].
+    /// Refuses answers that need more than this much work, in the units of [`Limits::work`].
     #[must_use]
     pub fn work_limit(&self, work: f64) -> Self {
-        Self { work: work.min(self.work), ..self.clone() }
+        self.limited(Limits {
+            work,
+            ..self.limits
+        })
+    }
+
+    /// Refuses jobs past `limits` too.
+    #[must_use]
+    pub fn limited(&self, limits: Limits) -> Self {
+        Self {
+            limits: self.limits.min(limits),
+            ..self.clone()
+        }
+    }
+
+    /// The limits in force.
+    pub fn limits(&self) -> Limits {
+        self.limits
     }
 
     /// Like [`Self::work_limit`], but for all answers under the returned options together.
     #[must_use]
     pub fn budget(&self, work: f64) -> Self {
-        Self { budget: Some(Arc::new(AtomicI64::new(work as i64))), ..self.work_limit(work) }
+        Self {
+            budget: Some(Arc::new(AtomicI64::new(work as i64))),
+            ..self.work_limit(work)
+        }
     }
 
     /// For one of `parts` questions that should together be as quick as one.
     #[must_use]
     pub fn split(&self, parts: usize) -> Self {
-        Self { quick: self.quick / parts.max(1) as f64, ..self.clone() }
+        Self {
+            quick: self.quick / parts.max(1) as f64,
+            ..self.clone()
+        }
     }
 
     /// Calls `watcher` often during long work, from any thread, with the name of the task and the
     /// share of it that is done (0 when unknown). Returning `false` cancels the work.
     #[must_use]
     pub fn watched(self, watcher: impl Fn(&str, f64) -> bool + Send + Sync + 'static) -> Self {
-        Self { watcher: Some(Arc::new(watcher)), ..self }
+        Self {
+            watcher: Some(Arc::new(watcher)),
+            ..self
+        }
     }
 
     /// Overrules an estimate, so that tests and benchmarks can run every method on the same job.
     #[doc(hidden)]
     #[must_use]
-    pub fn insisting(mut self, shortcut: Shortcut, is_taken: bool) -> Self {
-        self.insisted[shortcut as usize] = Some(is_taken);
+    pub fn insisting(mut self, method: Method, is_taken: bool) -> Self {
+        self.insisted[method as usize] = Some(is_taken);
         self
     }
 
-    /// Whether to take `shortcut`, given what the estimate says.
-    pub(crate) fn takes(&self, shortcut: Shortcut, seems_quicker: bool) -> bool {
-        self.insisted[shortcut as usize].unwrap_or(seems_quicker)
+    /// Whether to take `method`, given what the estimate says.
+    pub(crate) fn takes(&self, method: Method, seems_quicker: bool) -> bool {
+        self.insisted[method as usize].unwrap_or(seems_quicker)
+    }
+
+    /// Notes in `log` each method that runs to a result.
+    #[must_use]
+    pub fn logging(&self, log: &MethodLog) -> Self {
+        Self {
+            log: Some(log.clone()),
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn log(&self, method: Method) {
+        self.log.iter().for_each(|log| log.add(method));
     }
 
     /// Reports progress to the watcher, and fails if it cancels or the budget is used up.
@@ -136,10 +166,10 @@ impl Options {
     }
 
     /// The work that an exact method may take before an approximate one is used instead.
-    pub(crate) fn exact_allowance(&self) -> f64 {
+    pub fn exact_allowance(&self) -> f64 {
         match self.precision {
-            Precision::Auto => self.quick.min(self.work),
-            Precision::Exact => self.work,
+            Precision::Auto => self.quick.min(self.limits.work),
+            Precision::Exact => self.limits.work,
             Precision::Approximate => 0.0,
         }
     }
@@ -151,18 +181,31 @@ impl Options {
 
     /// Refuses a job whose `work` or `bytes`, estimated or spent, are past the limits.
     pub fn afford(&self, work: f64, bytes: f64) -> Result<()> {
-        let message = if bytes > limits::MEMORY {
-            let (needed, limit) = (bytes / 1e9, limits::MEMORY / 1e9);
-            format!("this answer needs about {needed:.0} GB of memory, past the limit of {limit} GB")
-        } else if work > self.work || self.budget.as_ref().is_some_and(|left| left.load(Ordering::Relaxed) < 0) {
-            format!("this answer needs more work than the limit of about {:.0} s", self.work / 1e9)
+        let message = if bytes > self.limits.memory {
+            let needed = bytes / 1e9;
+            let limit = self.limits.memory / 1e9;
+            format!(
+                "this answer needs about {needed:.1} GB of memory, past the limit of {limit:.1} GB"
+            )
+        } else if work > self.limits.work
+            || self
+                .budget
+                .as_ref()
+                .is_some_and(|left| left.load(Ordering::Relaxed) < 0)
+        {
+            format!(
+                "this answer needs more work than the limit of about {:.0} s",
+                self.limits.work / 1e9
+            )
         } else {
             return Ok(());
         };
-        Err(Error::limit(message).help(match self.precision {
-            Precision::Exact => "an answer with proven bounds (--approx) takes far less",
-            _ => "ask about a smaller game or fewer turns",
-        }))
+        Err(match self.precision {
+            Precision::Exact => {
+                Error::limit(message).hint("proven bounds take far less: use", Hint::Approximate)
+            }
+            _ => Error::limit(message).help("ask about a smaller game or fewer turns"),
+        })
     }
 }
 
@@ -176,16 +219,19 @@ pub(crate) struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    const INTERVAL: f64 = 4e6;
-
     pub fn new(options: &'a Options, task: &'static str) -> Self {
-        Self { options, task, spent: 0.0, checked: 0.0 }
+        Self {
+            options,
+            task,
+            spent: 0.0,
+            checked: 0.0,
+        }
     }
 
     /// Adds `work`, after which the share `done` of the task is done.
     pub fn spend(&mut self, work: f64, done: f64) -> Result<()> {
         self.spent += work;
-        if self.spent < self.checked + Self::INTERVAL {
+        if self.spent < self.checked + cost::BETWEEN_REPORTS {
             return Ok(());
         }
         self.charge();
@@ -195,7 +241,10 @@ impl<'a> Meter<'a> {
 
     fn charge(&mut self) {
         let fresh = self.spent - std::mem::replace(&mut self.checked, self.spent);
-        self.options.budget.iter().for_each(|left| _ = left.fetch_sub(fresh as i64, Ordering::Relaxed));
+        self.options
+            .budget
+            .iter()
+            .for_each(|left| _ = left.fetch_sub(fresh as i64, Ordering::Relaxed));
     }
 }
 

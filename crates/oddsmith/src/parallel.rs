@@ -1,23 +1,36 @@
 //! The only place that knows of threads. Work too small to repay waking them stays on the caller's.
 
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
 #[cfg(feature = "threads")]
 use rayon::prelude::*;
 
-use crate::Result;
+use crate::{Options, Result};
 
-/// Whether `work`, in the units of [`limits::WORK`](crate::limits::WORK), is shared out.
-#[cfg(feature = "threads")]
-fn is_shared(work: f64) -> bool {
-    // Starting the pool costs far more than handing a task to a thread that is already in it.
-    work > if rayon::current_thread_index().is_some() { 4e4 } else { 5e5 } && owns_pool()
+static HAS_POOL: AtomicBool = AtomicBool::new(false);
+static IS_POOL_LOST: AtomicBool = AtomicBool::new(false);
+
+/// To be called in a process that was just forked. It inherits any pool without its threads, and
+/// would wait on them for ever.
+pub fn after_fork() {
+    IS_POOL_LOST.store(HAS_POOL.load(Relaxed), Relaxed);
 }
 
-/// A forked process inherits the pool without its threads, and would wait on them for ever.
+/// Whether `work` is shared out.
 #[cfg(feature = "threads")]
-fn owns_pool() -> bool {
-    static OWNER: std::sync::OnceLock<u32> = std::sync::OnceLock::new();
-    let process = std::process::id();
-    *OWNER.get_or_init(|| process) == process
+fn is_shared(work: f64) -> bool {
+    use crate::cost::{HANDING_OVER, WAKING_THREADS};
+    let is_shared = work
+        > if rayon::current_thread_index().is_some() {
+            HANDING_OVER
+        } else {
+            WAKING_THREADS
+        };
+    if is_shared {
+        HAS_POOL.store(true, Relaxed);
+    }
+    is_shared && !IS_POOL_LOST.load(Relaxed)
 }
 
 /// Runs both tasks, which take `work` together. The first stays on the calling thread, where a
@@ -50,31 +63,43 @@ pub fn map<T: Send, U: Send>(
     items.into_iter().map(each).collect()
 }
 
-/// Like [`map`], for long tasks. While the calling thread waits it calls `attend` now and then, as
-/// a watcher may need to be called there.
-#[cfg_attr(not(feature = "threads"), expect(unused_variables))]
-pub fn map_attended<T: Send, U: Send>(
+/// Like [`map`], for long tasks that can fail. Their progress is reported as `task`, also from the
+/// calling thread while it waits, as a watcher may need to be called there.
+pub fn map_watched<T: Send, U: Send>(
     work: f64,
     items: Vec<T>,
-    attend: impl Fn(),
-    each: impl Fn(T) -> U + Send + Sync,
-) -> Vec<U> {
+    options: &Options,
+    task: &str,
+    each: impl Fn(T) -> Result<U> + Send + Sync,
+) -> Result<Vec<U>> {
+    let begun = AtomicUsize::new(0);
+    let count = items.len() as f64;
+    let report = |more: usize| options.report(task, begun.fetch_add(more, Relaxed) as f64 / count);
+    let map_all = || {
+        map(work, items, |item| report(1).and_then(|()| each(item)))
+            .into_iter()
+            .collect()
+    };
     #[cfg(feature = "threads")]
     if is_shared(work) && rayon::current_thread_index().is_none() {
         use std::sync::mpsc::{RecvTimeoutError, channel};
         let (busy, idle) = channel::<()>();
         let wait = || {
-            while idle.recv_timeout(std::time::Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
-                attend();
+            while idle.recv_timeout(std::time::Duration::from_millis(50))
+                == Err(RecvTimeoutError::Timeout)
+            {
+                // A watcher that cancels here does so again in the next task, which passes the
+                // refusal on.
+                _ = report(0);
             }
         };
         let task = move || {
             let _until_done = busy;
-            map(work, items, each)
+            map_all()
         };
         return join(work, wait, task).1;
     }
-    map(work, items, each)
+    map_all()
 }
 
 /// Maps `items` while they are still being made, keeping their order. Stops making them at the
@@ -87,9 +112,13 @@ pub fn stream<T: Send, U: Send>(
 ) -> Result<Vec<U>> {
     #[cfg(feature = "threads")]
     if is_shared(work) {
-        let until_failure = items.scan(true, |is_well, item| std::mem::replace(is_well, item.is_ok()).then_some(item));
+        let until_failure = items.scan(true, |is_well, item| {
+            std::mem::replace(is_well, item.is_ok()).then_some(item)
+        });
         let numbered = until_failure.fuse().enumerate().par_bridge();
-        let mut results: Vec<_> = numbered.map(|(index, item)| (index, item.and_then(&each))).collect();
+        let mut results: Vec<_> = numbered
+            .map(|(index, item)| (index, item.and_then(&each)))
+            .collect();
         results.sort_by_key(|&(index, _)| index);
         return results.into_iter().map(|(_, result)| result).collect();
     }

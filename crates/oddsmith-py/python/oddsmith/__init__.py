@@ -7,10 +7,13 @@
 Fraction(494813746, 31313403)
 """
 
+import os
+
 from ._answers import Approximate, Number, Series, Table
 from ._chain import Chain, chain
 from ._engine import VERSION as __version__  # noqa: F401
 from ._engine import Error, LimitError, Note
+from ._engine import after_fork as _after_fork
 from ._explore import Explored, explore
 from ._game import compare, examples
 from ._pegs import Pegs, pegs
@@ -37,3 +40,6 @@ __all__ = [
     "pegs",
     "race",
 ]
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

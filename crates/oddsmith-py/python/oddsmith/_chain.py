@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from ._answers import Number
 from ._arrays import is_frame, is_series, plain
-from ._engine import Error, Model
+from ._engine import Error, Model, Subject
 from ._matrices import Layout, transitions
-from ._questions import Terms, check_terms
+from ._questions import Setup, Terms, check_terms
 from ._report import Report
 from ._states import Rewards, StateQuestions, States, tell
 from ._tables import table
@@ -20,7 +20,7 @@ from ._tables import table
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._engine import Focus, Hints
+    from ._engine import Hints
 
 
 def chain(
@@ -97,6 +97,7 @@ class Chain(StateQuestions):
 
     def __init__(self, model: Model, name: str, states: Sequence[Any] | None = None) -> None:
         self._model, self._name, self._own_states = model, name, states
+        self._subject = Subject.chain(name, model)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Chain, (self._model, self._name, self._own_states)
@@ -127,8 +128,7 @@ class Chain(StateQuestions):
         rewards that came with the chain. Its only ones need no name.
         """
         if rewards is None or isinstance(rewards, str | os.PathLike):
-            wanted = None if rewards is None else os.fsdecode(rewards)
-            return self._model.reward(wanted, self._single_focus(terms), terms.get("exact"))
+            return self._number("reward", terms, None if rewards is None else self._model.rewards(os.fsdecode(rewards)))
         if callable(rewards) or isinstance(rewards, Mapping) or is_series(rewards):
             return self._number("reward", terms, self._states.rewards(rewards, self._find))  # type: ignore[arg-type]
         if isinstance(rewards, Set) or is_frame(rewards):
@@ -137,19 +137,18 @@ class Chain(StateQuestions):
 
     def summary(self, **terms: Unpack[Terms]) -> Report:
         """The chain's structure, and the answers that are most likely wanted."""
-        return self._summary(self._focus(terms), terms.get("exact"))
+        return self._summary(self._setup(terms), terms.get("exact"))
 
     def svg(self, **terms: Unpack[Terms]) -> str:
         """The picture that the command's `--plot` writes, and that a notebook shows."""
-        return self._model.draw(None, self._focus(terms))
+        return self._subject.svg(self._setup(terms))
 
     def _repr_svg_(self) -> str:
         return self.svg()
 
-    def _summary(self, focus: Focus, exact: bool | None) -> Report:
-        report = self._model.summary(self._name, focus, exact)
-        by_name = dict(zip(map(str, self._model.states()), self._states.listed, strict=True))
-        return Report(report, by_name.__getitem__, lambda: self._model.draw(report, focus))
+    def _summary(self, setup: Setup, exact: bool | None) -> Report:
+        report = self._subject.report([], setup, exact)
+        return Report(report, lambda: self._subject.html(report, setup), self._states.listed)
 
     def _find(self, state: Any) -> list[int]:
         numbers = self._states.numbers
@@ -157,22 +156,18 @@ class Chain(StateQuestions):
         # The engine knows labels, and words the refusal of a name that is unknown or ambiguous.
         return [numbers[state]] if is_plain and state in numbers else self._model.states_named(str(state))
 
-    def _focus(self, terms: Terms) -> Focus:
+    def _setup(self, terms: Terms, rewards: object = None) -> Setup:
         check_terms(terms, "start", "target")
         start, target = terms.get("start"), terms.get("target")
-        return (
-            self._model.starts() if start is None else self._states.select(start, self._find),
-            None if target is None else self._states.select(target, self._find),
+        return Setup(
+            start=None if start is None else self._states.select(start, self._find),
+            target=None if target is None else self._states.select(target, self._find),
+            rewards=rewards,
         )
 
-    def _single_focus(self, terms: Terms) -> Focus:
-        starts, target = self._focus(terms)
-        if len(starts) > 1:
-            raise Error(f"there are {len(starts)} start states\nhelp: choose one with start=, or ask for a summary")
-        return starts, target
-
-    def _ask(self, question: str, argument: object, terms: Terms) -> Any:
-        if terms.get("target") is None and question != "long_run" and not self._model.absorbs_anywhere():
-            tell(["no state absorbs, so there is no target to reach; name one with target="])
-        answer = self._model.ask((question, argument), self._single_focus(terms), terms.get("exact"))
-        return self._states.restore(question, answer)
+    def _ask(self, question: str, terms: Terms, argument: object = None) -> dict[str, Any]:
+        rewards, argument = (argument, None) if question == "reward" else (None, argument)
+        setup = self._setup(terms, rewards)
+        answer, remark = self._subject.ask(question, argument, setup, terms.get("exact"), self._states.listed)
+        tell(filter(None, [remark]))
+        return answer

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from . import _engine
 from ._answers import Number
 from ._chain import Chain
-from ._engine import Exploration
-from ._questions import Terms, check_terms
+from ._engine import Model, Subject
+from ._questions import Setup, Terms, check_terms
 from ._report import Report
 from ._states import Rewards, StateQuestions, States, tell
 
@@ -34,20 +35,22 @@ def explore(start: Hashable, step: Step) -> Explored:
 
 
 class _Found(NamedTuple):
-    engine: Exploration
+    model: Model
+    subject: Subject
     states: States
+    ends: list[int]
 
     def find(self, state: Hashable) -> list[int]:
         number = self.states.numbers.get(state)
-        if number is None and self.engine.horizon is None:
+        if number is None and self.model.horizon is None:
             tell([f"the game never comes to the state {state!r}"])
         return [] if number is None else [number]
 
-    def target(self, terms: Terms) -> list[int] | None:
+    def target(self, terms: Terms) -> list[int]:
         if (wanted := terms.get("target")) is None:
-            return None
+            return self.ends
         target = self.states.select(wanted, self.find)
-        if not target and self.engine.horizon is None and (callable(wanted) or isinstance(wanted, range)):
+        if not target and self.model.horizon is None and (callable(wanted) or isinstance(wanted, range)):
             tell([f"the game never comes to the target {wanted!r}"])
         return target
 
@@ -83,36 +86,34 @@ class Explored(StateQuestions):
 
     def chain(self) -> Chain:
         """The game as a chain of all its states."""
-        return self._chain(self._explore({}))[0]
+        return self._chain(self._explore({}))
 
     def summary(self, **terms: Unpack[Terms]) -> Report:
         """The answers that are most likely wanted."""
         found = self._explore(terms)
-        (chain, ends), target = self._chain(found), found.target(terms)
-        return chain._summary(([0], ends if target is None else target), terms.get("exact"))
+        return self._chain(found)._summary(Setup(start=[0], target=found.target(terms)), terms.get("exact"))
 
-    def _chain(self, found: _Found) -> tuple[Chain, list[int]]:
-        model, ends = found.engine.model(found.states.names())
-        return Chain(model, self._name, found.states.listed), ends
+    def _chain(self, found: _Found) -> Chain:
+        return Chain(found.model.renamed(found.states.names()), self._name, found.states.listed)
 
     def _explore(self, terms: Terms, turns: Any = None) -> _Found:
         """Explore at least `turns` turns, or all. What was found from the game's own start is kept."""
         check_terms(terms, "start", "target")
         start = terms.get("start")
         if start is None and (found := self._found):
-            horizon = found.engine.horizon
+            horizon = found.model.horizon
             if horizon is None or (isinstance(turns, int) and turns <= horizon):
                 return found
-        engine, states, notes = Exploration.of(self._start if start is None else start, self._step, turns)
+        model, states, ends, notes = _engine.explore(self._start if start is None else start, self._step, turns)
         tell(notes)
-        found = _Found(engine, States(states))
+        found = _Found(model, Subject.chain(self._name, model), States(states), ends)
         if start is None:
             self._found = found
         return found
 
-    def _ask(self, question: str, argument: Any, terms: Terms) -> Any:
+    def _ask(self, question: str, terms: Terms, argument: Any = None) -> dict[str, Any]:
         found = self._explore(terms, argument if question in ("within", "distribution") else None)
+        setup = Setup(start=[0], target=found.target(terms))
         if question == "reward":
-            argument = found.states.rewards(argument, found.find)
-        answer = found.engine.ask((question, argument), found.target(terms), terms.get("exact"))
-        return found.states.restore(question, answer)
+            setup, argument = setup._replace(rewards=found.states.rewards(argument, found.find)), None
+        return found.subject.ask(question, argument, setup, terms.get("exact"), found.states.listed)[0]

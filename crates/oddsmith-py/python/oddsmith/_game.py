@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from . import _engine, _rules
 from ._chain import Chain
-from ._questions import Terms
+from ._questions import Setup, Terms
 from ._report import Report
 
 if TYPE_CHECKING:
@@ -24,13 +24,9 @@ def examples() -> dict[str, str]:
 
 def compare(a: Game, b: Game, **terms: Unpack[Terms]) -> Report:
     """The summaries of two versions of a game side by side, with their differences."""
-    position = a._position(terms)
-    report = a._engine.compare(b._engine, position, terms.get("exact"))
-    return Report(report, _square, lambda: a._engine.draw_beside(b._engine, report, position))
-
-
-def _square(name: str) -> int | str:
-    return int(name) if name.isdecimal() else name
+    setup = a._setup(terms)
+    report = a._subject.report([], setup, terms.get("exact"), b._subject)
+    return Report(report, lambda: a._subject.html(report, setup, b._subject))
 
 
 class Game:
@@ -40,7 +36,7 @@ class Game:
 
     def __init__(self, name: str, text: str, settings: Sequence[str] = ()) -> None:
         self._file = (name, text, tuple(settings))
-        self._engine = _engine.Game(self._IS_RACE, *self._file)
+        self._subject = _engine.Subject.game(self._IS_RACE, *self._file)
 
     @classmethod
     def _read(cls, source: Source, rules: Mapping[str, Any]) -> Self:
@@ -64,7 +60,7 @@ class Game:
     @property
     def name(self) -> str:
         """The name that its file gives it, or else the file's own."""
-        return self._engine.title
+        return self._subject.title
 
     def replace(self, /, **rules: Any) -> Self:
         """The same game with other rules. A dict changes only the entries that it lists, and `None` removes one."""
@@ -73,41 +69,38 @@ class Game:
 
     def summary(self, **terms: Unpack[Terms]) -> Report:
         """The answers that are most likely wanted."""
-        report, position = self._report("summary", terms), self._position(terms)
-        return Report(report, _square, lambda: self._engine.draw(report, position))
+        setup = self._setup(terms)
+        report = self._subject.report([], setup, terms.get("exact"))
+        return Report(report, lambda: self._subject.html(report, setup))
 
     def svg(self, **terms: Unpack[Terms]) -> str:
         """The picture of the board that the command's `--plot` writes, and that a notebook shows."""
-        return self._engine.draw(None, self._position(terms))
+        return self._subject.svg(self._setup(terms))
 
     def _repr_svg_(self) -> str:
         return self.svg()
 
     def worth(self, **terms: Unpack[Terms]) -> Report:
         """What each square's action or each peg is worth: the change in the mean without it."""
-        return Report(self._engine.worth(self._position(terms), terms.get("exact")), _square)
+        return Report(self._subject.report(["worth"], self._setup(terms), terms.get("exact")))
 
     def simulate(
         self, games: int | None = None, *, seed: int = 1, rounds: int | None = None, **terms: Unpack[Terms]
     ) -> Report:
         """Estimates from seeded games of at most `rounds` rounds, beside the computed answers."""
-        report = self._engine.simulate((games, seed, rounds), self._position(terms), terms.get("exact"))
-        return Report(report, _square)
+        report = self._subject.simulate((games, seed, rounds), self._setup(terms), terms.get("exact"))
+        return Report(report)
 
     def play(self, *, seed: int = 1, rounds: int | None = None, **terms: Unpack[Terms]) -> list[str]:
         """One seeded game, move by move."""
-        return self._engine.play((None, seed, rounds), self._position(terms))
+        return self._subject.play((None, seed, rounds), self._setup(terms))
 
     def chain(self, **terms: Unpack[Terms]) -> Chain:
         """The chain of one player or one ball."""
-        return Chain(self._engine.model(self._position(terms)), self.name)
+        return Chain(self._subject.model(self._setup(terms)), self.name)
 
-    def _position(self, terms: Terms) -> _engine.Position:
+    def _setup(self, terms: Terms) -> Setup:
         raise NotImplementedError
 
-    def _report(self, topic: str, terms: Terms) -> _engine.Report:
-        return self._engine.report(topic, self._position(terms), terms.get("exact"))
-
-    def _entry(self, topic: str, key: str, terms: Terms) -> Any:
-        """The answer `key` among those that the command gives for the flag `topic`."""
-        return self._report(topic, terms).answers(_square)[key]
+    def _ask(self, question: str, terms: Terms, argument: object = None) -> dict[str, Any]:
+        return self._subject.ask(question, argument, self._setup(terms), terms.get("exact"), ())[0]

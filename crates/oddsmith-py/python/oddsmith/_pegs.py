@@ -5,14 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, cast
 
 from ._answers import Number, Series
-from ._engine import Error
+from ._engine import Error, LimitError
 from ._game import Game, Source
-from ._questions import Terms, check_terms
+from ._questions import Setup, Terms, check_terms
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-    from ._engine import Position
 
 
 def pegs(source: Source = None, /, **rules: Any) -> Pegs:
@@ -37,7 +35,7 @@ class Pegs(Game):
 
     def slots(self, **terms: Unpack[Terms]) -> Series:
         """The chance of each slot, from the left."""
-        return Series(self._engine.slots(self._position(terms), terms.get("exact")))
+        return cast("Series", self._ask("slots", terms)["slots"])
 
     def prize_mean(self, **terms: Unpack[Terms]) -> Number:
         """The mean prize."""
@@ -61,7 +59,7 @@ class Pegs(Game):
 
     def ahead(self, balls: int, **terms: Unpack[Terms]) -> Number:
         """The chance that `balls` balls pay more than they cost."""
-        return self._engine.ahead(balls, self._position(terms), terms.get("exact"))
+        return cast("Number", self._ask("ahead", terms, balls)["ahead"])
 
     def drops(self, **terms: Unpack[Terms]) -> Series:
         """The mean prize from each drop slot of a walled board."""
@@ -69,19 +67,22 @@ class Pegs(Game):
 
     def best_drops(self, **terms: Unpack[Terms]) -> list[int]:
         """The drop slots with the highest mean prize."""
-        return cast("list[int]", self._over_drops("best_drops", terms))
+        best = self._over_drops("best_drops", terms)
+        if best is None:
+            raise LimitError("the bounds cannot tell which drop slot is best\nhelp: use exact=True, which may take long")
+        return cast("list[int]", best)
 
     def _over_drops(self, key: str, terms: Terms) -> Any:
         if terms.get("drop") is not None:
             raise Error(f"{key}() is about every drop slot, so it takes no drop=\nhelp: for one, use prize_mean()")
-        return self._entry("drops", key, terms)
+        return self._ask("drops", terms)[key]
 
-    def _position(self, terms: Terms) -> Position:
+    def _setup(self, terms: Terms) -> Setup:
         check_terms(terms, "drop")
-        return None, [], "turn", terms.get("drop")
+        return Setup(drop=terms.get("drop"))
 
     def _payout(self, key: str, terms: Terms) -> Number:
-        figure = self._engine.payout(self._position(terms), terms.get("exact"))[key]
+        figure = self._ask("payout", terms).get(key)
         if figure is None:
             raise Error("the board has no stake\nhelp: say what a ball costs, such as stake=1")
-        return figure
+        return cast("Number", figure)

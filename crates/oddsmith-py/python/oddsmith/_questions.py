@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, cast
 
 from ._answers import Number, Series, Table
 
@@ -22,6 +22,17 @@ class Terms(TypedDict, total=False):
     drop: int | None
 
 
+class Setup(NamedTuple):
+    """The same as the engine takes them, with a chain's states by number."""
+
+    players: int | None = None
+    start: str | list[int] | None = None
+    target: list[int] | None = None
+    per: str = "turn"
+    drop: int | None = None
+    rewards: object = None
+
+
 class Questions(ABC):
     """Questions about the way to a target: the finish of a race, or where a chain or a game ends.
 
@@ -30,11 +41,17 @@ class Questions(ABC):
     """
 
     @abstractmethod
-    def _ask(self, question: str, argument: object, terms: Terms) -> Any:
-        """The engine's answer, with states as the user knows them."""
+    def _ask(self, question: str, terms: Terms, argument: object = None) -> dict[str, Any]:
+        """The figures of the engine's answer, by the keys of the command's JSON."""
 
     def _number(self, question: str, terms: Terms, argument: object = None) -> Number:
-        return cast("Number", self._ask(question, argument, terms))
+        return cast("Number", self._ask(question, terms, argument)[question])
+
+    def _turns(self, question: str, terms: Terms, argument: object = None) -> int | None:
+        return cast("int | None", self._ask(question, terms, argument)[question])
+
+    def _table(self, question: str, terms: Terms) -> Table:
+        return cast("Table", self._ask(question, terms)[question])
 
     def within(self, turns: int, **terms: Unpack[Terms]) -> Number:
         """The chance of reaching the target in at most `turns` turns."""
@@ -54,7 +71,7 @@ class Questions(ABC):
 
     def mean_if_reached(self, **terms: Unpack[Terms]) -> Number | None:
         """The expected number of turns, given that the target is reached; `None` if it never is."""
-        return cast("Number | None", self._ask("mean_if_reached", None, terms))
+        return self._number("mean_if_reached", terms)
 
     def variance(self, **terms: Unpack[Terms]) -> Number:
         """The variance of the number of turns: `math.inf` if the target may be missed."""
@@ -62,40 +79,39 @@ class Questions(ABC):
 
     def deviation(self, **terms: Unpack[Terms]) -> Number:
         """The standard deviation of the number of turns. It is exact only if it is rational."""
-        return self._number("deviation", terms)
+        return cast("Number", self._ask("variance", terms)["deviation"])
 
     def quantile(self, level: Number | str, **terms: Unpack[Terms]) -> int | None:
         """The fewest turns that are enough with chance `level`, such as 0.9; `None` if no number is."""
-        return cast("int | None", self._ask("quantile", level, terms))
+        return self._turns("quantile", terms, level)
 
     def distribution(self, turns: int, **terms: Unpack[Terms]) -> Series:
         """The chances of taking exactly 0, 1, ... `turns` turns."""
-        return Series(self._ask("distribution", turns, terms))
+        return cast("Series", self._ask("distribution", terms, turns)["distribution"])
 
     def mode(self, **terms: Unpack[Terms]) -> int | None:
         """The most likely number of turns, or the least of several; `None` if the target is never reached."""
-        return cast("int | None", self._ask("mode", None, terms))
+        return self._turns("mode", terms)
 
     def shortest(self, **terms: Unpack[Terms]) -> int | None:
         """The fewest turns possible; `None` if the target is never reached."""
-        route = self.shortest_route(**terms)
-        return None if route is None else len(route) - 1
+        return self._turns("shortest", terms)
 
     def shortest_route(self, **terms: Unpack[Terms]) -> list[Any] | None:
         """The squares or states of one quickest way; `None` if the target is never reached."""
-        return cast("list[Any] | None", self._ask("shortest_route", None, terms))
+        return self._ask("shortest", terms).get("shortest_route")
 
     def visits(self, **terms: Unpack[Terms]) -> Table:
         """The expected turns begun on each square or state before the target. They sum to the mean."""
-        return Table(self._ask("visits", None, terms))
+        return self._table("visits", terms)
 
     def turns_left(self, **terms: Unpack[Terms]) -> Table:
         """The expected turns from each square or state to the target."""
-        return Table(self._ask("turns_left", None, terms))
+        return self._table("turns_left", terms)
 
     def long_run(self, **terms: Unpack[Terms]) -> Table:
         """The long-run share of time on each square or state."""
-        return Table(self._ask("long_run", None, terms))
+        return self._table("long_run", terms)
 
 
 def check_terms(terms: Terms, *known: str) -> None:

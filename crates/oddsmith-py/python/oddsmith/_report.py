@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -18,9 +18,9 @@ class Report(Mapping[str, Any]):
     notes: list[str]
 
     def __init__(
-        self, report: _engine.Report, state: Callable[[str], Any], draw: Callable[[], str] | None = None
+        self, report: _engine.Report, draw: Callable[[], str] | None = None, states: Sequence[Any] = ()
     ) -> None:
-        self._answers, self._text = report.answers(state), report.text()
+        self._answers, self._text = report.answers(states), report.text()
         self.rules, self.notes = report.rules, report.notes
         # Drawing waits until the page is wanted.
         self._page: Callable[[], str] | str = draw or f"<pre>{escape(repr(self))}</pre>"

@@ -31,7 +31,7 @@ class StateQuestions(Questions):
 
     def endings(self, **terms: Unpack[Terms]) -> Table:
         """Each state of the target, with the chance that it is the first of them to be reached."""
-        return Table(self._ask("endings", None, terms))
+        return self._table("endings", terms)
 
     def long_run(self, **terms: Unpack[Terms]) -> Table:
         """The long-run share of time on each state."""
@@ -41,7 +41,7 @@ class StateQuestions(Questions):
 
     def traps(self, **terms: Unpack[Terms]) -> list[list[Any]]:
         """The sets of states that can be entered before the target and never left."""
-        return cast("list[list[Any]]", self._ask("traps", None, terms))
+        return [trap["states"] for trap in self._ask("traps", terms)["traps"]]
 
 
 class States:
@@ -108,17 +108,6 @@ class States:
             defaults = copy(rewards)
             return [given[number] if number in given else defaults[state] for number, state in enumerate(self.listed)]
         return [given.get(number, 0) for number in range(len(self.listed))]
-
-    def restore(self, question: str, answer: Any) -> Any:
-        """The engine's `answer` with states in place of their numbers."""
-        match question:
-            case "visits" | "turns_left" | "long_run" | "endings":
-                return [(self.listed[number], value) for number, value in answer]
-            case "shortest_route" if answer is not None:
-                return [self.listed[number] for number in answer]
-            case "traps":
-                return [[self.listed[number] for number in trap] for trap in answer]
-        return answer
 
 
 def _is_flag(value: object) -> bool:

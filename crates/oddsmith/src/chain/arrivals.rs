@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use dashu_int::ops::Gcd;
 
-use super::Passage;
+use super::LiveChain;
 use super::graph::search;
 
 /// The lengths of the paths from a start to the goal.
@@ -21,31 +21,44 @@ pub(crate) struct ArrivalTurns {
 impl ArrivalTurns {
     /// Follows the set of states that paths can be on, until it recurs (Brent's method), `last` is
     /// passed, or so many `transitions` were taken.
-    pub fn new(passage: &Passage, start: usize, last: u64, mut transitions: u64) -> Self {
-        let (shortest, stride) = shortest_and_stride(passage, start);
-        let mut turns = Self { shortest, stride, followed: vec![false], cycle: None };
+    pub fn new(live_chain: &LiveChain, start: usize, last: u64, mut transitions: u64) -> Self {
+        let (shortest, stride) = shortest_and_stride(live_chain, start);
+        let mut turns = Self {
+            shortest,
+            stride,
+            followed: vec![false],
+            cycle: None,
+        };
         let mut now = vec![start as u32];
-        let mut latest_turn = vec![0; passage.len() + 2];
+        let mut latest_turn = vec![0; live_chain.len() + 2];
         let mut saved_turn = latest_turn.clone();
         let mut saved = (0, usize::MAX);
         for turn in 1..=last {
             let mut next = Vec::with_capacity(now.len());
-            for &to in now.iter().flat_map(|&state| passage.chain.successors(state as usize)) {
+            for &to in now
+                .iter()
+                .flat_map(|&state| live_chain.chain.successors(state as usize))
+            {
                 transitions = transitions.saturating_sub(1);
                 if std::mem::replace(&mut latest_turn[to as usize], turn) != turn {
                     next.push(to);
                 }
             }
             now = next;
-            turns.followed.push(latest_turn[passage.goal()] == turn);
-            if now.len() == saved.1 && now.iter().all(|&state| saved_turn[state as usize] == saved.0) {
+            turns.followed.push(latest_turn[live_chain.goal()] == turn);
+            if now.len() == saved.1
+                && now
+                    .iter()
+                    .all(|&state| saved_turn[state as usize] == saved.0)
+            {
                 turns.cycle = Some(turn - saved.0);
             }
             if turns.cycle.is_some() || transitions == 0 {
                 break;
             }
             if turn.is_power_of_two() {
-                now.iter().for_each(|&state| saved_turn[state as usize] = turn);
+                now.iter()
+                    .for_each(|&state| saved_turn[state as usize] = turn);
                 saved = (turn, now.len());
             }
         }
@@ -60,24 +73,38 @@ impl ArrivalTurns {
             Some(cycle) => self.followed[(known - cycle + (turn - known) % cycle) as usize],
             None => true,
         };
-        let first = self.shortest + turns.start().saturating_sub(self.shortest).next_multiple_of(self.stride);
+        let first = self.shortest
+            + turns
+                .start()
+                .saturating_sub(self.shortest)
+                .next_multiple_of(self.stride);
         // Past what was followed, one cycle shows all that can happen.
-        !(first..=*turns.end()).step_by(self.stride as usize).take(2 * self.followed.len()).any(may_arrive)
+        !(first..=*turns.end())
+            .step_by(self.stride as usize)
+            .take(2 * self.followed.len())
+            .any(may_arrive)
     }
 }
 
 /// A path's length is its end's distance, plus how far each of its steps is from going one further.
-fn shortest_and_stride(passage: &Passage, start: usize) -> (u64, u64) {
-    let chain = &passage.chain;
+fn shortest_and_stride(live_chain: &LiveChain, start: usize) -> (u64, u64) {
+    let chain = &live_chain.chain;
     let reached = search(chain.states(), [start], |state| chain.successors(state));
     let mut stride = 0;
     for &from in &reached.order {
-        for &to in chain.successors(from as usize).iter().filter(|&&to| to as usize != passage.lost()) {
+        for &to in chain
+            .successors(from as usize)
+            .iter()
+            .filter(|&&to| to as usize != live_chain.lost())
+        {
             let detour = reached.distance[from as usize] + 1 - reached.distance[to as usize];
             if detour != 0 && stride != 1 {
                 stride = detour.gcd(stride);
             }
         }
     }
-    (reached.distance[passage.goal()].into(), stride.max(1).into())
+    (
+        reached.distance[live_chain.goal()].into(),
+        stride.max(1).into(),
+    )
 }

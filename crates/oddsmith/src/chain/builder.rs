@@ -34,7 +34,12 @@ impl ChainBuilder {
     /// A builder with room for about `states` rows.
     pub fn new(states: usize) -> Self {
         let chain = Matrix::with_capacity(states.min(limits::STATES as usize));
-        Self { chain, total: 0, shares: Vec::new(), large_bytes: 0 }
+        Self {
+            chain,
+            total: 0,
+            shares: Vec::new(),
+            large_bytes: 0,
+        }
     }
 
     /// Adds a transition to the open row.
@@ -67,7 +72,8 @@ impl ChainBuilder {
     /// Closes the open row and opens the next.
     #[inline(always)]
     pub fn end_row(&mut self) -> Result<()> {
-        let (first, total) = (self.chain.offsets[self.chain.states()] as usize, std::mem::take(&mut self.total));
+        let first = self.chain.offsets[self.chain.states()] as usize;
+        let total = std::mem::take(&mut self.total);
         match &mut self.chain.weights.words[first..] {
             _ if total >= Naturals::LARGE => self.end_large_row(first)?,
             [] | [1, ..] => self.chain.totals.words.push(total),
@@ -82,37 +88,65 @@ impl ChainBuilder {
     }
 
     fn end_large_row(&mut self, first: usize) -> Result<()> {
-        let mut row: Vec<Fraction> = self.chain.weights.words.drain(first..).map(Fraction::from).collect();
-        self.shares.drain(..).for_each(|(edge, weight)| row[edge - first] = weight);
+        let mut row: Vec<Fraction> = self
+            .chain
+            .weights
+            .words
+            .drain(first..)
+            .map(Fraction::from)
+            .collect();
+        self.shares
+            .drain(..)
+            .for_each(|(edge, weight)| row[edge - first] = weight);
         if let Some(weight) = row.iter().find(|weight| weight.is_negative()) {
-            return Err(Error::input(format!("a transition has the negative weight {weight}")));
+            return Err(Error::input(format!(
+                "a transition has the negative weight {weight}"
+            )));
         }
-        let too_long =
-            |error: Error| error.help("use fewer different denominators in a row, or give extra rolls a `limit`");
+        let too_long = |error: Error| {
+            error.help("use fewer different denominators in a row, or give extra rolls a `limit`")
+        };
         let (weights, _) = Fraction::weights(&row, &mut { self.large_bytes }).map_err(too_long)?;
-        let common = weights
-            .iter()
-            .fold(UBig::ZERO, |common, weight| if common.is_one() { common } else { weight.gcd(&common) });
+        let common = weights.iter().fold(UBig::ZERO, |common, weight| {
+            if common.is_one() {
+                common
+            } else {
+                weight.gcd(&common)
+            }
+        });
         let mut total = UBig::ZERO;
-        for weight in weights.into_iter().map(|weight| if common.is_one() { weight } else { weight / &common }) {
+        for weight in weights.into_iter().map(|weight| {
+            if common.is_one() {
+                weight
+            } else {
+                weight / &common
+            }
+        }) {
             total += &weight;
             self.large_bytes += weight.bit_len() as u64 / 8;
             self.chain.weights.push(weight);
         }
-        limits::check(self.large_bytes, limits::WEIGHT_BYTES, "bytes of exact chances").map_err(too_long)?;
+        limits::check(
+            self.large_bytes,
+            limits::WEIGHT_BYTES,
+            "bytes of exact chances",
+        )
+        .map_err(too_long)?;
         self.chain.totals.push(total);
         Ok(())
     }
 
     /// The chain of the closed rows. Every transition must lead to one of them.
     pub fn finish(mut self) -> Result<Chain> {
-        let (states, closed) = (self.chain.states(), self.chain.offsets[self.chain.states()]);
+        let states = self.chain.states();
+        let closed = self.chain.offsets[self.chain.states()];
         self.chain.targets.truncate(closed as usize);
         match self.chain.targets.iter().copied().reduce(u32::max) {
             None if states == 0 => Err(Error::input("the chain has no states")),
-            Some(last) if last as usize >= states => {
-                Err(Error::input(format!("a transition leads to state {last}, but the last is {}", states - 1)))
-            }
+            Some(last) if last as usize >= states => Err(Error::input(format!(
+                "a transition leads to state {last}, but the last is {}",
+                states - 1
+            ))),
             _ => Ok(Chain(self.chain.into())),
         }
     }
@@ -120,12 +154,22 @@ impl ChainBuilder {
 
 /// Divides some positive numbers by their gcd, and returns it.
 fn divide_by_gcd(words: &mut [u64]) -> u64 {
-    let common = words.iter().fold(0, |common, &word| if common == 1 { 1 } else { word.gcd(common) });
-    words.iter_mut().filter(|_| common != 1).for_each(|word| *word /= common);
+    let common = words.iter().fold(
+        0,
+        |common, &word| if common == 1 { 1 } else { word.gcd(common) },
+    );
+    words
+        .iter_mut()
+        .filter(|_| common != 1)
+        .for_each(|word| *word /= common);
     common
 }
 
 #[cold]
 fn too_large() -> Error {
-    Error::limit(format!("the chain is past the limit of {} states or {} transitions", limits::STATES, limits::EDGES))
+    Error::limit(format!(
+        "the chain is past the limit of {} states or {} transitions",
+        limits::STATES,
+        limits::EDGES
+    ))
 }

@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 
 use foldhash::fast::FixedState;
 
-use super::{Chain, ChainBuilder, Game, Outcomes};
+use super::{Chain, ChainBuilder, Game, Horizon, Outcomes};
 use crate::options::Meter;
-use crate::{Error, Fraction, Options, Result, limits};
+use crate::{Error, Fraction, Options, Result, cost, limits};
 
 /// A game's chain, and the state that each of its numbers stands for. The start is state 0.
 #[derive(Clone, Debug)]
@@ -16,8 +16,6 @@ pub struct Explored<State> {
     chain: Chain,
     states: Vec<State>,
     numbers: OnceLock<HashMap<State, usize, FixedState>>,
-    /// The number of steps that were explored, if states lie beyond.
-    horizon: Option<u64>,
 }
 
 /// Explores every state that `game` can reach. A game with endless states is refused at
@@ -28,7 +26,11 @@ pub fn explore<G: Game>(game: &G) -> Result<Explored<G::State>> {
 
 /// Explores only the first `turns` steps, which is enough to ask about that many turns, even of a
 /// game with endless states.
-pub fn explore_within<G: Game>(game: &G, turns: u64, options: &Options) -> Result<Explored<G::State>> {
+pub fn explore_within<G: Game>(
+    game: &G,
+    turns: u64,
+    options: &Options,
+) -> Result<Explored<G::State>> {
     explore_from(game, [game.start()], turns, options)
 }
 
@@ -39,7 +41,8 @@ pub(crate) fn explore_from<G: Game>(
     turns: u64,
     options: &Options,
 ) -> Result<Explored<G::State>> {
-    let keys = game.keys().min(limits::STATES as usize);
+    let most = options.limits();
+    let keys = game.keys().min(most.states as usize);
     let mut found = Recorder {
         game,
         states: Vec::with_capacity(keys),
@@ -52,10 +55,14 @@ pub(crate) fn explore_from<G: Game>(
     };
     starts.into_iter().for_each(|start| _ = found.number(start));
     let mut meter = Meter::new(options, "exploring");
-    let (mut index, mut depth, mut depth_end) = (0, 0, found.states.len());
+    let mut index = 0;
+    let mut depth = 0;
+    // The states that are first reached after `depth` steps.
+    let mut level = 0..found.states.len();
     while let Some(state) = found.states.get(index).cloned() {
-        if turns != u64::MAX && index == depth_end {
-            (depth, depth_end) = (depth + 1, found.states.len());
+        if turns != u64::MAX && index == level.end {
+            depth += 1;
+            level = index..found.states.len();
         }
         found.at_horizon = (depth == turns).then_some(index);
         game.step(&state, &mut found);
@@ -63,18 +70,36 @@ pub(crate) fn explore_from<G: Game>(
             return Err(error);
         }
         found.rows.end_row()?;
-        if found.states.len() as u64 > limits::STATES {
-            return Err(Error::limit(format!("the game has more states than the limit of {}", limits::STATES))
-                .help("a game with endless states can still be asked about a set number of turns"));
+        if found.states.len() as u64 > most.states {
+            return Err(Error::limit(format!(
+                "the game has more states than the limit of {}",
+                most.states
+            ))
+            .help("a game with endless states can still be asked about a set number of turns"));
         }
         index += 1;
         if index % 64 == 0 {
-            let work = 100.0 * index as f64 + 20.0 * found.rows.chain.edges() as f64;
-            meter.spend(work - meter.spent, index as f64 / found.states.len().max(keys) as f64)?;
+            limits::check(
+                found.rows.chain.edges() as u64,
+                most.transitions,
+                "transitions",
+            )?;
+            let work = cost::exploring(index, found.rows.chain.edges());
+            meter.spend(
+                work - meter.spent,
+                index as f64 / found.states.len().max(keys) as f64,
+            )?;
         }
     }
-    let (states, horizon) = (found.states, found.is_cut.then_some(turns));
-    Ok(Explored { chain: found.rows.finish()?, states, numbers: OnceLock::new(), horizon })
+    found.rows.chain.horizon = found.is_cut.then_some(Horizon {
+        turns,
+        first_state: level.start,
+    });
+    Ok(Explored {
+        chain: found.rows.finish()?,
+        states: found.states,
+        numbers: OnceLock::new(),
+    })
 }
 
 const UNSEEN: u32 = u32::MAX;
@@ -98,16 +123,39 @@ impl<G: Game> Recorder<'_, G> {
             self.is_cut = true;
             return index;
         }
-        let number = match self.game.key(&state).and_then(|key| self.by_key.get_mut(key)) {
-            Some(number) => number,
-            None => self.by_hash.entry(state.clone()).or_insert(UNSEEN),
+        let Some(number) = self
+            .game
+            .key(&state)
+            .and_then(|key| self.by_key.get_mut(key))
+        else {
+            return self.number_by_hash(state);
         };
         // Whether a state is new is hard to predict, so it is pushed either way.
         let count = self.states.len();
         *number = (*number).min(count as u32);
+        let number = *number as usize;
         self.states.push(state);
-        self.states.truncate(count + usize::from(*number as usize == count));
-        *number as usize
+        if self.states[number] != self.states[count] {
+            return self.number_after_collision();
+        }
+        self.states.truncate(count + usize::from(number == count));
+        number
+    }
+
+    /// For the state that was just pushed, whose key belongs to another.
+    #[cold]
+    fn number_after_collision(&mut self) -> usize {
+        let state = self.states.pop().expect("it was just pushed");
+        self.number_by_hash(state)
+    }
+
+    #[inline]
+    fn number_by_hash(&mut self, state: G::State) -> usize {
+        let next = self.states.len() as u32;
+        *self.by_hash.entry(state).or_insert_with_key(|state| {
+            self.states.push(state.clone());
+            next
+        }) as usize
     }
 }
 
@@ -153,11 +201,14 @@ impl<State> Explored<State> {
     where
         State: Clone + Eq + Hash,
     {
-        self.numbers.get_or_init(|| self.states.iter().cloned().zip(0..).collect()).get(state).copied()
+        self.numbers
+            .get_or_init(|| self.states.iter().cloned().zip(0..).collect())
+            .get(state)
+            .copied()
     }
 
     /// The number of turns that were explored, if the game goes on to states beyond them.
     pub fn horizon(&self) -> Option<u64> {
-        self.horizon
+        self.chain.horizon()
     }
 }

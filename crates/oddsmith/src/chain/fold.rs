@@ -31,11 +31,22 @@ pub(crate) struct Folded<'a, G> {
 
 impl<G: Turns> Folded<'_, G> {
     fn solve_turn(&self, first: &G::State, next: &mut impl Outcomes<G::State>) -> Result<()> {
-        let inside = explore_within(&OneTurn { game: &self.game, first }, u64::MAX, self.options)?;
+        let inside = explore_within(
+            &OneTurn {
+                game: &self.game,
+                first,
+            },
+            u64::MAX,
+            self.options,
+        )?;
         let state = |number: usize| inside.state(number).as_ref().unwrap_or(first).clone();
         match (self.solve)(inside.chain(), self.options)? {
-            Turn::Ends(ends) => ends.into_iter().for_each(|(end, chance)| next.add_share(state(end), chance)),
-            Turn::Loops(trap) => return Err(self.game.endless(trap.into_iter().map(state).collect())),
+            Turn::Ends(ends) => ends
+                .into_iter()
+                .for_each(|(end, chance)| next.add_share(state(end), chance)),
+            Turn::Loops(trap) => {
+                return Err(self.game.endless(trap.into_iter().map(state).collect()));
+            }
         }
         Ok(())
     }
@@ -49,10 +60,21 @@ impl<G: Turns> Game for Folded<'_, G> {
     }
 
     fn step(&self, state: &G::State, next: &mut impl Outcomes<G::State>) {
-        let mut first = FirstStep { outcomes: Vec::with_capacity(16), is_plain: true };
+        let mut first = FirstStep {
+            outcomes: Vec::with_capacity(16),
+            is_plain: true,
+        };
         self.game.step(state, &mut first);
-        if first.is_plain && first.outcomes.iter().all(|(state, _)| self.game.ends_turn(state)) {
-            first.outcomes.into_iter().for_each(|(state, weight)| next.add_big(state, &weight));
+        if first.is_plain
+            && first
+                .outcomes
+                .iter()
+                .all(|(state, _)| self.game.ends_turn(state))
+        {
+            first
+                .outcomes
+                .into_iter()
+                .for_each(|(state, weight)| next.add_big(state, &weight));
         } else if let Err(error) = self.solve_turn(state, next) {
             next.fail(error);
         }
@@ -109,8 +131,14 @@ impl<G: Turns> Game for OneTurn<'_, G> {
     }
 
     fn step(&self, state: &Self::State, next: &mut impl Outcomes<Self::State>) {
-        if !state.as_ref().is_some_and(|state| self.game.ends_turn(state)) {
-            self.game.step(state.as_ref().unwrap_or(self.first), &mut Mapped(next, Some));
+        if !state
+            .as_ref()
+            .is_some_and(|state| self.game.ends_turn(state))
+        {
+            self.game.step(
+                state.as_ref().unwrap_or(self.first),
+                &mut Mapped(next, Some),
+            );
         }
     }
 }

@@ -47,8 +47,8 @@ pub trait Game {
         0
     }
 
-    /// For speed only: a number below [`Self::keys`] that no other state has. Such states are
-    /// looked up without hashing.
+    /// For speed only: a number below [`Self::keys`], the same for equal states. The first state
+    /// with each key is looked up without hashing.
     fn key(&self, _state: &Self::State) -> Option<usize> {
         None
     }

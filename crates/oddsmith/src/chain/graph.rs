@@ -26,7 +26,8 @@ pub(crate) fn search<'a>(
     sources: impl IntoIterator<Item = usize>,
     next: impl Fn(usize) -> &'a [u32],
 ) -> Search {
-    let (mut order, mut distance) = (Vec::new(), vec![FAR; states]);
+    let mut order = Vec::new();
+    let mut distance = vec![FAR; states];
     for source in sources {
         if std::mem::replace(&mut distance[source], 0) == FAR {
             order.push(source as u32);
@@ -54,7 +55,10 @@ pub(crate) struct Groups<T = u32> {
 
 impl<T> Default for Groups<T> {
     fn default() -> Self {
-        Self { offsets: vec![0], members: Vec::new() }
+        Self {
+            offsets: vec![0],
+            members: Vec::new(),
+        }
     }
 }
 
@@ -65,7 +69,9 @@ impl<T: Copy> Groups<T> {
         pairs().for_each(|(group, _)| offsets[group + 2] += 1);
         (2..offsets.len()).for_each(|index| offsets[index] += offsets[index - 1]);
         let count = offsets[groups + 1] as usize;
-        let mut members = pairs().next().map_or_else(Vec::new, |(_, filler)| vec![filler; count]);
+        let mut members = pairs()
+            .next()
+            .map_or_else(Vec::new, |(_, filler)| vec![filler; count]);
         pairs().for_each(|(group, member)| {
             members[offsets[group + 1] as usize] = member;
             offsets[group + 1] += 1;
@@ -95,7 +101,12 @@ impl<T: Copy> Groups<T> {
 
 /// The states that lead to each state.
 pub(crate) fn predecessors(chain: &Chain) -> Groups {
-    let edges = |from| chain.successors(from).iter().map(move |&to| (to as usize, from as u32));
+    let edges = |from| {
+        chain
+            .successors(from)
+            .iter()
+            .map(move |&to| (to as usize, from as u32))
+    };
     Groups::sort(chain.states(), || (0..chain.states()).flat_map(edges))
 }
 
@@ -113,10 +124,14 @@ pub(crate) struct Components {
 
 /// Tarjan's algorithm on the first `states` states of `chain`, with its call stack on the heap.
 pub(crate) fn components(chain: &Chain, states: usize) -> Components {
-    let (mut of, mut found) = (vec![FAR; states], vec![FAR; states]);
-    let (mut open, mut count, mut clock) = (Vec::new(), 0, 0);
+    let mut of = vec![FAR; states];
+    let mut found = vec![FAR; states];
+    let mut open = Vec::new();
+    let mut count = 0;
+    let mut clock = 0;
     let mut finishing_order = Vec::with_capacity(states);
-    // Each call holds a state, its next edge, and the earliest open state that it is known to reach.
+    // Each call holds a state, its next edge, and the earliest open state that it is known to
+    // reach.
     let mut calls: Vec<(usize, usize, u32)> = Vec::new();
     for root in 0..states {
         let mut entering = (found[root] == FAR).then_some(root);
@@ -127,7 +142,9 @@ pub(crate) fn components(chain: &Chain, states: usize) -> Components {
                 open.push(state);
                 clock += 1;
             }
-            let Some((state, edge, earliest)) = calls.last_mut() else { break };
+            let Some((state, edge, earliest)) = calls.last_mut() else {
+                break;
+            };
             if let Some(&to) = chain.successors(*state).get(*edge) {
                 *edge += 1;
                 match found.get(to as usize) {
@@ -137,7 +154,8 @@ pub(crate) fn components(chain: &Chain, states: usize) -> Components {
                 }
                 continue;
             }
-            let (state, earliest) = (*state, *earliest);
+            let state = *state;
+            let earliest = *earliest;
             calls.pop();
             finishing_order.push(state as u32);
             if earliest == found[state] {
@@ -150,8 +168,16 @@ pub(crate) fn components(chain: &Chain, states: usize) -> Components {
             }
         }
     }
-    let pairs = || of.iter().zip(0..).map(|(&component, state)| (component as usize, state));
-    Components { states: Groups::sort(count as usize, pairs), of, finishing_order }
+    let pairs = || {
+        of.iter()
+            .zip(0..)
+            .map(|(&component, state)| (component as usize, state))
+    };
+    Components {
+        states: Groups::sort(count as usize, pairs),
+        of,
+        finishing_order,
+    }
 }
 
 /// A largest set of states that all lead to each other.
@@ -171,8 +197,12 @@ impl Chain {
         let Components { of, states, .. } = components(self, self.states());
         let mut depth = vec![FAR; self.states()];
         let class = |members: &[u32]| {
-            // The period is the gcd of how far each edge is from going one level down a search tree.
-            let (mut queue, mut head, mut period, mut closed) = (vec![members[0] as usize], 0, 0, true);
+            // The period is the gcd of how far each edge is from going one level down a search
+            // tree.
+            let mut queue = vec![members[0] as usize];
+            let mut head = 0;
+            let mut period = 0;
+            let mut closed = true;
             depth[queue[0]] = 0;
             while let Some(&from) = queue.get(head) {
                 for to in self.successors(from).iter().map(|&to| to as usize) {
@@ -188,14 +218,22 @@ impl Chain {
                 head += 1;
             }
             let states = members.iter().map(|&state| state as usize).collect();
-            Class { states, closed, period: period.max(closed.into()) as usize }
+            Class {
+                states,
+                closed,
+                period: period.max(closed.into()) as usize,
+            }
         };
         states.iter().rev().map(class).collect()
     }
 
     /// The states that no path from any of `starts` leads to.
     pub fn unreachable_from(&self, starts: &[usize]) -> Vec<usize> {
-        let reached = search(self.states(), starts.iter().copied(), |state| self.successors(state));
-        (0..self.states()).filter(|&state| !reached.includes(state)).collect()
+        let reached = search(self.states(), starts.iter().copied(), |state| {
+            self.successors(state)
+        });
+        (0..self.states())
+            .filter(|&state| !reached.includes(state))
+            .collect()
     }
 }

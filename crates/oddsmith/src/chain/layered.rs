@@ -24,7 +24,8 @@ pub(crate) trait Layered: Sync {
     fn spread(&self, layer: usize, states: Range<usize>) -> Option<Range<usize>>;
     /// Lists the transitions of at least the given `states` of a layer, and returns a range that
     /// holds all that they lead to.
-    fn list(&self, layer: usize, states: Range<usize>, into: &mut impl Transitions) -> Range<usize>;
+    fn list(&self, layer: usize, states: Range<usize>, into: &mut impl Transitions)
+    -> Range<usize>;
 }
 
 /// Receives a layer's transitions.

@@ -7,8 +7,9 @@ mod fold;
 mod game;
 pub(crate) mod graph;
 mod layered;
+mod live;
+mod model;
 mod naturals;
-mod passage;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -23,8 +24,9 @@ pub(crate) use fold::{Folded, Turn, Turns};
 pub(crate) use game::Mapped;
 pub use game::{Game, Outcomes};
 pub(crate) use layered::{Layered, Transitions};
+pub(crate) use live::LiveChain;
+pub use model::{Model, Names};
 use naturals::Naturals;
-pub(crate) use passage::Passage;
 
 use crate::Fraction;
 
@@ -43,6 +45,15 @@ struct Matrix {
     targets: Vec<u32>,
     weights: Naturals,
     totals: Naturals,
+    horizon: Option<Horizon>,
+}
+
+/// Where the exploration of a game was cut off.
+#[derive(Clone, Copy, Debug)]
+struct Horizon {
+    turns: u64,
+    /// From this state on, a row that is not empty is unknown. It holds a loop.
+    first_state: usize,
 }
 
 impl Matrix {
@@ -55,6 +66,7 @@ impl Matrix {
             targets: Vec::with_capacity(2 * states),
             weights: Naturals::with_capacity(2 * states),
             totals: Naturals::with_capacity(states),
+            horizon: None,
         }
     }
 
@@ -93,31 +105,50 @@ impl Chain {
         row.sort_by_key(|&(to, _)| to);
         let total = self.total(state);
         let merge = |run: &[(usize, UBig)]| {
-            (run[0].0, Fraction::new(run.iter().map(|(_, weight)| weight).sum::<UBig>(), total.clone()))
+            (
+                run[0].0,
+                Fraction::new(
+                    run.iter().map(|(_, weight)| weight).sum::<UBig>(),
+                    total.clone(),
+                ),
+            )
         };
         row.chunk_by(|a, b| a.0 == b.0).map(merge).collect()
     }
 
-    /// Whether `state` is never left.
+    /// Whether `state` is known never to be left.
     pub fn absorbs(&self, state: usize) -> bool {
-        self.successors(state).iter().all(|&to| to as usize == state)
+        let is_cut_off = self
+            .0
+            .horizon
+            .is_some_and(|horizon| state >= horizon.first_state);
+        self.successors(state)
+            .iter()
+            .all(|&to| to as usize == state && !is_cut_off)
+    }
+
+    /// The number of turns that were explored from state 0, if the game goes on to states beyond
+    /// them. Questions about more turns are refused.
+    pub fn horizon(&self) -> Option<u64> {
+        self.0.horizon.map(|horizon| horizon.turns)
     }
 
     /// The states that `state` leads to, some maybe more than once.
     #[inline]
     pub fn successors(&self, state: usize) -> &[u32] {
-        &self.0.targets[self.span(state)]
+        &self.0.targets[self.edges_of(state)]
     }
 
     #[inline]
-    pub(crate) fn span(&self, state: usize) -> Range<usize> {
+    pub(crate) fn edges_of(&self, state: usize) -> Range<usize> {
         self.0.offsets[state] as usize..self.0.offsets[state + 1] as usize
     }
 
     /// The next states of `state` with their weights.
     #[inline]
     pub(crate) fn row(&self, state: usize) -> impl Iterator<Item = (usize, UBig)> {
-        self.span(state).map(|edge| (self.0.targets[edge] as usize, self.0.weights.get(edge)))
+        self.edges_of(state)
+            .map(|edge| (self.0.targets[edge] as usize, self.0.weights.get(edge)))
     }
 
     #[inline]

@@ -13,13 +13,20 @@ impl Naturals {
     pub const LARGE: u64 = 1 << 63;
 
     pub fn with_capacity(capacity: usize) -> Self {
-        Self { words: Vec::with_capacity(capacity), large: Vec::new() }
+        Self {
+            words: Vec::with_capacity(capacity),
+            large: Vec::new(),
+        }
     }
 
     #[inline]
     pub fn get(&self, index: usize) -> UBig {
         let word = self.words[index];
-        if word < Self::LARGE { word.into() } else { self.large[(word - Self::LARGE) as usize].clone() }
+        if word < Self::LARGE {
+            word.into()
+        } else {
+            self.large[(word - Self::LARGE) as usize].clone()
+        }
     }
 
     /// All the numbers, if none is large.
@@ -29,10 +36,13 @@ impl Naturals {
 
     #[inline]
     pub fn push(&mut self, value: UBig) {
-        let word = u64::try_from(&value).ok().filter(|&word| word < Self::LARGE).unwrap_or_else(|| {
-            self.large.push(value);
-            Self::LARGE + self.large.len() as u64 - 1
-        });
+        let word = u64::try_from(&value)
+            .ok()
+            .filter(|&word| word < Self::LARGE)
+            .unwrap_or_else(|| {
+                self.large.push(value);
+                Self::LARGE + self.large.len() as u64 - 1
+            });
         self.words.push(word);
     }
 }

@@ -17,14 +17,17 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 pub fn to_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let text = decode(bytes);
     if memchr::memchr(0, text.as_bytes()).is_some() {
-        return Err(Error::input("the file is not text").help("save it as UTF-8 text, or as an xlsx workbook"));
+        return Err(Error::input("the file is not text")
+            .help("save it as UTF-8 text, or as an xlsx workbook"));
     }
     Ok(text)
 }
 
 /// Runs `read` on the text of a file that may be gzipped, and names the file in any error.
 pub fn with_text<T>(name: &str, bytes: &[u8], read: impl FnOnce(Text) -> Result<T>) -> Result<T> {
-    unpack(bytes).and_then(|bytes| read(Text(&to_text(&bytes)?))).map_err(|error| error.in_file(name))
+    unpack(bytes)
+        .and_then(|bytes| read(Text(&to_text(&bytes)?)))
+        .map_err(|error| error.in_file(name))
 }
 
 /// The bytes themselves, or what they hold if they are gzipped or tarred.
@@ -33,9 +36,15 @@ pub fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
     if !bytes.starts_with(&[0x1f, 0x8b]) {
         return untar(bytes.into());
     }
-    let (mut unpacked, limit) = (Vec::new(), unpacked_limit(bytes));
-    let size = MultiGzDecoder::new(bytes).take(limit + 1).read_to_end(&mut unpacked);
-    check_unpacked(size.map_err(|cause| damaged("gzip file", cause))? as u64, limit)?;
+    let mut unpacked = Vec::new();
+    let limit = unpacked_limit(bytes);
+    let size = MultiGzDecoder::new(bytes)
+        .take(limit + 1)
+        .read_to_end(&mut unpacked);
+    check_unpacked(
+        size.map_err(|cause| damaged("gzip file", cause))? as u64,
+        limit,
+    )?;
     untar(unpacked.into())
 }
 
@@ -63,13 +72,16 @@ fn untar(bytes: Cow<'_, [u8]>) -> Result<Cow<'_, [u8]>> {
     }
     match <[_; 1]>::try_from(files) {
         Ok([only]) => Ok(only.into()),
-        Err(files) => Err(Error::input(format!("the tar archive holds {} files, not one", files.len()))
-            .help("unpack it, and give the chain's file")),
+        Err(files) => Err(Error::input(format!(
+            "the tar archive holds {} files, not one",
+            files.len()
+        ))
+        .help("unpack it, and give the chain's file")),
     }
 }
 
 pub fn umb() -> Error {
-    Error::input("UMB, the binary format of PRISM and Storm, is not read")
+    Error::unsupported("UMB, the binary format of PRISM and Storm, is not read")
         .help("export the model as .tra or .pexp from PRISM, or as .drn from Storm")
 }
 
@@ -77,7 +89,9 @@ pub fn umb() -> Error {
 pub fn stem_and_extension(path: &str) -> (&str, String) {
     let path = path.strip_suffix(".gz").unwrap_or(path);
     match path.rsplit_once('.') {
-        Some((stem, extension)) if !extension.contains(['/', '\\']) => (stem, extension.to_ascii_lowercase()),
+        Some((stem, extension)) if !extension.contains(['/', '\\']) => {
+            (stem, extension.to_ascii_lowercase())
+        }
         _ => (path, String::new()),
     }
 }
@@ -92,10 +106,18 @@ pub fn check_unpacked(size: u64, limit: u64) -> Result<()> {
     if size <= limit {
         return Ok(());
     }
-    Err(Error::limit(format!("the file unpacks to more than the limit of {limit} bytes"))
-        .help(format!("as plain text, a chain may have up to {} bytes", limits::FILE_BYTES)))
+    Err(Error::limit(format!(
+        "the file unpacks to more than the limit of {limit} bytes"
+    ))
+    .help(format!(
+        "as plain text, a chain may have up to {} bytes",
+        limits::FILE_BYTES
+    )))
 }
 
 pub fn damaged(what: &str, cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("the {what} is damaged or cut off: {}", crate::excerpt(&cause.to_string())))
+    Error::input(format!(
+        "the {what} is damaged or cut off: {}",
+        crate::excerpt(&cause.to_string())
+    ))
 }

@@ -6,32 +6,52 @@ use super::earnings::{UNNAMED, check_size};
 use super::edges::Edges;
 use super::explicit::check_kind;
 use super::labels::Labels;
-use super::model::Model;
 use super::reading::Reading;
 use super::text::{Text, intact, quoted_word, word};
+use crate::chain::Model;
 use crate::{Error, Fraction, Result, excerpt, limits};
 
 pub fn is_like(text: Text) -> bool {
-    text.lines().find(|line| !line.starts_with("//")).is_some_and(|line| line.starts_with("@type"))
+    text.lines()
+        .find(|line| !line.starts_with("//"))
+        .is_some_and(|line| line.starts_with("@type"))
 }
 
 pub fn read(text: Text, reading: &Reading) -> Result<Model> {
     let mut lines = text.lines();
     let header = Header::read(text, &mut lines)?;
-    let count = header.count.ok_or_else(|| Error::input("`@nr_states` is missing"))?;
+    let count = header
+        .count
+        .ok_or_else(|| Error::input("`@nr_states` is missing"))?;
     let states = text.count(count, "states", limits::STATES)?;
-    let rewards = header.rewards.iter().map(|&name| (name.into(), Vec::new())).collect();
-    let mut body = Body { text, header, states, rewards, labels: Labels::default(), names: Vec::new(), spent: 0 };
+    let rewards = header
+        .rewards
+        .iter()
+        .map(|&name| (name.into(), Vec::new()))
+        .collect();
+    let mut body = Body {
+        text,
+        header,
+        states,
+        rewards,
+        labels: Labels::default(),
+        names: Vec::new(),
+        spent: 0,
+    };
     let mut edges = Edges::numbered(0, states);
-    let (mut opened, mut actions, mut has_row) = (0usize, 0, true);
+    let mut opened = 0usize;
+    let mut actions = 0;
+    let mut has_row = true;
     for line in lines {
         let mut rest = line;
         match (line.as_bytes()[0], opened.checked_sub(1)) {
             (b'0'..=b'9', Some(state)) => {
                 let colon = line.bytes().position(|byte| byte == b':');
                 let colon = colon.ok_or_else(|| text.expected("`target : probability`", line))?;
-                let (to, chance) = (line[..colon].trim_ascii_end(), line[colon + 1..].trim_ascii_start());
-                let (to, value) = (text.state(to, states)?, text.value(body.header.resolve(chance))?);
+                let to = line[..colon].trim_ascii_end();
+                let chance = line[colon + 1..].trim_ascii_start();
+                let to = text.state(to, states)?;
+                let value = text.value(body.header.resolve(chance))?;
                 text.at(chance, edges.push(state, to, value, text.place(line)))?;
                 has_row = true;
             }
@@ -39,7 +59,9 @@ pub fn read(text: Text, reading: &Reading) -> Result<Model> {
             (_, state) => match (word(&mut rest), state) {
                 ("state", _) => {
                     body.state(rest, opened)?;
-                    (opened, actions, has_row) = (opened + 1, 0, false);
+                    opened += 1;
+                    actions = 0;
+                    has_row = false;
                 }
                 ("action", Some(state)) if actions == 0 => {
                     word(&mut rest);
@@ -47,7 +69,11 @@ pub fn read(text: Text, reading: &Reading) -> Result<Model> {
                     text.end(rest)?;
                     actions += 1;
                 }
-                ("action", Some(_)) => return Err(text.error(line, "a second action makes this an MDP, not a DTMC")),
+                ("action", Some(_)) => {
+                    return Err(
+                        text.unsupported(line, "a second action makes this an MDP, not a DTMC")
+                    );
+                }
                 _ => return Err(text.expected("a state, an action or a transition", line)),
             },
         }
@@ -57,8 +83,11 @@ pub fn read(text: Text, reading: &Reading) -> Result<Model> {
         return Err(text.expected("the last state's row", &text.0[text.0.len()..]));
     }
     let mut model = edges.finish_at(reading, |error, place| text.locate(error, place))?;
-    body.rewards.iter_mut().for_each(|(_, reward)| reward.resize(states, Fraction::ZERO));
-    (model.labels, model.rewards) = (body.labels.finish(), body.rewards);
+    body.rewards
+        .iter_mut()
+        .for_each(|(_, reward)| reward.resize(states, Fraction::ZERO));
+    model.labels = body.labels.finish();
+    model.rewards = body.rewards;
     if body.names.len() == states {
         model.name_numbered_states(body.names);
     }
@@ -70,7 +99,8 @@ struct Header<'a> {
     /// The number of states, as written.
     count: Option<&'a str>,
     rewards: Vec<&'a str>,
-    /// The same, untrimmed. Storm ends each name with a space, so an unnamed reward is a space alone.
+    /// The same, untrimmed. Storm ends each name with a space, so an unnamed reward is a space
+    /// alone.
     reward_line: &'a str,
     placeholders: HashMap<&'a str, &'a str>,
 }
@@ -78,7 +108,8 @@ struct Header<'a> {
 impl<'a> Header<'a> {
     /// Reads up to and including `@model`.
     fn read(text: Text<'a>, lines: &mut impl Iterator<Item = &'a str>) -> Result<Self> {
-        let (mut header, mut section) = (Self::default(), "");
+        let mut header = Self::default();
+        let mut section = "";
         for mut line in lines.filter(|line| !line.starts_with("//")) {
             if line.starts_with('@') {
                 (section, line) = line.split_once([':', ' ']).unwrap_or((line, ""));
@@ -91,20 +122,31 @@ impl<'a> Header<'a> {
                 "@value_type" if line.contains("interval") => text.at(line, check_kind("IDTMC"))?,
                 "@value_type" | "@nr_choices" => {}
                 "@parameters" => {
-                    let error = text.error(line, format!("the model is parametric, in `{}`", excerpt(line)));
+                    let error = text.unsupported(
+                        line,
+                        format!("the model is parametric, in `{}`", excerpt(line)),
+                    );
                     return Err(error.help("give the parameters values, and export it again"));
                 }
                 "@reward_models" => {
                     header.rewards.extend(line.split_ascii_whitespace());
-                    let start = text.0[..text.place(line) as usize].trim_end_matches(' ').len();
+                    let start = text.0[..text.place(line) as usize]
+                        .trim_end_matches(' ')
+                        .len();
                     header.reward_line = text.0[start..].lines().next().unwrap_or(line);
                 }
                 "@nr_states" => header.count = Some(line),
                 "@placeholders" => {
-                    let (name, value) = line.split_once(':').ok_or_else(|| text.expected("`$name : value`", line))?;
+                    let (name, value) = line
+                        .split_once(':')
+                        .ok_or_else(|| text.expected("`$name : value`", line))?;
                     header.placeholders.insert(name.trim(), value.trim());
                 }
-                _ => return Err(text.expected("a section of a DRN file, such as `@type: DTMC`", line)),
+                _ => {
+                    return Err(
+                        text.expected("a section of a DRN file, such as `@type: DTMC`", line)
+                    );
+                }
             }
         }
         Err(text.expected("`@model`", &text.0[text.0.len()..]))
@@ -112,8 +154,14 @@ impl<'a> Header<'a> {
 
     /// The rewards' names with one for each that has none, if there are then `count` of them.
     fn with_unnamed(&self, count: usize) -> Option<Vec<String>> {
-        let names = if self.rewards.is_empty() { vec![""; count] } else { self.reward_line.split(' ').collect() };
-        let names = names.get(..count).filter(|_| names[count..].iter().all(|name| name.is_empty()))?;
+        let names = if self.rewards.is_empty() {
+            vec![""; count]
+        } else {
+            self.reward_line.split(' ').collect()
+        };
+        let names = names
+            .get(..count)
+            .filter(|_| names[count..].iter().all(|name| name.is_empty()))?;
         let is_alone = count == self.rewards.len() + 1 && !self.rewards.contains(&UNNAMED);
         let name = |(index, &name): (usize, &&str)| match name {
             "" if is_alone => UNNAMED.into(),
@@ -126,7 +174,11 @@ impl<'a> Header<'a> {
     /// The number that a placeholder stands for, or else `value` itself.
     #[inline]
     fn resolve(&self, value: &'a str) -> &'a str {
-        if value.starts_with('$') { self.placeholders.get(value).copied().unwrap_or(value) } else { value }
+        if value.starts_with('$') {
+            self.placeholders.get(value).copied().unwrap_or(value)
+        } else {
+            value
+        }
     }
 }
 
@@ -145,7 +197,8 @@ struct Body<'a> {
 impl<'a> Body<'a> {
     /// Reads what follows the word `state`.
     fn state(&mut self, mut rest: &'a str, state: usize) -> Result<()> {
-        let (text, number) = (self.text, word(&mut rest));
+        let text = self.text;
+        let number = word(&mut rest);
         if text.state(number, self.states)? != state {
             return Err(text.expected(&format!("state {state}"), number));
         }
@@ -159,17 +212,25 @@ impl<'a> Body<'a> {
 
     /// Storm writes a state's name in a comment below it: `//[name]`.
     fn comment(&mut self, line: &str, opened: usize) -> Result<()> {
-        let name = line[2..].trim_ascii_start().strip_prefix('[').and_then(|open| open.strip_suffix(']'));
+        let name = line[2..]
+            .trim_ascii_start()
+            .strip_prefix('[')
+            .and_then(|open| open.strip_suffix(']'));
         if let Some(name) = name.filter(|_| self.names.len() + 1 == opened) {
-            self.names.push(self.text.at(name, intact(name))?.replace('\t', " "));
+            self.names
+                .push(self.text.at(name, intact(name))?.replace('\t', " "));
         }
         Ok(())
     }
 
     /// Takes any `[reward, reward]` off `rest`.
     fn add_rewards(&mut self, rest: &mut &'a str, state: usize) -> Result<()> {
-        let (text, Some(open)) = (self.text, rest.strip_prefix('[')) else { return Ok(()) };
-        let (list, tail) = open.split_once(']').ok_or_else(|| text.expected("`]`", &open[open.len()..]))?;
+        let (text, Some(open)) = (self.text, rest.strip_prefix('[')) else {
+            return Ok(());
+        };
+        let (list, tail) = open
+            .split_once(']')
+            .ok_or_else(|| text.expected("`]`", &open[open.len()..]))?;
         *rest = tail.trim_ascii_start();
         let given = list.split(',').count();
         if given > self.rewards.len()
@@ -180,7 +241,10 @@ impl<'a> Body<'a> {
         }
         let declared = self.rewards.len();
         if given != declared {
-            return Err(text.error(list, format!("`@reward_models` names {declared}, but here are {given} rewards")));
+            return Err(text.error(
+                list,
+                format!("`@reward_models` names {declared}, but here are {given} rewards"),
+            ));
         }
         text.at(list, check_size(declared, self.states))?;
         for (value, (_, reward)) in list.split(',').zip(&mut self.rewards) {

@@ -1,14 +1,14 @@
 //! Transitions in any order, on their way to a model.
 
 use super::earnings::check_size;
-use super::model::{Model, Names};
 use super::numbering::Numbering;
 use super::reading::Reading;
 use super::rows::Rows;
 use super::spelling::misspelt;
-use super::sums::{Written, decimal};
-use super::text::Place;
-use super::value::Value;
+use super::sums::{Form, decimal};
+use super::text::Offset;
+use super::value::Literal;
+use crate::chain::{Model, Names};
 use crate::{Error, Fraction, Result, excerpt, limits};
 
 /// Collects transitions in any order, and checks them as the readers of files do.
@@ -18,7 +18,8 @@ use crate::{Error, Fraction, Result, excerpt, limits};
 /// use oddsmith::formats::{Edges, Reading};
 ///
 /// let mut edges = Edges::new();
-/// let (play, end) = (edges.state("play"), edges.state("end"));
+/// let play = edges.state("play");
+/// let end = edges.state("end");
 /// edges.add(play, play, Fraction::new(5, 6u8));
 /// edges.add(play, end, Fraction::new(1, 6u8));
 /// assert_eq!(edges.finish(&Reading::default())?.chain.odds().mean()?.to_string(), "6");
@@ -49,15 +50,15 @@ impl Edges {
 
     /// Like [`Edges::new`], for a list that a person wrote, whose rows may all sum to 100.
     pub fn list() -> Self {
-        Self::written(Written::List)
+        Self::written(Form::List)
     }
 
     /// Like [`Edges::list`], for a matrix, whose zeros may be small chances that were rounded.
     pub fn matrix() -> Self {
-        Self::written(Written::Matrix)
+        Self::written(Form::Matrix)
     }
 
-    fn written(written: Written) -> Self {
+    fn written(written: Form) -> Self {
         let mut edges = Self::default();
         edges.rows.written = written;
         edges
@@ -72,25 +73,28 @@ impl Edges {
     /// Adds a transition between two results of [`Edges::state`], or between plain numbers if no
     /// state has a name. A chance of zero is no transition.
     pub fn add(&mut self, from: usize, to: usize, chance: Fraction) {
-        self.add_value(from, to, Value::Other(chance.into()));
+        self.add_value(from, to, Literal::Other(chance.into()));
     }
 
-    fn add_value(&mut self, from: usize, to: usize, chance: Value) {
+    fn add_value(&mut self, from: usize, to: usize, chance: Literal) {
         if self.refusal.is_none() {
             self.refusal = self.push(from, to, chance, 0).err();
         }
     }
 
-    /// Like [`Edges::add`], for a chance in writing. Its decimals tell how far it may have been rounded.
+    /// Like [`Edges::add`], for a chance in writing. Its decimals tell how far it may have been
+    /// rounded.
     pub fn add_written(&mut self, from: usize, to: usize, chance: &str) -> Result<()> {
-        self.add_value(from, to, Value::parse(chance)?);
+        self.add_value(from, to, Literal::parse(chance)?);
         Ok(())
     }
 
-    /// Says that `state` has a row, even if that is empty, so that it is not taken for a misspelling.
+    /// Says that `state` has a row, even if that is empty, so that it is not taken for a
+    /// misspelling.
     pub fn add_row(&mut self, state: usize) {
         if (state as u64) < limits::STATES {
-            self.with_row.resize(self.with_row.len().max(state + 1), false);
+            self.with_row
+                .resize(self.with_row.len().max(state + 1), false);
             self.with_row[state] = true;
         }
     }
@@ -103,7 +107,11 @@ impl Edges {
 
     /// With `states` states that go by number from `first`.
     pub(super) fn numbered(first: usize, states: usize) -> Self {
-        Self { first, states, ..Self::default() }
+        Self {
+            first,
+            states,
+            ..Self::default()
+        }
     }
 
     /// Like [`Edges::state`] for each name in turn, but faster.
@@ -117,17 +125,27 @@ impl Edges {
 
     /// Like [`Edges::add`], for a transition at `place` in a file.
     #[inline(always)]
-    pub(super) fn push(&mut self, from: usize, to: usize, chance: Value, place: Place) -> Result<()> {
+    pub(super) fn push(
+        &mut self,
+        from: usize,
+        to: usize,
+        chance: Literal,
+        place: Offset,
+    ) -> Result<()> {
         if from.max(to) >= self.states {
-            limits::check((from.max(to) as u64).saturating_add(1), limits::STATES, "states")?;
+            limits::check(
+                (from.max(to) as u64).saturating_add(1),
+                limits::STATES,
+                "states",
+            )?;
             self.states = from.max(to) + 1;
         }
         if chance.is_zero() {
             self.add_row(from);
         }
         match chance {
-            Value::Other(chance) if chance.is_negative_noise() => Ok(()),
-            Value::Other(chance) if chance.is_negative() => Err(self.negative(from, to, &chance)),
+            Literal::Other(chance) if chance.is_negative_noise() => Ok(()),
+            Literal::Other(chance) if chance.is_negative() => Err(self.negative(from, to, &chance)),
             _ => self.rows.push(from, to, chance, place),
         }
     }
@@ -138,8 +156,14 @@ impl Edges {
             None => (self.first + state).to_string(),
         });
         let chance = decimal(chance);
-        let error = Error::input(format!("the probability from `{source}` to `{target}` is negative: {chance}"));
-        if from == to { error.help("if these are rates, it is a CTMC, and only DTMCs are read") } else { error }
+        let error = Error::input(format!(
+            "the probability from `{source}` to `{target}` is negative: {chance}"
+        ));
+        if from == to {
+            error.help("if these are rates, it is a CTMC, and only DTMCs are read")
+        } else {
+            error
+        }
     }
 
     /// Declares a reward on transitions. They count from 0.
@@ -160,22 +184,46 @@ impl Edges {
     }
 
     /// Like [`Edges::finish`], with `locate` to turn a transition's place into an error's.
-    pub(super) fn finish_at(self, reading: &Reading, locate: impl Fn(Error, Place) -> Error) -> Result<Model> {
-        let Self { numbering, first, states, mut rows, with_row, mut rewards, refusal, .. } = self;
+    pub(super) fn finish_at(
+        self,
+        reading: &Reading,
+        locate: impl Fn(Error, Offset) -> Error,
+    ) -> Result<Model> {
+        let Self {
+            numbering,
+            first,
+            states,
+            mut rows,
+            with_row,
+            mut rewards,
+            refusal,
+            ..
+        } = self;
         refusal.map_or(Ok(()), Err)?;
         let listed = { numbering }.names;
         let (states, names) = match listed.len() {
             0 => (states, Names::Numbered(first)),
             named if named >= states => (named, Names::Listed(listed)),
-            named => return Err(Error::input(format!("state {} is not among the {named} with names", states - 1))),
+            named => {
+                return Err(Error::input(format!(
+                    "state {} is not among the {named} with names",
+                    states - 1
+                )));
+            }
         };
         check_size(rewards.len(), states)?;
-        rewards.iter_mut().for_each(|(_, earned)| earned.resize(states, Fraction::ZERO));
+        rewards
+            .iter_mut()
+            .for_each(|(_, earned)| earned.resize(states, Fraction::ZERO));
         let rescale = |state: usize, sum: &dyn Fn() -> Fraction| {
-            rewards.iter_mut().for_each(|(_, earned)| earned[state] = &earned[state] / &sum());
+            rewards
+                .iter_mut()
+                .for_each(|(_, earned)| earned[state] = &earned[state] / &sum());
         };
         let (chain, note) = rows.chain(states, &names, reading, &locate, rescale)?;
-        let has_row = |state: usize| !chain.successors(state).is_empty() || with_row.get(state) == Some(&true);
+        let has_row = |state: usize| {
+            !chain.successors(state).is_empty() || with_row.get(state) == Some(&true)
+        };
         let rowless: Vec<_> = (0..states).filter(|&state| !has_row(state)).collect();
         if let Names::Listed(names) = &names
             && let Some((slip, meant)) = misspelt(names, &rowless)
@@ -183,15 +231,32 @@ impl Edges {
             let error = misspelling(&names[slip], &names[meant]);
             return Err(rows.place_of(slip).into_iter().fold(error, locate));
         }
-        Ok(Model { rewards, rowless, notes: Vec::from_iter(note), ..Model::new(chain, names) })
+        Ok(Model {
+            rewards,
+            rowless,
+            notes: Vec::from_iter(note),
+            ..Model::new(chain, names)
+        })
     }
 }
 
 fn misspelling(slip: &str, meant: &str) -> Error {
     // Escapes show what is invisible, but would only clutter a quote.
-    let shown = |name| excerpt(&str::escape_debug(name).to_string().replace("\\'", "'").replace("\\\"", "\""));
+    let shown = |name| {
+        excerpt(
+            &str::escape_debug(name)
+                .to_string()
+                .replace("\\'", "'")
+                .replace("\\\"", "\""),
+        )
+    };
     let [slip, meant] = [slip, meant].map(shown);
-    Error::input(format!("`{slip}` has no row, and looks like a misspelling of `{meant}`")).help(format!(
-        "spell both alike; or, if `{slip}` is a state of its own, give it a row that leads to itself with probability 1"
+    Error::input(format!(
+        "`{slip}` has no row, and looks like a misspelling \
+         of `{meant}`"
+    ))
+    .help(format!(
+        "spell both alike; or, if `{slip}` is a state of its own, give \
+             it a row that leads to itself with probability 1"
     ))
 }

@@ -4,29 +4,36 @@
 use super::bytes::{self, stem_and_extension};
 use super::earnings::{self, UNNAMED};
 use super::edges::Edges;
-use super::model::Model;
 use super::reading::Reading;
 use super::text::{Text, word};
 use super::value::integer;
 use super::{labels, rewards};
+use crate::chain::Model;
 use crate::{Error, Result, excerpt, limits};
 
 /// The models that these tools write, of which only the first is a Markov chain in discrete time.
-const KINDS: [&str; 11] = ["DTMC", "CTMC", "MDP", "POMDP", "IMDP", "IDTMC", "IPOMDP", "MA", "SMG", "CSG", "LTS"];
+const KINDS: [&str; 11] = [
+    "DTMC", "CTMC", "MDP", "POMDP", "IMDP", "IDTMC", "IPOMDP", "MA", "SMG", "CSG", "LTS",
+];
 
 fn kind(word: &str) -> Option<&'static str> {
-    KINDS.into_iter().find(|kind| kind.eq_ignore_ascii_case(word))
+    KINDS
+        .into_iter()
+        .find(|kind| kind.eq_ignore_ascii_case(word))
 }
 
 /// The kind of model in PRISM's comment, `# Transitions (DTMC)`.
 fn declared_kind(text: Text<'_>) -> Option<&str> {
-    text.heading().find_map(|comment| comment.strip_prefix("Transitions (")?.strip_suffix(')'))
+    text.heading()
+        .find_map(|comment| comment.strip_prefix("Transitions (")?.strip_suffix(')'))
 }
 
 pub fn is_like(text: Text) -> bool {
     let mut lines = text.lines_without('#');
-    let (mut header, mut row) = (lines.next().unwrap_or(""), lines.next().unwrap_or(""));
-    let has_header = kind(header).is_some() || integer(word(&mut header)).and(integer(header)).is_some();
+    let mut header = lines.next().unwrap_or("");
+    let mut row = lines.next().unwrap_or("");
+    let has_header =
+        kind(header).is_some() || integer(word(&mut header)).and(integer(header)).is_some();
     let has_row = integer(word(&mut row)).is_some() && row.contains([' ', '\t', ':']);
     declared_kind(text).is_some() || has_header && has_row
 }
@@ -36,8 +43,11 @@ pub fn check_kind(kind: &str) -> Result<()> {
     if kind.eq_ignore_ascii_case("DTMC") {
         return Ok(());
     }
-    Err(Error::input(format!("the model's type is {}, not DTMC", excerpt(kind).to_uppercase()))
-        .help("only discrete-time Markov chains are read: no choices, rates, intervals or parameters"))
+    Err(Error::unsupported(format!(
+        "the model's type is {}, not DTMC",
+        excerpt(kind).to_uppercase()
+    ))
+    .help("only discrete-time Markov chains are read: no choices, rates, intervals or parameters"))
 }
 
 /// A file that is read with a `.tra` file.
@@ -51,20 +61,37 @@ pub struct SideFile<T> {
     content: T,
 }
 
-/// The files that are read with the `.tra` file `name`. `fetch` gives `None` for a path that does not exist.
-pub fn side_files<T>(name: &str, fetch: impl Fn(&str) -> Result<Option<T>>) -> Result<Vec<SideFile<T>>> {
+/// The files that are read with the `.tra` file `name`. `fetch` gives `None` for a path that does
+/// not exist.
+pub fn side_files<T>(
+    name: &str,
+    fetch: impl Fn(&str) -> Result<Option<T>>,
+) -> Result<Vec<SideFile<T>>> {
     let stem = stem_and_extension(name).0;
     let find = |kinds: &[&'static str], number: Option<usize>| -> Result<Vec<_>> {
         let stem = number.map_or(stem.into(), |number| format!("{stem}{number}"));
         let file = |&kind| {
-            [format!("{stem}.{kind}"), format!("{stem}.{kind}.gz")].into_iter().find_map(|path| {
-                Some(fetch(&path).transpose()?.map(|content| SideFile { path, kind, number, content }))
-            })
+            [format!("{stem}.{kind}"), format!("{stem}.{kind}.gz")]
+                .into_iter()
+                .find_map(|path| {
+                    Some(fetch(&path).transpose()?.map(|content| SideFile {
+                        path,
+                        kind,
+                        number,
+                        content,
+                    }))
+                })
         };
         kinds.iter().filter_map(file).collect()
     };
-    let mut files = find(&["lab", "sta", "state.rew", "trans.rew", "srew", "trew"], None)?;
-    if files.iter().any(|file| matches!(file.kind, "srew" | "trew")) {
+    let mut files = find(
+        &["lab", "sta", "state.rew", "trans.rew", "srew", "trew"],
+        None,
+    )?;
+    if files
+        .iter()
+        .any(|file| matches!(file.kind, "srew" | "trew"))
+    {
         return Ok(files);
     }
     for number in 1.. {
@@ -85,25 +112,49 @@ pub fn read(
     beside: &dyn Fn(&str) -> Result<Option<Vec<u8>>>,
 ) -> Result<Model> {
     let sections = sections(text);
-    let mut model = transitions(Text(&text.0[..sections.first().map_or(text.0.len(), |first| first.0)]), reading)?;
+    let mut model = transitions(
+        Text(&text.0[..sections.first().map_or(text.0.len(), |first| first.0)]),
+        reading,
+    )?;
     if sections.is_empty() && name != "-" {
-        for SideFile { path, kind, number, content } in side_files(name, beside)? {
-            bytes::with_text(&path, &content, |text| attach(&mut model, kind, number, text))?;
+        for SideFile {
+            path,
+            kind,
+            number,
+            content,
+        } in side_files(name, beside)?
+        {
+            bytes::with_text(&path, &content, |text| {
+                attach(&mut model, kind, number, text)
+            })?;
         }
     }
-    let is_numbered = sections.iter().filter(|section| section.1 == "srew").count() > 1;
+    let is_numbered = sections
+        .iter()
+        .filter(|section| section.1 == "srew")
+        .count()
+        > 1;
     let mut structures = 0;
     for (index, &(start, kind)) in sections.iter().enumerate() {
         let section = &text.0[start..sections.get(index + 1).map_or(text.0.len(), |next| next.0)];
         structures += usize::from(kind == "srew");
-        let mut attach = |text: &str| attach(&mut model, kind, is_numbered.then_some(structures), Text(text));
+        let mut attach = |text: &str| {
+            attach(
+                &mut model,
+                kind,
+                is_numbered.then_some(structures),
+                Text(text),
+            )
+        };
         // Blank lines in place of the text above give an error its line in the whole file.
-        attach(section).or_else(|_| attach(&("\n".repeat(text.0[..start].lines().count()) + section)))?;
+        attach(section)
+            .or_else(|_| attach(&("\n".repeat(text.0[..start].lines().count()) + section)))?;
     }
     Ok(model)
 }
 
-/// Where each part of a `.pexp` file after its transitions starts, and the kind of side file that it is like.
+/// Where each part of a `.pexp` file after its transitions starts, and the kind of side file that
+/// it is like.
 fn sections(text: Text) -> Vec<(usize, &'static str)> {
     let section = |start: usize| {
         let mut lines = text.0[start..].lines().map(str::trim_end);
@@ -116,7 +167,9 @@ fn sections(text: Text) -> Vec<(usize, &'static str)> {
         };
         Some((start, kind))
     };
-    memchr::memmem::find_iter(text.0.as_bytes(), "\n# ").filter_map(|end| section(end + 1)).collect()
+    memchr::memmem::find_iter(text.0.as_bytes(), "\n# ")
+        .filter_map(|end| section(end + 1))
+        .collect()
 }
 
 fn attach(model: &mut Model, kind: &str, number: Option<usize>, text: Text) -> Result<()> {
@@ -131,7 +184,10 @@ fn attach(model: &mut Model, kind: &str, number: Option<usize>, text: Text) -> R
             let reward = rewards::read(model, &format!(".{kind}"), text)?;
             // One reward may have a part on states and a part on transitions.
             match model.rewards.iter_mut().find(|(known, _)| *known == name) {
-                Some((_, sums)) => sums.iter_mut().zip(&reward).for_each(|(sum, part)| *sum = &*sum + part),
+                Some((_, sums)) => sums
+                    .iter_mut()
+                    .zip(&reward)
+                    .for_each(|(sum, part)| *sum = &*sum + part),
                 None => model.rewards.push((name, reward)),
             }
         }
@@ -142,35 +198,50 @@ fn attach(model: &mut Model, kind: &str, number: Option<usize>, text: Text) -> R
 fn transitions(text: Text, reading: &Reading) -> Result<Model> {
     declared_kind(text).map_or(Ok(()), |kind| text.at(kind, check_kind(kind)))?;
     let mut lines = text.lines_without('#');
-    let mut header = lines.next().ok_or_else(|| Error::input("the file is empty"))?;
+    let mut header = lines
+        .next()
+        .ok_or_else(|| Error::input("the file is empty"))?;
     // Storm's header is the kind of model, and PRISM's is counts.
     let (states, count) = if kind(header).is_some() {
         text.at(header, check_kind(header))?;
         text.check_lines(true)?;
         (None, None)
     } else {
-        let (states, count) = (text.count(word(&mut header), "states", limits::STATES)?, word(&mut header));
+        let states = text.count(word(&mut header), "states", limits::STATES)?;
+        let count = word(&mut header);
         text.count(count, "transitions", limits::EDGES)?;
         if !header.is_empty() {
-            let error = text.error(header, "a header of more than two numbers is that of an MDP or a POMDP");
-            return Err(error.help("a DTMC starts with its counts of states and transitions, or with `dtmc`"));
+            let error = text.unsupported(
+                header,
+                "a header of more than two numbers is that of an MDP or a POMDP",
+            );
+            return Err(error
+                .help("a DTMC starts with its counts of states and transitions, or with `dtmc`"));
         }
         (Some(states), Some(count))
     };
     let state = |word| match text.state(word, states.unwrap_or(usize::MAX))? {
         state if (state as u64) < limits::STATES => Ok(state),
-        state => {
-            text.at(word, Err(Error::limit(format!("state {state} is past the limit of {} states", limits::STATES))))
-        }
+        state => text.at(
+            word,
+            Err(Error::limit(format!(
+                "state {state} is past the limit of {} states",
+                limits::STATES
+            ))),
+        ),
     };
     let mut edges = Edges::numbered(0, states.unwrap_or(0));
-    let (mut found, mut has_actions) = (0, false);
+    let mut found = 0;
+    let mut has_actions = false;
     for line in lines {
         let mut rest = line;
         let from = state(word(&mut rest))?;
         let mut add = |to, chance| {
             found += 1;
-            text.at(chance, edges.push(from, state(to)?, text.value(chance)?, text.place(line)))
+            text.at(
+                chance,
+                edges.push(from, state(to)?, text.value(chance)?, text.place(line)),
+            )
         };
         let mut next = word(&mut rest);
         if next.bytes().any(|byte| byte == b':') {
@@ -187,17 +258,25 @@ fn transitions(text: Text, reading: &Reading) -> Result<Model> {
             next = word(&mut rest);
         }
         if next.starts_with(|c: char| c.is_ascii_digit()) {
-            return Err(text.error(next, "a transition with a fourth number is that of an MDP, not a DTMC"));
+            return Err(text.unsupported(
+                next,
+                "a transition with a fourth number is that of an MDP, not a DTMC",
+            ));
         }
         has_actions |= !next.is_empty();
     }
     count.map_or(Ok(()), |count| text.confirm(count, "transitions", found))?;
     // Two actions may lead to the same state.
-    let reading = Reading { sum_repeats: reading.sum_repeats || has_actions, ..reading.clone() };
+    let reading = Reading {
+        sum_repeats: reading.sum_repeats || has_actions,
+        ..reading.clone()
+    };
     let mut model = edges.finish_at(&reading, |error, place| text.locate(error, place))?;
     let last = model.chain.states() - 1;
     if count.is_none() && model.chain.successors(last).is_empty() {
-        model.notes.push(format!("the last state, {last}, has no row, so it absorbs; is the file cut off?"));
+        model.notes.push(format!(
+            "the last state, {last}, has no row, so it absorbs; is the file cut off?"
+        ));
     }
     Ok(model)
 }

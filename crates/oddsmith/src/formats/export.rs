@@ -7,26 +7,27 @@ use foldhash::HashSet;
 
 use super::earnings::UNNAMED;
 use super::labels::{NAME_MARK, NAMES_HEADER};
-use super::model::{Model, Names};
 use super::spelling::composed;
 use super::table::spreadsheet_text;
+use crate::chain::{Model, Names};
 use crate::{Fraction, Rounding};
 
 /// Significant digits that tell any two doubles apart.
 const DOUBLE_DIGITS: u32 = 17;
 /// The words that PRISM reserves, which it does not take as the name of a label or a reward.
-const PRISM_KEYWORDS: &str = "A C E F G I P R S U W X Pmax Pmin Rmax Rmin bool clock const ctmc double dtmc endinit \
-    endinvariant endmodule endobservables endrewards endsystem false filter formula func global int invariant label \
-    max mdp min module nondeterministic observable observables of pomdp popta prob probabilistic pta rate rewards \
-    stochastic system true";
+const PRISM_KEYWORDS: &str = "\
+    A C E F G I P R S U W X Pmax Pmin Rmax Rmin bool clock const ctmc double dtmc endinit \
+    endinvariant endmodule endobservables endrewards endsystem false filter formula func global \
+    int invariant label max mdp min module nondeterministic observable observables of pomdp \
+    popta prob probabilistic pta rate rewards stochastic system true";
 
 /// A format to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Export {
     /// An edge list with rewards, starting at the first start. It has no place for labels.
     Csv,
-    /// PRISM's explicit files: transitions, labels, names and the first reward. Numbers are decimals of
-    /// up to 17 digits, since PRISM reads no fractions by default.
+    /// PRISM's explicit files: transitions, labels, names and the first reward. Numbers are
+    /// decimals of up to 17 digits, since PRISM reads no fractions by default.
     Prism,
     /// The same with fractions, for `prism -exact`.
     ExactPrism,
@@ -52,10 +53,18 @@ pub fn export(model: &Model, format: Export) -> Vec<(&'static str, String)> {
         Export::Drn => vec![file("drn", |writer, out| writer.drn(out))],
         Export::Dot => vec![file("dot", |writer, out| writer.dot(out))],
         Export::Prism | Export::ExactPrism => {
-            let mut files =
-                vec![file("tra", |writer, out| writer.tra(out)), file("lab", |writer, out| writer.lab(out))];
-            files.extend(writer.has_names.then(|| file("sta", |writer, out| writer.sta(out))));
-            files.extend((!model.rewards.is_empty()).then(|| file("srew", |writer, out| writer.srew(out))));
+            let mut files = vec![
+                file("tra", |writer, out| writer.tra(out)),
+                file("lab", |writer, out| writer.lab(out)),
+            ];
+            files.extend(
+                writer
+                    .has_names
+                    .then(|| file("sta", |writer, out| writer.sta(out))),
+            );
+            files.extend(
+                (!model.rewards.is_empty()).then(|| file("srew", |writer, out| writer.srew(out))),
+            );
             files
         }
     }
@@ -82,7 +91,10 @@ fn distinct<'a>(names: impl Iterator<Item = Cow<'a, str>>) -> Vec<String> {
     let mut seen = HashSet::default();
     let tidy = |(index, name): (usize, Cow<str>)| {
         let mut name = composed(&name)
-            .replace(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER, " ")
+            .replace(
+                |c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER,
+                " ",
+            )
             .trim()
             .to_owned();
         while name.is_empty() || !seen.insert(name.clone()) {
@@ -101,31 +113,59 @@ fn is_word(c: char) -> bool {
 fn identifier(name: &str) -> String {
     let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
     let is_taken = PRISM_KEYWORDS.split(' ').any(|keyword| keyword == name);
-    if is_taken || name.starts_with(|c: char| c.is_ascii_digit()) { format!("_{name}") } else { name }
+    if is_taken || name.starts_with(|c: char| c.is_ascii_digit()) {
+        format!("_{name}")
+    } else {
+        name
+    }
 }
 
 /// Whether `text` is an integer as PRISM would write it.
 fn is_integer(text: &str) -> bool {
-    text.parse::<i32>().is_ok_and(|integer| integer.to_string() == text)
+    text.parse::<i32>()
+        .is_ok_and(|integer| integer.to_string() == text)
 }
 
 /// For a name like `(7,true)`, which of its values are integers and not truth values.
 fn variables(name: &str) -> Option<Vec<bool>> {
     let values = name.strip_prefix('(')?.strip_suffix(')')?.split(',');
-    values.map(|value| (is_integer(value) || matches!(value, "true" | "false")).then(|| is_integer(value))).collect()
+    values
+        .map(|value| {
+            (is_integer(value) || matches!(value, "true" | "false")).then(|| is_integer(value))
+        })
+        .collect()
 }
 
 impl<'a> Writer<'a> {
     fn new(model: &'a Model, format: Export) -> Self {
         let is_prism = matches!(format, Export::Prism | Export::ExactPrism);
         // Storm has no escape for a quote in a label.
-        let label_name = |name: &str| if is_prism { identifier(name) } else { name.replace('"', "'") };
-        let reward_name = |name: &str| if is_prism { identifier(name) } else { name.replace(|c| !is_word(c), "_") };
-        let (states, starts) = (model.chain.states(), model.starts());
-        let others = model.labels.iter().filter(|(label, _)| label != "init").map(|(label, set)| (label.as_str(), set));
+        let label_name = |name: &str| {
+            if is_prism {
+                identifier(name)
+            } else {
+                name.replace('"', "'")
+            }
+        };
+        let reward_name = |name: &str| {
+            if is_prism {
+                identifier(name)
+            } else {
+                name.replace(|c| !is_word(c), "_")
+            }
+        };
+        let states = model.chain.states();
+        let starts = model.starts();
+        let others = model
+            .labels
+            .iter()
+            .filter(|(label, _)| label != "init")
+            .map(|(label, set)| (label.as_str(), set));
         let labels: Vec<_> = [("init", &starts)].into_iter().chain(others).collect();
-        let marked =
-            labels.iter().enumerate().flat_map(|(label, (_, set))| set.iter().map(move |&state| (state, label)));
+        let marked = labels
+            .iter()
+            .enumerate()
+            .flat_map(|(label, (_, set))| set.iter().map(move |&state| (state, label)));
         let mut marks: Vec<_> = marked.collect();
         marks.sort_unstable();
         Self {
@@ -136,23 +176,36 @@ impl<'a> Writer<'a> {
             has_names: !matches!(model.names, Names::Numbered(0)),
             labels: distinct(labels.iter().map(|(label, _)| label_name(label).into())),
             marks,
-            rewards: distinct(model.rewards.iter().map(|(name, _)| reward_name(name).into())),
+            rewards: distinct(
+                model
+                    .rewards
+                    .iter()
+                    .map(|(name, _)| reward_name(name).into()),
+            ),
             starts,
         }
     }
 
     fn labels_of(&self, state: usize) -> impl Iterator<Item = usize> {
         let marks = &self.marks[self.marks.partition_point(|mark| mark.0 < state)..];
-        marks.iter().take_while(move |mark| mark.0 == state).map(|mark| mark.1)
+        marks
+            .iter()
+            .take_while(move |mark| mark.0 == state)
+            .map(|mark| mark.1)
     }
 
     fn rewards_of(&self, state: usize) -> impl Iterator<Item = String> {
-        self.model.rewards.iter().map(move |(_, reward)| reward[state].to_string())
+        self.model
+            .rewards
+            .iter()
+            .map(move |(_, reward)| reward[state].to_string())
     }
 
     fn prism_number(&self, number: &Fraction) -> String {
         match self.format {
-            Export::Prism => number.to_digits(DOUBLE_DIGITS, Rounding::Nearest).to_string(),
+            Export::Prism => number
+                .to_digits(DOUBLE_DIGITS, Rounding::Nearest)
+                .to_string(),
             _ => number.to_string(),
         }
     }
@@ -160,15 +213,33 @@ impl<'a> Writer<'a> {
     fn csv(&self, out: &mut String) -> fmt::Result {
         // Any delimiter is quoted, so that a reader cannot take it for the file's.
         let cell = |text: &str| match spreadsheet_text(text) {
-            text if text.contains([',', '"', ';', '|', ' ']) => format!("\"{}\"", text.replace('"', "\"\"")),
+            text if text.contains([',', '"', ';', '|', ' ']) => {
+                format!("\"{}\"", text.replace('"', "\"\""))
+            }
             text => text.into_owned(),
         };
-        let heading = |name: &String| if name == UNNAMED { format!(",{name}") } else { format!(",reward:{name}") };
-        writeln!(out, "from,to,probability{}", self.rewards.iter().map(heading).collect::<String>())?;
+        let heading = |name: &String| {
+            if name == UNNAMED {
+                format!(",{name}")
+            } else {
+                format!(",reward:{name}")
+            }
+        };
+        writeln!(
+            out,
+            "from,to,probability{}",
+            self.rewards.iter().map(heading).collect::<String>()
+        )?;
         let names: Vec<_> = self.names.iter().map(|name| cell(name)).collect();
         let start = self.starts[0];
-        for from in [start].into_iter().chain((0..self.states).filter(|&state| state != start)) {
-            let rewards: String = self.rewards_of(from).map(|reward| format!(",{}", cell(&reward))).collect();
+        for from in [start]
+            .into_iter()
+            .chain((0..self.states).filter(|&state| state != start))
+        {
+            let rewards: String = self
+                .rewards_of(from)
+                .map(|reward| format!(",{}", cell(&reward)))
+                .collect();
             for (to, chance) in self.model.row(from) {
                 writeln!(out, "{},{},{chance}{rewards}", names[from], names[to])?;
             }
@@ -177,7 +248,8 @@ impl<'a> Writer<'a> {
     }
 
     fn tra(&self, out: &mut String) -> fmt::Result {
-        let (mut body, mut count) = (String::new(), 0);
+        let mut body = String::new();
+        let mut count = 0;
         for from in 0..self.states {
             for (to, chance) in self.model.row(from) {
                 writeln!(body, "{from} {to} {}", self.prism_number(&chance))?;
@@ -188,11 +260,22 @@ impl<'a> Writer<'a> {
     }
 
     fn lab(&self, out: &mut String) -> fmt::Result {
-        let declared: Vec<_> =
-            self.labels.iter().enumerate().map(|(key, label)| format!("{key}=\"{label}\"")).collect();
+        let declared: Vec<_> = self
+            .labels
+            .iter()
+            .enumerate()
+            .map(|(key, label)| format!("{key}=\"{label}\""))
+            .collect();
         writeln!(out, "# Labels\n{}", declared.join(" "))?;
         self.marks.chunk_by(|a, b| a.0 == b.0).try_for_each(|run| {
-            writeln!(out, "{}:{}", run[0].0, run.iter().map(|(_, key)| format!(" {key}")).collect::<String>())
+            writeln!(
+                out,
+                "{}:{}",
+                run[0].0,
+                run.iter()
+                    .map(|(_, key)| format!(" {key}"))
+                    .collect::<String>()
+            )
         })
     }
 
@@ -203,8 +286,15 @@ impl<'a> Writer<'a> {
         if self.names.iter().all(|name| is_integer(name)) {
             writeln!(out, "{NAMES_HEADER}")?;
             names.try_for_each(|(state, name)| writeln!(out, "{state}:({name})"))
-        } else if let Some(kinds) = first.as_ref().filter(|_| self.names.iter().all(|name| variables(name) == first)) {
-            writeln!(out, "({})", Vec::from_iter((1..=kinds.len()).map(|index| format!("x{index}"))).join(","))?;
+        } else if let Some(kinds) = first
+            .as_ref()
+            .filter(|_| self.names.iter().all(|name| variables(name) == first))
+        {
+            writeln!(
+                out,
+                "({})",
+                Vec::from_iter((1..=kinds.len()).map(|index| format!("x{index}"))).join(",")
+            )?;
             names.try_for_each(|(state, name)| writeln!(out, "{state}:{name}"))
         } else {
             names.try_for_each(|(state, name)| writeln!(out, "# {state}{NAME_MARK}{name}"))?;
@@ -214,20 +304,39 @@ impl<'a> Writer<'a> {
     }
 
     fn srew(&self, out: &mut String) -> fmt::Result {
-        let earners = || self.model.rewards[0].1.iter().enumerate().filter(|(_, reward)| !reward.is_zero());
-        writeln!(out, "# Reward structure \"{}\"\n# State rewards", self.rewards[0])?;
+        let earners = || {
+            self.model.rewards[0]
+                .1
+                .iter()
+                .enumerate()
+                .filter(|(_, reward)| !reward.is_zero())
+        };
+        writeln!(
+            out,
+            "# Reward structure \"{}\"\n# State rewards",
+            self.rewards[0]
+        )?;
         writeln!(out, "{} {}", self.states, earners().count())?;
-        earners().try_for_each(|(state, reward)| writeln!(out, "{state} {}", self.prism_number(reward)))
+        earners()
+            .try_for_each(|(state, reward)| writeln!(out, "{state} {}", self.prism_number(reward)))
     }
 
     fn drn(&self, out: &mut String) -> fmt::Result {
-        let (states, rewards) = (self.states, self.rewards.join(" "));
-        writeln!(out, "@type: DTMC\n@value_type: rational\n@parameters\n\n@reward_models\n{rewards}")?;
+        let states = self.states;
+        let rewards = self.rewards.join(" ");
+        writeln!(
+            out,
+            "@type: DTMC\n@value_type: rational\n@parameters\n\n@reward_models\n{rewards}"
+        )?;
         writeln!(out, "@nr_states\n{states}\n@nr_choices\n{states}\n@model")?;
         for state in 0..states {
             write!(out, "state {state}")?;
             if !self.rewards.is_empty() {
-                write!(out, " [{}]", self.rewards_of(state).collect::<Vec<_>>().join(", "))?;
+                write!(
+                    out,
+                    " [{}]",
+                    self.rewards_of(state).collect::<Vec<_>>().join(", ")
+                )?;
             }
             for label in self.labels_of(state).map(|label| &self.labels[label]) {
                 let quote = if label.chars().all(is_word) { "" } else { "\"" };
@@ -237,7 +346,10 @@ impl<'a> Writer<'a> {
                 write!(out, "\n//[{}]", self.names[state])?;
             }
             writeln!(out, "\n\taction 0")?;
-            self.model.row(state).iter().try_for_each(|(to, chance)| writeln!(out, "\t\t{to} : {chance}"))?;
+            self.model
+                .row(state)
+                .iter()
+                .try_for_each(|(to, chance)| writeln!(out, "\t\t{to} : {chance}"))?;
         }
         Ok(())
     }
@@ -246,9 +358,20 @@ impl<'a> Writer<'a> {
         writeln!(out, "digraph chain {{\n  rankdir=LR;")?;
         for (state, name) in self.names.iter().enumerate() {
             // Graphviz reads both backslash escapes and HTML entities in a label.
-            let name = name.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-            let start = if self.labels_of(state).next() == Some(0) { ", style=bold" } else { "" };
-            let end = if self.model.chain.absorbs(state) { ", peripheries=2" } else { "" };
+            let name = name
+                .replace('\\', "\\\\")
+                .replace('"', "\\\"")
+                .replace('&', "&amp;");
+            let start = if self.labels_of(state).next() == Some(0) {
+                ", style=bold"
+            } else {
+                ""
+            };
+            let end = if self.model.chain.absorbs(state) {
+                ", peripheries=2"
+            } else {
+                ""
+            };
             writeln!(out, "  {state} [label=\"{name}\"{start}{end}];")?;
         }
         for from in (0..self.states).filter(|&state| !self.model.chain.absorbs(state)) {

@@ -2,16 +2,18 @@
 
 use foldhash::HashMap;
 
-use super::model::{Model, Names};
 use super::spelling::composed;
 use super::value::integer;
+use crate::chain::{Model, Names};
 use crate::{Error, Fraction, Result, excerpt};
 
 impl Model {
     /// Like [`Self::states_listed`], for starts, of which there must be one.
     pub fn starts_listed(&self, list: &str) -> Result<Vec<usize>> {
         let none = || Error::input(format!("`{}` marks no state to start from", excerpt(list)));
-        Some(self.states_listed(list)?).filter(|states| !states.is_empty()).ok_or_else(none)
+        Some(self.states_listed(list)?)
+            .filter(|states| !states.is_empty())
+            .ok_or_else(none)
     }
 
     /// The state called `name`, or the states with that label, in ascending order.
@@ -26,18 +28,36 @@ impl Model {
     /// each. A name may hold commas itself, as in `(7,1),(7,2)`, and may be quoted.
     pub fn states_listed(&self, list: &str) -> Result<Vec<usize>> {
         let directory = Directory::new(self);
-        let commas = directory.all_names().map(|name| name.matches(',').count()).max().unwrap_or(0);
-        let (mut states, mut rest) = (Vec::new(), Some(list));
+        let commas = directory
+            .all_names()
+            .map(|name| name.matches(',').count())
+            .max()
+            .unwrap_or(0);
+        let mut states = Vec::new();
+        let mut rest = Some(list);
         while let Some(list) = rest {
-            let ends: Vec<_> =
-                list.match_indices(',').map(|(end, _)| end).chain([list.len()]).take(commas + 1).collect();
-            let longest = ends.iter().rev().find_map(|&end| Some((end, directory.find(&list[..end]).transpose()?)));
+            let ends: Vec<_> = list
+                .match_indices(',')
+                .map(|(end, _)| end)
+                .chain([list.len()])
+                .take(commas + 1)
+                .collect();
+            let longest = ends
+                .iter()
+                .rev()
+                .find_map(|&end| Some((end, directory.find(&list[..end]).transpose()?)));
             let (end, found) = longest.ok_or_else(|| directory.unknown(first_item(list)))?;
             let name = &list[..end];
-            if name.contains(',') && name.split(',').all(|part| matches!(directory.find(part), Ok(Some(_)))) {
+            if name.contains(',')
+                && name
+                    .split(',')
+                    .all(|part| matches!(directory.find(part), Ok(Some(_))))
+            {
                 let name = excerpt(name);
-                return Err(Error::input(format!("`{name}` could be one name or several"))
-                    .help(format!("put each name in double quotes, like '\"{name}\"'")));
+                return Err(
+                    Error::input(format!("`{name}` could be one name or several"))
+                        .help(format!("put each name in double quotes, like '\"{name}\"'")),
+                );
             }
             states.extend(found?);
             rest = list.get(end + 1..);
@@ -51,8 +71,11 @@ impl Model {
     pub fn reward(&self, name: &str) -> Result<&[Fraction]> {
         let found = self.rewards.iter().find(|(known, _)| known == name);
         found.map(|(_, reward)| reward.as_slice()).ok_or_else(|| {
-            Error::input(format!("the chain has no reward called `{}`", excerpt(name)))
-                .suggest(name, self.rewards.iter().map(|(known, _)| known))
+            Error::input(format!(
+                "the chain has no reward called `{}`",
+                excerpt(name)
+            ))
+            .suggest(name, self.rewards.iter().map(|(known, _)| known))
         })
     }
 }
@@ -82,41 +105,71 @@ impl<'a> Directory<'a> {
         let (listed, first) = match &model.names {
             Names::Numbered(first) => (&[][..], Some(*first as u64)),
             // Among names that are numbers, an unknown one is a mistake and not an index.
-            Names::Listed(names) if names.iter().any(|name| integer(name).is_some()) => (&names[..], None),
+            Names::Listed(names) if names.iter().any(|name| integer(name).is_some()) => {
+                (&names[..], None)
+            }
             Names::Listed(names) => (&names[..], model.answers_to_numbers.then_some(0)),
         };
         let mut states = HashMap::with_capacity_and_hasher(listed.len(), Default::default());
         for (state, name) in listed.iter().enumerate() {
-            states.entry(name.as_str()).and_modify(|shared| *shared = None).or_insert(Some(state));
+            states
+                .entry(name.as_str())
+                .and_modify(|shared| *shared = None)
+                .or_insert(Some(state));
         }
-        Self { model, listed, states, first }
+        Self {
+            model,
+            listed,
+            states,
+            first,
+        }
     }
 
     /// The state called just `name`.
     pub fn state(&self, name: &str) -> Result<Option<usize>> {
-        match self.states.get(name).or_else(|| self.states.get(&*composed(name))) {
-            Some(None) => Err(Error::input(format!("several states are called `{}`", excerpt(name)))),
+        match self
+            .states
+            .get(name)
+            .or_else(|| self.states.get(&*composed(name)))
+        {
+            Some(None) => Err(Error::input(format!(
+                "several states are called `{}`",
+                excerpt(name)
+            ))),
             Some(&state) => Ok(state),
             None => {
-                let state = integer(name).zip(self.first).and_then(|(number, first)| number.checked_sub(first));
-                Ok(state.filter(|&state| state < self.model.chain.states() as u64).map(|state| state as usize))
+                let state = integer(name)
+                    .zip(self.first)
+                    .and_then(|(number, first)| number.checked_sub(first));
+                Ok(state
+                    .filter(|&state| state < self.model.chain.states() as u64)
+                    .map(|state| state as usize))
             }
         }
     }
 
     fn label(&self, name: &str) -> Option<Vec<usize>> {
-        self.model.labels.iter().find(|(label, _)| label == name).map(|(_, states)| states.clone())
+        self.model
+            .labels
+            .iter()
+            .find(|(label, _)| label == name)
+            .map(|(_, states)| states.clone())
     }
 
     fn find(&self, typed: &str) -> Result<Option<Vec<usize>>> {
-        let unquoted = typed.trim().strip_prefix('"').and_then(|open| open.strip_suffix('"'));
+        let unquoted = typed
+            .trim()
+            .strip_prefix('"')
+            .and_then(|open| open.strip_suffix('"'));
         for name in [typed, typed.trim()].into_iter().chain(unquoted) {
             let state = |name| Ok(self.state(name)?.map(|state| vec![state]));
             let found = match (state(name)?, self.label(name), name.split_once(':')) {
                 (Some(state), Some(label), _) if state != label => {
                     let name = excerpt(name);
-                    return Err(Error::input(format!("`{name}` is both a state and a label"))
-                        .help(format!("write `state:{name}` or `label:{name}`")));
+                    return Err(
+                        Error::input(format!("`{name}` is both a state and a label"))
+                            .help(format!("write `state:{name}` or `label:{name}`")),
+                    );
                 }
                 (None, None, Some(("state", name))) => state(name)?,
                 (None, None, Some(("label", name))) => self.label(name),
@@ -130,15 +183,21 @@ impl<'a> Directory<'a> {
     }
 
     fn all_names(&self) -> impl Iterator<Item = &String> {
-        self.model.labels.iter().map(|(label, _)| label).chain(self.listed)
+        self.model
+            .labels
+            .iter()
+            .map(|(label, _)| label)
+            .chain(self.listed)
     }
 
     pub fn unknown(&self, name: &str) -> Error {
         let error = Error::input(format!("no state or label is called `{}`", excerpt(name)));
         match self.first {
-            Some(first) if integer(name).is_some() || self.all_names().next().is_none() => {
-                error.help(format!("the states are {first} to {}", first + self.model.chain.states() as u64 - 1))
-            }
+            Some(first) if integer(name).is_some() || self.all_names().next().is_none() => error
+                .help(format!(
+                    "the states are {first} to {}",
+                    first + self.model.chain.states() as u64 - 1
+                )),
             _ => error.suggest(name, self.all_names()),
         }
     }

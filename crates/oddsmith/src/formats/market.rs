@@ -1,22 +1,29 @@
 //! Matrix Market, sparse (`coordinate`) or dense (`array`). States count from 1.
 
 use super::edges::Edges;
-use super::model::Model;
 use super::reading::Reading;
 use super::text::{Text, word};
+use crate::chain::Model;
 use crate::{Error, Result, limits};
 
 const BANNER: &str = "%%MatrixMarket";
 
 pub fn is_like(text: Text) -> bool {
-    text.lines().next().is_some_and(|mut line| word(&mut line).eq_ignore_ascii_case(BANNER))
+    text.lines()
+        .next()
+        .is_some_and(|mut line| word(&mut line).eq_ignore_ascii_case(BANNER))
 }
 
 pub fn read(text: Text, reading: &Reading) -> Result<Model> {
-    let mut banner = text.lines().next().ok_or_else(|| Error::input("the file is empty"))?;
+    let mut banner = text
+        .lines()
+        .next()
+        .ok_or_else(|| Error::input("the file is empty"))?;
     let mut choose = |choices: &[&str]| {
         let given = word(&mut banner);
-        let choice = choices.iter().position(|choice| choice.eq_ignore_ascii_case(given));
+        let choice = choices
+            .iter()
+            .position(|choice| choice.eq_ignore_ascii_case(given));
         choice.ok_or_else(|| text.expected(&format!("`{}`", choices.join("` or `")), given))
     };
     choose(&[BANNER])?;
@@ -28,14 +35,23 @@ pub fn read(text: Text, reading: &Reading) -> Result<Model> {
     let mut lines = text.lines_without('%');
     let end = &text.0[text.0.len()..];
     let mut sizes = lines.next().unwrap_or(end);
-    let (states, width) = (text.count(word(&mut sizes), "states", limits::STATES)?, word(&mut sizes));
+    let states = text.count(word(&mut sizes), "states", limits::STATES)?;
+    let width = word(&mut sizes);
     if text.count(width, "states", limits::STATES)? != states {
-        return Err(text.error(width, format!("the matrix is not square: it is {states} by {width}")));
+        return Err(text.error(
+            width,
+            format!("the matrix is not square: it is {states} by {width}"),
+        ));
     }
     let mut edges = Edges::numbered(1, states);
     let mut add = |from, to, chance: &str, line: &str| {
         let mirror = (is_symmetric && from != to).then_some((to, from));
-        let push = |(from, to)| text.at(chance, edges.push(from, to, text.value(chance)?, text.place(line)));
+        let push = |(from, to)| {
+            text.at(
+                chance,
+                edges.push(from, to, text.value(chance)?, text.place(line)),
+            )
+        };
         [(from, to)].into_iter().chain(mirror).try_for_each(push)
     };
     if is_sparse {
@@ -44,7 +60,12 @@ pub fn read(text: Text, reading: &Reading) -> Result<Model> {
         for line in lines {
             let mut rest = line;
             let from = text.state_from(1, word(&mut rest), states)?;
-            add(from, text.state_from(1, word(&mut rest), states)?, rest, line)?;
+            add(
+                from,
+                text.state_from(1, word(&mut rest), states)?,
+                rest,
+                line,
+            )?;
             found += 1;
         }
         text.confirm(sizes, "entries", found)?;
@@ -56,7 +77,9 @@ pub fn read(text: Text, reading: &Reading) -> Result<Model> {
                 add(from, to, line, line)?;
             }
         }
-        lines.next().map_or(Ok(()), |line| Err(text.expected("the end of the matrix", line)))?;
+        lines.next().map_or(Ok(()), |line| {
+            Err(text.expected("the end of the matrix", line))
+        })?;
     }
     edges.finish_at(reading, |error, place| text.locate(error, place))
 }

@@ -23,7 +23,7 @@ mod json;
 mod labels;
 mod lookup;
 mod market;
-mod model;
+
 mod numbering;
 mod reading;
 mod rewards;
@@ -34,17 +34,17 @@ mod table;
 mod text;
 mod value;
 
+pub use crate::chain::{Model, Names};
 pub use bytes::decode;
 pub use edges::Edges;
 pub use explicit::{SideFile, side_files};
 pub use export::{Export, export};
-pub use model::{Model, Names};
 pub use reading::{Layout, Reading};
 pub use table::{Cells, spreadsheet_text};
 
 use crate::{Error, Result};
 use bytes::stem_and_extension;
-use table::Table;
+use table::TextTable;
 use text::Text;
 
 /// Reads a chain in any known format, gzipped or not.
@@ -71,9 +71,11 @@ pub fn read(
         let content = bytes::to_text(&bytes)?;
         let text = Text(&content);
         match Format::of(name, text) {
-            Format::Table => Table::new(text)?.read(reading),
+            Format::Table => TextTable::new(text)?.read(reading),
             Format::Json if json::has_rows(text) => json::read_rows(name, text, reading),
-            _ if reading.layout.is_some() => Err(Error::input("a layout was given, but this file is no table")),
+            _ if reading.layout.is_some() => Err(Error::input(
+                "a layout was given, but this file is no table",
+            )),
             Format::Drn => drn::read(text, reading),
             Format::Explicit => explicit::read(name, text, reading, beside),
             Format::Json => json::read(text, reading),

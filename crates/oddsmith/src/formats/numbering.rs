@@ -38,14 +38,19 @@ impl Numbering {
         let prefix = self.prefix.as_deref().unwrap_or("");
         // A call to compare memory costs more than these few bytes do.
         let has_prefix = prefix.bytes().zip(name.bytes()).all(|(a, b)| a == b);
-        let digits = name.get(prefix.len()..).filter(|_| has_prefix).unwrap_or("");
+        let digits = name
+            .get(prefix.len()..)
+            .filter(|_| has_prefix)
+            .unwrap_or("");
         match integer(digits) {
             // `07` is another name than `7`.
             Some(index @ ..=limits::STATES) if digits == "0" || !digits.starts_with('0') => {
                 Key::Integer(index as usize)
             }
             _ if name.len() <= SHORT => {
-                let packed = name.bytes().fold(1u128, |packed, byte| packed << 8 | u128::from(byte));
+                let packed = name
+                    .bytes()
+                    .fold(1u128, |packed, byte| packed << 8 | u128::from(byte));
                 Key::Short([0, 32, 64].map(|shift| (packed >> shift) as u32))
             }
             _ => Key::Long(name),
@@ -59,7 +64,9 @@ impl Numbering {
             Key::Short(key) => self.short.get(key),
             Key::Long(name) => self.long.get(*name),
         };
-        state.filter(|&&state| state != UNSEEN).map(|&state| state as usize)
+        state
+            .filter(|&&state| state != UNSEEN)
+            .map(|&state| state as usize)
     }
 
     pub fn state(&mut self, name: &str) -> usize {
@@ -69,7 +76,8 @@ impl Numbering {
             let state = self.names.len();
             match key {
                 Key::Integer(index) => {
-                    self.integers.resize(self.integers.len().max(index + 1), UNSEEN);
+                    self.integers
+                        .resize(self.integers.len().max(index + 1), UNSEEN);
                     self.integers[index] = state as u32;
                 }
                 Key::Short(key) => _ = self.short.insert(key, state as u32),
@@ -84,6 +92,10 @@ impl Numbering {
     pub fn states<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Vec<usize> {
         let keyed: Vec<_> = names.map(|name| (name, self.key(name))).collect();
         let known: Vec<_> = keyed.iter().map(|(_, key)| self.find(key)).collect();
-        known.into_iter().zip(keyed).map(|(state, (name, _))| state.unwrap_or_else(|| self.state(name))).collect()
+        known
+            .into_iter()
+            .zip(keyed)
+            .map(|(state, (name, _))| state.unwrap_or_else(|| self.state(name)))
+            .collect()
     }
 }

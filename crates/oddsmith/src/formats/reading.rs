@@ -9,17 +9,17 @@ pub enum Layout {
     Matrix,
 }
 
-/// What settles an ambiguous file. By default such a file is refused, with the flag to use.
+/// What settles an ambiguous file. By default such a file is refused, with a hint at what to set.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reading {
-    /// The layout of a table that could be either (`--layout`).
+    /// The layout of a table that could be either.
     pub layout: Option<Layout>,
-    /// A column holds a state's chances, and not a row (`--by-column`).
+    /// A column holds a state's chances, and not a row.
     pub by_column: bool,
-    /// The chances of a transition that is given twice add up (`--sum-repeats`).
+    /// The chances of a transition that is given twice add up.
     pub sum_repeats: bool,
-    /// Rows hold counts or weights, and each is divided by its sum (`--normalize`).
+    /// Rows hold counts or weights, and each is divided by its sum.
     pub normalize: bool,
-    /// The sheet of a workbook that has several (`--sheet`).
+    /// The sheet of a workbook that has several.
     pub sheet: Option<String>,
 }

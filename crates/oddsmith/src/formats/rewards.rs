@@ -1,18 +1,19 @@
 //! Files of rewards, on states or on transitions.
 
 use super::bytes::{self, stem_and_extension};
-use super::earnings::{Entry, Pays, per_turn};
+use super::earnings::{Earning, Pays, per_turn};
 use super::lookup::Directory;
-use super::model::Model;
-use super::table::Table;
+use super::table::TextTable;
 use super::text::{Text, word};
+use crate::chain::Model;
 use crate::{Error, Fraction, Result, limits};
 
 impl Model {
     /// Reads what a turn begun on each state earns on average.
     ///
     /// The file is PRISM's `.srew` or `.trew`, Storm's `.state.rew` or `.trans.rew`, or a table of
-    /// `state,reward` or `from,to,reward`. A transition's reward counts for its source, times its chance.
+    /// `state,reward` or `from,to,reward`. A transition's reward counts for its source, times its
+    /// chance.
     pub fn read_rewards(&self, name: &str, bytes: &[u8]) -> Result<Vec<Fraction>> {
         bytes::with_text(name, bytes, |text| read(self, name, text))
     }
@@ -20,29 +21,45 @@ impl Model {
 
 /// The name in PRISM's comment, `# Reward structure "name"`.
 pub fn name(text: Text<'_>) -> Option<&str> {
-    let quoted = text.heading().find_map(|comment| comment.strip_prefix("Reward structure")?.split('"').nth(1));
+    let quoted = text
+        .heading()
+        .find_map(|comment| comment.strip_prefix("Reward structure")?.split('"').nth(1));
     quoted.filter(|name| !name.is_empty())
 }
 
 pub fn read(model: &Model, path: &str, text: Text) -> Result<Vec<Fraction>> {
-    let is_prism = text.heading().any(|comment| matches!(comment, "State rewards" | "Transition rewards"));
+    let is_prism = text
+        .heading()
+        .any(|comment| matches!(comment, "State rewards" | "Transition rewards"));
     let states = model.chain.states();
     let (entries, pays) = match stem_and_extension(path).1.as_str() {
         extension if is_prism || matches!(extension, "srew" | "trew") => {
             (prism_entries(text, states)?, Pays::OneAction)
         }
-        "rew" => (entries(text, text.lines_without('#'), states)?, Pays::AllActions),
-        _ => (Table::new(text)?.rewards(&Directory::new(model))?, Pays::AllActions),
+        "rew" => (
+            entries(text, text.lines_without('#'), states)?,
+            Pays::AllActions,
+        ),
+        _ => (
+            TextTable::new(text)?.rewards(&Directory::new(model))?,
+            Pays::AllActions,
+        ),
     };
     per_turn(model, entries, pays, text)
 }
 
-fn prism_entries(text: Text, states: usize) -> Result<Vec<Entry>> {
+fn prism_entries(text: Text, states: usize) -> Result<Vec<Earning>> {
     let mut lines = text.lines_without('#');
-    let mut header = lines.next().ok_or_else(|| Error::input("the file is empty"))?;
-    let (size, count) = (word(&mut header), word(&mut header));
+    let mut header = lines
+        .next()
+        .ok_or_else(|| Error::input("the file is empty"))?;
+    let size = word(&mut header);
+    let count = word(&mut header);
     if text.count(size, "states", limits::STATES)? != states {
-        return Err(text.error(size, format!("these are rewards for {size} states, but the chain has {states}")));
+        return Err(text.error(
+            size,
+            format!("these are rewards for {size} states, but the chain has {states}"),
+        ));
     }
     text.count(count, "rewards", limits::EDGES)?;
     text.end(header)?;
@@ -52,17 +69,32 @@ fn prism_entries(text: Text, states: usize) -> Result<Vec<Entry>> {
 }
 
 /// Reads lines that are all `state reward` or all `from to reward`.
-fn entries<'a>(text: Text, lines: impl Iterator<Item = &'a str>, states: usize) -> Result<Vec<Entry>> {
+fn entries<'a>(
+    text: Text,
+    lines: impl Iterator<Item = &'a str>,
+    states: usize,
+) -> Result<Vec<Earning>> {
     let mut lines = lines.peekable();
-    let on_transitions = lines.peek().is_some_and(|line| line.split_ascii_whitespace().nth(2).is_some());
+    let on_transitions = lines
+        .peek()
+        .is_some_and(|line| line.split_ascii_whitespace().nth(2).is_some());
     let mut spent = 0;
     let entry = |mut rest: &str| {
         let place = text.place(rest);
         let from = text.state(word(&mut rest), states)?;
-        let to = on_transitions.then(|| text.state(word(&mut rest), states)).transpose()?;
+        let to = on_transitions
+            .then(|| text.state(word(&mut rest), states))
+            .transpose()?;
         let reward = text.fraction(word(&mut rest))?;
-        reward.charge(1, &mut spent).map_err(|error| text.locate(error, place))?;
-        text.end(rest).map(|()| Entry { from, to, reward, place })
+        reward
+            .charge(1, &mut spent)
+            .map_err(|error| text.locate(error, place))?;
+        text.end(rest).map(|()| Earning {
+            from,
+            to,
+            reward,
+            place,
+        })
     };
     lines.map(entry).collect()
 }

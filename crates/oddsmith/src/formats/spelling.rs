@@ -9,14 +9,20 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 /// Words that name an end, and so are no slip for `last`, `deal` or `hired`.
-const ENDINGS: &str = "win wins won lose loses lost loss tie tied draw drawn end ends ended done over out exit quit \
-    stop goal home die died dead fail fails failed pass passed bust broke rich ruin sold paid left gone fired closed";
+const ENDINGS: &str = "\
+    win wins won lose loses lost loss tie tied draw drawn end ends ended done over out exit quit \
+    stop goal home die died dead fail fails failed pass passed bust broke rich ruin sold paid \
+    left gone fired closed";
 /// A longer run of letters is a code, such as a DNA sequence.
 const WORD_LETTERS: usize = 24;
 
 /// A name with its accents composed, so that both ways to encode `é` are one name.
 pub fn composed(name: &str) -> Cow<'_, str> {
-    if name.is_ascii() || unicode_normalization::is_nfc(name) { name.into() } else { name.nfc().collect() }
+    if name.is_ascii() || unicode_normalization::is_nfc(name) {
+        name.into()
+    } else {
+        name.nfc().collect()
+    }
 }
 
 /// What is left of a name without case, accents, spacing, invisible characters and needless zeros.
@@ -24,7 +30,8 @@ pub fn folded(name: &str) -> String {
     joined(&tokens(name))
 }
 
-/// A state among `rowless` whose name looks like a slip for that of a state with a row, and that state.
+/// A state among `rowless` whose name looks like a slip for that of a state with a row, and that
+/// state.
 ///
 /// The time is linear in the length of all names. `rowless` is in ascending order.
 pub fn misspelt(names: &[String], rowless: &[usize]) -> Option<(usize, usize)> {
@@ -32,12 +39,16 @@ pub fn misspelt(names: &[String], rowless: &[usize]) -> Option<(usize, usize)> {
         return None;
     }
     // No slip changes these digits, so most numbered names are passed over without being split.
-    let numbers: HashSet<_> = rowless.iter().map(|&state| nonzero_digits(&names[state])).collect();
+    let numbers: HashSet<_> = rowless
+        .iter()
+        .map(|&state| nonzero_digits(&names[state]))
+        .collect();
     let split = |state: usize| (state, tokens(&names[state]));
     let mut rowless_ahead = rowless.iter().peekable();
     let with_row: Vec<_> = (0..names.len())
         .filter(|&state| {
-            rowless_ahead.next_if_eq(&&state).is_none() && numbers.contains(&nonzero_digits(&names[state]))
+            rowless_ahead.next_if_eq(&&state).is_none()
+                && numbers.contains(&nonzero_digits(&names[state]))
         })
         .map(split)
         .collect();
@@ -52,14 +63,22 @@ pub fn misspelt(names: &[String], rowless: &[usize]) -> Option<(usize, usize)> {
 type Name = (usize, String);
 
 fn same_but_for_form(without: &[Name], with_row: &[Name]) -> Option<(usize, usize)> {
-    let slips: HashMap<_, _> = without.iter().map(|(state, tokens)| (joined(tokens), *state)).collect();
-    with_row.iter().find_map(|(state, tokens)| Some((*slips.get(&joined(tokens))?, *state)))
+    let slips: HashMap<_, _> = without
+        .iter()
+        .map(|(state, tokens)| (joined(tokens), *state))
+        .collect();
+    with_row
+        .iter()
+        .find_map(|(state, tokens)| Some((*slips.get(&joined(tokens))?, *state)))
 }
 
 fn one_letter_off(without: &[Name], with_row: &[Name]) -> Option<(usize, usize)> {
     let slips = Neighbours::new(without);
     let suspect = |name: &Name| {
-        let (slip, ..) = slips.of(name).into_iter().find(|&(_, typed, meant)| is_slip(typed, meant))?;
+        let (slip, ..) = slips
+            .of(name)
+            .into_iter()
+            .find(|&(_, typed, meant)| is_slip(typed, meant))?;
         Some((slip, name.clone()))
     };
     let (slips, meant): (Vec<_>, Vec<_>) = with_row.iter().filter_map(suspect).unzip();
@@ -68,8 +87,15 @@ fn one_letter_off(without: &[Name], with_row: &[Name]) -> Option<(usize, usize)>
     }
     // Where names with rows are one letter apart, as `ab`, `abr` and `abra` are, that is by design.
     let suspects = Neighbours::new(&meant);
-    let by_design: HashSet<_> = with_row.iter().flat_map(|name| suspects.of(name)).map(|found| found.0).collect();
-    slips.into_iter().zip(meant.iter().map(|name| name.0)).find(|(_, meant)| !by_design.contains(meant))
+    let by_design: HashSet<_> = with_row
+        .iter()
+        .flat_map(|name| suspects.of(name))
+        .map(|found| found.0)
+        .collect();
+    slips
+        .into_iter()
+        .zip(meant.iter().map(|name| name.0))
+        .find(|(_, meant)| !by_design.contains(meant))
 }
 
 /// Whether a word that is one letter off from another is likelier a mistake than a word of its own.
@@ -92,26 +118,37 @@ struct Neighbours<'a> {
 
 impl<'a> Neighbours<'a> {
     fn new(names: &'a [Name]) -> Self {
-        let mut index = Self { vocabulary: HashMap::default(), states: HashMap::default() };
+        let mut index = Self {
+            vocabulary: HashMap::default(),
+            states: HashMap::default(),
+        };
         let mut known = HashSet::default();
         for (state, tokens) in names {
             for (context, word) in words(tokens) {
                 index.states.insert((context, word), *state);
                 if known.insert(word) {
-                    deletions(word).for_each(|key| index.vocabulary.entry(key).or_default().push(word));
+                    deletions(word)
+                        .for_each(|key| index.vocabulary.entry(key).or_default().push(word));
                 }
             }
         }
         index
     }
 
-    /// The states whose names are one letter off from `name`, each with its own word and that of `name`.
+    /// The states whose names are one letter off from `name`, each with its own word and that of
+    /// `name`.
     fn of<'b>(&self, (_, tokens): &'b Name) -> Vec<(usize, &'a str, &'b str)> {
         let mut found = Vec::new();
         for (context, word) in words(tokens) {
-            let near = deletions(word).filter_map(|key| self.vocabulary.get(&key)).flatten();
-            let one_off = near.filter(|&&other| other != word && strsim::osa_distance(other, word) == 1);
-            found.extend(one_off.filter_map(|&other| Some((*self.states.get(&(context, other))?, other, word))));
+            let near = deletions(word)
+                .filter_map(|key| self.vocabulary.get(&key))
+                .flatten();
+            let one_off =
+                near.filter(|&&other| other != word && strsim::osa_distance(other, word) == 1);
+            found
+                .extend(one_off.filter_map(|&other| {
+                    Some((*self.states.get(&(context, other))?, other, word))
+                }));
         }
         found
     }
@@ -119,16 +156,25 @@ impl<'a> Neighbours<'a> {
 
 /// Each word among `tokens`, after its context: a hash of all the other tokens.
 fn words(tokens: &str) -> impl Iterator<Item = (u64, &str)> {
-    let hashed = || tokens.split(' ').enumerate().map(|token| (FixedState::default().hash_one(token), token.1));
+    let hashed = || {
+        tokens
+            .split(' ')
+            .enumerate()
+            .map(|token| (FixedState::default().hash_one(token), token.1))
+    };
     let all = hashed().fold(0, |all, (hash, _)| all ^ hash);
     hashed()
-        .filter(|(_, token)| token.starts_with(char::is_lowercase) && token.chars().count() <= WORD_LETTERS)
+        .filter(|(_, token)| {
+            token.starts_with(char::is_lowercase) && token.chars().count() <= WORD_LETTERS
+        })
         .map(move |(hash, word)| (all ^ hash, word))
 }
 
 /// Hashes of `word`: whole, and without each of its letters.
 fn deletions(word: &str) -> impl Iterator<Item = u64> {
-    let cuts = word.char_indices().map(|(start, letter)| start..start + letter.len_utf8());
+    let cuts = word
+        .char_indices()
+        .map(|(start, letter)| start..start + letter.len_utf8());
     cuts.chain(std::iter::once(0..0)).map(move |cut| {
         let kept = word[..cut.start].bytes().chain(word[cut.end..].bytes());
         kept.fold(0, fnv)
@@ -136,8 +182,16 @@ fn deletions(word: &str) -> impl Iterator<Item = u64> {
 }
 
 fn nonzero_digits(name: &str) -> u64 {
-    let hash = |text: &str| text.bytes().filter(|byte| matches!(byte, b'1'..=b'9')).fold(0, fnv);
-    if name.bytes().all(|byte| matches!(byte, b' '..=b'~')) { hash(name) } else { hash(&tokens(name)) }
+    let hash = |text: &str| {
+        text.bytes()
+            .filter(|byte| matches!(byte, b'1'..=b'9'))
+            .fold(0, fnv)
+    };
+    if name.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        hash(name)
+    } else {
+        hash(&tokens(name))
+    }
 }
 
 /// One step of the FNV-1a hash.
@@ -145,20 +199,29 @@ fn fnv(hash: u64, byte: u8) -> u64 {
     (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
 }
 
-/// The words in lower case, numbers and signs of a name, with spaces between: `inPlay_02+` is `in play 2 +`.
+/// The words in lower case, numbers and signs of a name, with spaces between: `inPlay_02+` is `in
+/// play 2 +`.
 fn tokens(name: &str) -> String {
     let is_letter = |c: char| c.is_lowercase() || c.is_uppercase();
     let name = &*without_colours(name);
     let plain: Vec<_> = match name.is_ascii() {
         true => name.chars().filter(|&c| is_visible(c)).collect(),
-        false => name.nfkd().filter(|&c| is_visible(c) && !is_accent(c)).collect(),
+        false => name
+            .nfkd()
+            .filter(|&c| is_visible(c) && !is_accent(c))
+            .collect(),
     };
-    let plain = plain.strip_suffix(&['.', '0']).or(plain.strip_suffix(&['.'])).unwrap_or(&plain);
+    let plain = plain
+        .strip_suffix(&['.', '0'])
+        .or(plain.strip_suffix(&['.']))
+        .unwrap_or(&plain);
     let mut tokens = String::with_capacity(2 * name.len());
     let mut last = ' ';
     for (index, &c) in plain.iter().enumerate() {
         let next = plain.get(index + 1).copied().unwrap_or(' ');
-        let is_space = c.is_whitespace() || c == '_' || matches!(c, '-' | '.') && is_letter(last) && is_letter(next);
+        let is_space = c.is_whitespace()
+            || c == '_'
+            || matches!(c, '-' | '.') && is_letter(last) && is_letter(next);
         let is_padding = c == '0' && next.is_ascii_digit() && !last.is_ascii_digit() && last != '.';
         if is_space || is_padding {
             last = ' ';
@@ -180,7 +243,9 @@ fn tokens(name: &str) -> String {
 fn joined(tokens: &str) -> String {
     let mut joined = String::with_capacity(tokens.len());
     for token in tokens.split(' ') {
-        if joined.ends_with(|c: char| c.is_ascii_digit()) && token.starts_with(|c: char| c.is_ascii_digit()) {
+        if joined.ends_with(|c: char| c.is_ascii_digit())
+            && token.starts_with(|c: char| c.is_ascii_digit())
+        {
             joined.push(' ');
         }
         joined += token;
@@ -190,8 +255,12 @@ fn joined(tokens: &str) -> String {
 
 /// A name that was copied from a terminal may hold escape codes such as `ESC[31m`.
 fn without_colours(name: &str) -> Cow<'_, str> {
-    let Some((plain, coloured)) = name.split_once("\x1b[") else { return name.into() };
-    let rest = coloured.split("\x1b[").map(|part| part.split_once('m').map_or(part, |(_, text)| text));
+    let Some((plain, coloured)) = name.split_once("\x1b[") else {
+        return name.into();
+    };
+    let rest = coloured
+        .split("\x1b[")
+        .map(|part| part.split_once('m').map_or(part, |(_, text)| text));
     [plain].into_iter().chain(rest).collect()
 }
 

@@ -1,5 +1,6 @@
 //! What a row must sum to, and how far rounding may take it from there.
 
+use crate::{Advice, Hint};
 use std::fmt;
 
 use dashu_int::UBig;
@@ -14,7 +15,7 @@ const FAR: u32 = 100;
 
 /// Who wrote the chances, and how.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Written {
+pub enum Form {
     /// In such a file, a row that sums to 100 holds the rates of a CTMC.
     #[default]
     ByProgram,
@@ -30,8 +31,12 @@ pub enum Unit {
 }
 
 impl Unit {
-    pub fn of_first_row(sum: &Sum, written: Written) -> Self {
-        if written != Written::ByProgram && sum.is_within(Self::Percent, FAR) { Self::Percent } else { Self::One }
+    pub fn of_first_row(sum: &RowSum, written: Form) -> Self {
+        if written != Form::ByProgram && sum.is_within(Self::Percent, FAR) {
+            Self::Percent
+        } else {
+            Self::One
+        }
     }
 
     /// Whether all `sums` but those of zero are this, without any rounding to a few digits.
@@ -41,7 +46,8 @@ impl Unit {
 
     fn fits(self, sums: &[f64], parts: u32) -> bool {
         let miss = |sum: f64| (sum / f64::from(self as u8) - 1.0).abs() as f32;
-        sums.iter().all(|&sum| sum == 0.0 || miss(sum) <= 1.0 / parts as f32)
+        sums.iter()
+            .all(|&sum| sum == 0.0 || miss(sum) <= 1.0 / parts as f32)
     }
 }
 
@@ -52,19 +58,23 @@ impl fmt::Display for Unit {
 }
 
 /// A row's sum, `total / one`.
-pub struct Sum {
+pub struct RowSum {
     pub total: UBig,
     pub one: UBig,
 }
 
-impl Sum {
+impl RowSum {
     pub fn value(&self) -> Fraction {
         Fraction::new(self.total.clone(), self.one.clone())
     }
 
     #[inline]
     pub fn is(&self, unit: Unit) -> bool {
-        if unit == Unit::One { self.total == self.one } else { self.total == self.aim(unit) }
+        if unit == Unit::One {
+            self.total == self.one
+        } else {
+            self.total == self.aim(unit)
+        }
     }
 
     pub fn is_below(&self, unit: Unit) -> bool {
@@ -75,28 +85,36 @@ impl Sum {
         self.is_within(unit, CLOSE)
     }
 
-    /// Whether rounding so many `cells` to `places` decimals, each by up to half of the last, explains the miss.
+    /// Whether rounding so many `cells` to `places` decimals, each by up to half of the last,
+    /// explains the miss.
     pub fn is_rounding(&self, unit: Unit, cells: usize, places: u8) -> bool {
         let halves = self.miss(unit) * 2u8 * UBig::from(10u8).pow(places.into());
         self.is_within(unit, FAR) && halves <= &self.one * cells
     }
 
     /// The likeliest cure for a sum that is off, given the sums of the `columns`.
-    pub fn mend(&self, unit: Unit, columns: &[f64], written: Written, reading: &Reading) -> &'static str {
+    pub fn mend(&self, unit: Unit, columns: &[f64], written: Form, reading: &Reading) -> Advice {
         let is_transposed = match written {
-            Written::Matrix => Unit::One.fits(columns, FAR) || Unit::Percent.fits(columns, FAR),
+            Form::Matrix => Unit::One.fits(columns, FAR) || Unit::Percent.fits(columns, FAR),
             _ => Unit::One.fits_closely(columns),
         };
         match (is_transposed, reading.by_column) {
-            (true, false) => "the columns add up: if each column holds a state's chances, use --by-column",
-            (true, true) => "the rows add up: leave out --by-column",
-            _ if self.is_within(unit, FAR / 2) => {
-                "rounding to the file's digits does not explain this: mend the row, or rescale it with --normalize"
-            }
-            _ if self.is_below(unit) => {
-                "is a transition missing, or the file cut off? For counts or weights, use --normalize"
-            }
-            _ => "for counts or weights, use --normalize; the rates of a CTMC are not read",
+            (true, false) => Hint::ByColumn.after(
+                "the columns add up: if each column holds a \
+                 state's chances, use",
+            ),
+            (true, true) => Hint::ByColumn.after("the rows add up: leave out"),
+            _ if self.is_within(unit, FAR / 2) => Hint::Normalize.after(
+                "rounding to the file's digits does not explain \
+                     this: mend the row, or rescale it with",
+            ),
+            _ if self.is_below(unit) => Hint::Normalize.after(
+                "is a transition missing, or the file cut off? For \
+                     counts or weights, use",
+            ),
+            _ => Hint::Normalize
+                .after("for counts or weights, use")
+                .and("; the rates of a CTMC are not read"),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Lines, words and places in the formats that programs write.
 
-use super::value::{Value, integer};
+use super::value::{Literal, integer};
 use crate::{Error, Fraction, Result, excerpt, limits};
 
 /// A file's whole text. The `part` or `word` that a method takes is a slice of it, which gives
@@ -9,12 +9,13 @@ use crate::{Error, Fraction, Result, excerpt, limits};
 pub struct Text<'a>(pub &'a str);
 
 /// A byte offset in a [`Text`]. Decoding at most triples [`limits::FILE_BYTES`], so it fits.
-pub type Place = u32;
+pub type Offset = u32;
 
 impl<'a> Text<'a> {
     /// The lines that are not blank, trimmed.
     pub fn lines(self) -> impl Iterator<Item = &'a str> {
-        let (text, mut start) = (self.0.trim_ascii(), 0);
+        let text = self.0.trim_ascii();
+        let mut start = 0;
         let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
         ends.map(move |end| text[std::mem::replace(&mut start, end + 1)..end].trim_ascii())
             .filter(|line| !line.is_empty())
@@ -27,20 +28,27 @@ impl<'a> Text<'a> {
 
     /// The `#` comments at the top, without their marks.
     pub fn heading(self) -> impl Iterator<Item = &'a str> {
-        self.lines().map_while(|line| line.strip_prefix('#')).map(str::trim)
+        self.lines()
+            .map_while(|line| line.strip_prefix('#'))
+            .map(str::trim)
     }
 
-    pub fn place(self, part: &str) -> Place {
-        part.as_ptr().addr().saturating_sub(self.0.as_ptr().addr()) as Place
+    pub fn place(self, part: &str) -> Offset {
+        part.as_ptr().addr().saturating_sub(self.0.as_ptr().addr()) as Offset
     }
 
     /// Points at the rest of the line from `place`.
-    pub fn locate(self, error: Error, place: Place) -> Error {
+    pub fn locate(self, error: Error, place: Offset) -> Error {
         error.at(self.0, place as usize..self.0.len())
     }
 
     pub fn error(self, part: &str, message: impl Into<String>) -> Error {
         Error::input(message).at_part(self.0, part)
+    }
+
+    /// The same for a kind of model that is not read.
+    pub fn unsupported(self, part: &str, message: impl Into<String>) -> Error {
+        Error::unsupported(message).at_part(self.0, part)
     }
 
     /// Gives a failure the place of `part`.
@@ -51,15 +59,24 @@ impl<'a> Text<'a> {
 
     pub fn expected(self, what: &str, word: &str) -> Error {
         match word {
-            "" => self.error(word, format!("{what} is missing")).help("is the file cut off?"),
-            _ => self.error(word, format!("expected {what}, but found `{}`", excerpt(word))),
+            "" => self
+                .error(word, format!("{what} is missing"))
+                .help("is the file cut off?"),
+            _ => self.error(
+                word,
+                format!("expected {what}, but found `{}`", excerpt(word)),
+            ),
         }
     }
 
     /// Refuses anything that is left of a line.
     #[inline]
     pub fn end(self, rest: &str) -> Result<()> {
-        if rest.is_empty() { Ok(()) } else { Err(self.expected("the end of the line", rest)) }
+        if rest.is_empty() {
+            Ok(())
+        } else {
+            Err(self.expected("the end of the line", rest))
+        }
     }
 
     /// A header's count of `what`.
@@ -69,7 +86,13 @@ impl<'a> Text<'a> {
             _ if word.is_empty() || !word.bytes().all(|byte| byte.is_ascii_digit()) => {
                 Err(self.expected(&format!("the number of {what}"), word))
             }
-            _ => self.at(word, Err(Error::limit(format!("{} {what} is past the limit of {limit}", excerpt(word))))),
+            _ => self.at(
+                word,
+                Err(Error::limit(format!(
+                    "{} {what} is past the limit of {limit}",
+                    excerpt(word)
+                ))),
+            ),
         }
     }
 
@@ -78,7 +101,9 @@ impl<'a> Text<'a> {
         if self.0.len() as u64 <= limits::EDGES {
             return Ok(());
         }
-        let lines = memchr::memchr_iter(b'\n', self.0.as_bytes()).count().saturating_sub(has_header.into());
+        let lines = memchr::memchr_iter(b'\n', self.0.as_bytes())
+            .count()
+            .saturating_sub(has_header.into());
         limits::check(lines as u64, limits::EDGES, "lines of transitions")
     }
 
@@ -87,8 +112,15 @@ impl<'a> Text<'a> {
         match integer(word).unwrap_or(0) {
             count if count == found as u64 => Ok(()),
             count => {
-                let error = self.error(word, format!("the header counts {count} {what}, but the file has {found}"));
-                Err(if count > found as u64 { error.help("is the file cut off?") } else { error })
+                let error = self.error(
+                    word,
+                    format!("the header counts {count} {what}, but the file has {found}"),
+                );
+                Err(if count > found as u64 {
+                    error.help("is the file cut off?")
+                } else {
+                    error
+                })
             }
         }
     }
@@ -105,13 +137,20 @@ impl<'a> Text<'a> {
         let number = integer(word).ok_or_else(|| self.expected("a state's number", word))?;
         match number.checked_sub(first) {
             Some(state) if state < states as u64 => Ok(state as usize),
-            _ => Err(self.error(word, format!("state {number} is not among the {states} that count from {first}"))),
+            _ => Err(self.error(
+                word,
+                format!("state {number} is not among the {states} that count from {first}"),
+            )),
         }
     }
 
     #[inline(always)]
-    pub fn value(self, word: &str) -> Result<Value> {
-        if word.is_empty() { Err(self.expected("a number", word)) } else { self.at(word, Value::parse(word)) }
+    pub fn value(self, word: &str) -> Result<Literal> {
+        if word.is_empty() {
+            Err(self.expected("a number", word))
+        } else {
+            self.at(word, Literal::parse(word))
+        }
     }
 
     pub fn fraction(self, word: &str) -> Result<Fraction> {
@@ -122,14 +161,23 @@ impl<'a> Text<'a> {
 /// Takes the first word off the trimmed `rest`. When none is left it is empty, but has a place.
 #[inline]
 pub fn word<'a>(rest: &mut &'a str) -> &'a str {
-    let (word, tail) = rest.split_at(rest.bytes().position(|byte| byte <= b' ').unwrap_or(rest.len()));
-    *rest = &tail[tail.bytes().position(|byte| byte > b' ').unwrap_or(tail.len())..];
+    let (word, tail) = rest.split_at(
+        rest.bytes()
+            .position(|byte| byte <= b' ')
+            .unwrap_or(rest.len()),
+    );
+    *rest = &tail[tail
+        .bytes()
+        .position(|byte| byte > b' ')
+        .unwrap_or(tail.len())..];
     word
 }
 
 /// Takes the first word off `rest`, or all that is between quotes.
 pub fn quoted_word<'a>(rest: &mut &'a str) -> &'a str {
-    let Some((inside, tail)) = rest.strip_prefix('"').and_then(|open| open.split_once('"')) else { return word(rest) };
+    let Some((inside, tail)) = rest.strip_prefix('"').and_then(|open| open.split_once('"')) else {
+        return word(rest);
+    };
     *rest = tail.trim_ascii_start();
     inside
 }
@@ -137,17 +185,28 @@ pub fn quoted_word<'a>(rest: &mut &'a str) -> &'a str {
 /// Refuses what cannot name a state.
 #[inline(always)]
 pub fn state_name(name: &str) -> Result<&str> {
-    if name.is_empty() { Err(Error::input("a state's name is missing")) } else { intact(name) }
+    if name.is_empty() {
+        Err(Error::input("a state's name is missing"))
+    } else {
+        intact(name)
+    }
 }
 
 /// Refuses a name that decoding has damaged, since two different names may have become one.
 #[inline(always)]
 pub fn intact(name: &str) -> Result<&str> {
-    if name.is_ascii() || !name.contains(char::REPLACEMENT_CHARACTER) { Ok(name) } else { Err(garbled(name)) }
+    if name.is_ascii() || !name.contains(char::REPLACEMENT_CHARACTER) {
+        Ok(name)
+    } else {
+        Err(garbled(name))
+    }
 }
 
 #[cold]
 fn garbled(name: &str) -> Error {
-    Error::input(format!("the name `{}` has letters in an unknown encoding", excerpt(name)))
-        .help("save as UTF-8 (in a spreadsheet, \"CSV UTF-8\")")
+    Error::input(format!(
+        "the name `{}` has letters in an unknown encoding",
+        excerpt(name)
+    ))
+    .help("save as UTF-8 (in a spreadsheet, \"CSV UTF-8\")")
 }

@@ -6,7 +6,7 @@ use crate::{Fraction, Result};
 
 /// An exact number.
 #[derive(Clone)]
-pub enum Value {
+pub enum Literal {
     Words(Words),
     Other(Box<Fraction>),
 }
@@ -20,8 +20,12 @@ pub struct Words {
     pub places: u8,
 }
 
-impl Value {
-    pub const ZERO: Self = Self::Words(Words { numerator: 0, denominator: 1, places: 0 });
+impl Literal {
+    pub const ZERO: Self = Self::Words(Words {
+        numerator: 0,
+        denominator: 1,
+        places: 0,
+    });
 
     /// Reads just what [`Fraction`] does, and leaves it all but the plain forms.
     #[inline(always)]
@@ -36,10 +40,19 @@ impl Value {
     fn parse_unusual(text: &str) -> Result<Self> {
         let fraction: Fraction = text.parse()?;
         let decimal = || {
-            let denominator = u64::try_from(fraction.denominator()).ok().filter(|_| !text.contains('/'))?;
-            let places = (0..=u64::MAX.ilog10()).find(|&places| 10u64.pow(places) % denominator == 0)?;
-            let numerator = u64::try_from(fraction.numerator()).ok()?.checked_mul(10u64.pow(places) / denominator)?;
-            Some(Words { numerator, denominator: 1, places: places as u8 })
+            let denominator = u64::try_from(fraction.denominator())
+                .ok()
+                .filter(|_| !text.contains('/'))?;
+            let places =
+                (0..=u64::MAX.ilog10()).find(|&places| 10u64.pow(places) % denominator == 0)?;
+            let numerator = u64::try_from(fraction.numerator())
+                .ok()?
+                .checked_mul(10u64.pow(places) / denominator)?;
+            Some(Words {
+                numerator,
+                denominator: 1,
+                places: places as u8,
+            })
         };
         Ok(decimal().map_or_else(|| Self::Other(Box::new(fraction)), Self::Words))
     }
@@ -53,13 +66,15 @@ impl Value {
     }
 }
 
-impl From<Value> for Fraction {
-    fn from(value: Value) -> Self {
+impl From<Literal> for Fraction {
+    fn from(value: Literal) -> Self {
         match value {
-            Value::Words(Words { numerator, denominator, places }) => {
-                Self::new(numerator, UBig::from(10u8).pow(places.into()) * denominator)
-            }
-            Value::Other(fraction) => *fraction,
+            Literal::Words(Words {
+                numerator,
+                denominator,
+                places,
+            }) => Self::new(numerator, UBig::from(10u8).pow(places.into()) * denominator),
+            Literal::Other(fraction) => *fraction,
         }
     }
 }
@@ -71,11 +86,13 @@ impl Words {
         let mut places = 0;
         match rest {
             [b'/', below @ ..] => {
-                return whole(below).filter(|&below| below != 0).map(|denominator| Self {
-                    numerator,
-                    denominator,
-                    places: 0,
-                });
+                return whole(below)
+                    .filter(|&below| below != 0)
+                    .map(|denominator| Self {
+                        numerator,
+                        denominator,
+                        places: 0,
+                    });
             }
             [b'.', decimals @ ..] => {
                 (numerator, rest) = digits(numerator, decimals)?;
@@ -90,7 +107,11 @@ impl Words {
             [b'e' | b'E', b'+', b'0', b'0'] => 0,
             _ => return None,
         };
-        Some(Self { numerator, denominator: 1, places: places.checked_add(shift)?.try_into().ok()? })
+        Some(Self {
+            numerator,
+            denominator: 1,
+            places: places.checked_add(shift)?.try_into().ok()?,
+        })
     }
 }
 
@@ -102,7 +123,9 @@ pub fn integer(text: &str) -> Option<u64> {
 
 #[inline]
 fn whole(text: &[u8]) -> Option<u64> {
-    digits(0, text).filter(|(_, rest)| rest.is_empty()).map(|(value, _)| value)
+    digits(0, text)
+        .filter(|(_, rest)| rest.is_empty())
+        .map(|(value, _)| value)
 }
 
 /// Appends the leading digits of `text`, at least one, to `value`, and gives what follows them.
@@ -111,7 +134,9 @@ fn digits(mut value: u64, text: &[u8]) -> Option<(u64, &[u8])> {
     let mut rest = text;
     while let [digit @ b'0'..=b'9', tail @ ..] = rest {
         // A comparison is off the critical path, where a checked product is not.
-        value = (value <= u64::MAX / 10).then(|| value * 10)?.checked_add(u64::from(digit - b'0'))?;
+        value = (value <= u64::MAX / 10)
+            .then(|| value * 10)?
+            .checked_add(u64::from(digit - b'0'))?;
         rest = tail;
     }
     (rest.len() < text.len()).then_some((value, rest))
@@ -123,12 +148,31 @@ mod tests {
 
     #[test]
     fn the_fast_path_agrees_with_fractions() {
-        let pieces =
-            ["0", "1", "25", "007", "9999999999", "18446744073709551615", ".", ".", "/", "%", "e-", "e+00", "-"];
+        let pieces = [
+            "0",
+            "1",
+            "25",
+            "007",
+            "9999999999",
+            "18446744073709551615",
+            ".",
+            ".",
+            "/",
+            "%",
+            "e-",
+            "e+00",
+            "-",
+        ];
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..50_000 {
-            let text: String = (0..random.usize(..6)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-            assert_eq!(Value::parse(&text).map(Fraction::from).ok(), text.parse().ok(), "{text}");
+            let text: String = (0..random.usize(..6))
+                .map(|_| pieces[random.usize(..pieces.len())])
+                .collect();
+            assert_eq!(
+                Literal::parse(&text).map(Fraction::from).ok(),
+                text.parse().ok(),
+                "{text}"
+            );
         }
     }
 }

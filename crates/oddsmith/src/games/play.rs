@@ -32,8 +32,8 @@ impl Estimate {
         self.mean
     }
 
-    /// Half the width of the interval. It is infinite unless some samples differ, as samples that are
-    /// all alike say nothing of the spread.
+    /// Half the width of the interval. It is infinite unless some samples differ, as samples that
+    /// are all alike say nothing of the spread.
     pub fn margin(&self) -> f64 {
         if self.squares == 0.0 {
             f64::INFINITY
@@ -66,23 +66,39 @@ pub(super) struct Player<State> {
 
 impl<State> Player<State> {
     pub fn new(seed: u64) -> Self {
-        Self { rng: fastrand::Rng::with_seed(seed), outcomes: Vec::new(), failure: None }
+        Self {
+            rng: fastrand::Rng::with_seed(seed),
+            outcomes: Vec::new(),
+            failure: None,
+        }
     }
 
     /// A next state, or `None` if the game has ended.
-    pub fn step(&mut self, game: &impl Game<State = State>, state: &State) -> Result<Option<State>> {
+    pub fn step(
+        &mut self,
+        game: &impl Game<State = State>,
+        state: &State,
+    ) -> Result<Option<State>> {
         self.outcomes.clear();
         game.step(state, self);
         let chosen = draw(&mut self.rng, self.outcomes.iter().map(|outcome| outcome.1));
-        self.failure.take().map_or(Ok(chosen.map(|index| self.outcomes.swap_remove(index).0)), Err)
+        self.failure.take().map_or(
+            Ok(chosen.map(|index| self.outcomes.swap_remove(index).0)),
+            Err,
+        )
     }
 }
 
 /// The index of one of `weights`, in proportion to them.
-pub(super) fn draw(rng: &mut fastrand::Rng, weights: impl Iterator<Item = f64> + Clone) -> Option<usize> {
-    let (mut left, mut chosen) = (rng.f64() * weights.clone().sum::<f64>(), None);
+pub(super) fn draw(
+    rng: &mut fastrand::Rng,
+    weights: impl Iterator<Item = f64> + Clone,
+) -> Option<usize> {
+    let mut left = rng.f64() * weights.clone().sum::<f64>();
+    let mut chosen = None;
     for (index, weight) in weights.enumerate().filter(|&(_, weight)| weight > 0.0) {
-        (chosen, left) = (Some(index), left - weight);
+        chosen = Some(index);
+        left -= weight;
         if left < 0.0 {
             break;
         }

@@ -30,13 +30,16 @@ pub struct Decimal {
 }
 
 fn ten_to(power: u64) -> UBig {
-    10u128.checked_pow(power.min(99) as u32).map_or_else(|| UBig::from(10u8).pow(power as usize), UBig::from)
+    10u128
+        .checked_pow(power.min(99) as u32)
+        .map_or_else(|| UBig::from(10u8).pow(power as usize), UBig::from)
 }
 
 impl Fraction {
     /// Rounded to `places` digits after the point.
     pub fn to_places(&self, places: i64, rounding: Rounding) -> Decimal {
-        let (size, power) = (self.numerator().unsigned_abs(), ten_to(places.unsigned_abs()));
+        let size = self.numerator().unsigned_abs();
+        let power = ten_to(places.unsigned_abs());
         let (size, divisor) = match places {
             0.. => (size * power, self.denominator().clone()),
             _ => (size, self.denominator() * power),
@@ -54,7 +57,12 @@ impl Fraction {
         if away_from_zero && !is_exact {
             digits += 1u8;
         }
-        Decimal { negative: self.is_negative(), digits, exponent: -places, is_exact }
+        Decimal {
+            negative: self.is_negative(),
+            digits,
+            exponent: -places,
+            is_exact,
+        }
     }
 
     /// Rounded to `count` significant digits. A value that needs fewer has no trailing zeros.
@@ -67,10 +75,15 @@ impl Fraction {
         decimal
     }
 
-    /// As a person would write it, with nothing rounded: a decimal if a short one is exact, and else a fraction.
+    /// As a person would write it, with nothing rounded: a decimal if a short one is exact, and
+    /// else a fraction.
     pub fn to_written(&self) -> String {
         let decimal = self.to_digits(15, Rounding::Nearest);
-        if decimal.is_exact { decimal.to_string() } else { self.to_string() }
+        if decimal.is_exact {
+            decimal.to_string()
+        } else {
+            self.to_string()
+        }
     }
 
     /// Rounded to `count` significant digits, trailing zeros included.
@@ -78,10 +91,13 @@ impl Fraction {
         if self.is_zero() {
             return self.to_places(0, rounding);
         }
-        // The lengths give a power of ten that is at most the value, so only excess digits can occur.
-        let bits = self.numerator().unsigned_abs().bit_len() as f64 - self.denominator().bit_len() as f64;
+        // The lengths give a power of ten that is at most the value, so only excess digits can
+        // occur.
+        let bits =
+            self.numerator().unsigned_abs().bit_len() as f64 - self.denominator().bit_len() as f64;
         let magnitude = ((bits - 1.0) * std::f64::consts::LOG10_2 - 1e-6).floor() as i64;
-        let (mut places, excess) = (i64::from(count) - 1 - magnitude, ten_to(count.into()));
+        let mut places = i64::from(count) - 1 - magnitude;
+        let excess = ten_to(count.into());
         loop {
             let decimal = self.to_places(places, rounding);
             if decimal.digits < excess {
@@ -95,26 +111,43 @@ impl Fraction {
 impl Decimal {
     /// Whether both show the same digits.
     pub(super) fn looks_like(&self, other: &Self) -> bool {
-        (self.negative, &self.digits, self.exponent) == (other.negative, &other.digits, other.exponent)
+        (self.negative, &self.digits, self.exponent)
+            == (other.negative, &other.digits, other.exponent)
     }
 }
 
 impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digits = self.digits.to_string();
-        let sign = if self.negative && !self.digits.is_zero() { "-" } else { "" };
+        let sign = if self.negative && !self.digits.is_zero() {
+            "-"
+        } else {
+            ""
+        };
         let before_point = digits.len() as i64 + self.exponent;
         if self.exponent > 0 || (before_point < -5 && !self.digits.is_zero()) {
             let (first, rest) = digits.split_at(1);
-            let rest = if self.is_exact { rest.trim_end_matches('0') } else { rest };
+            let rest = if self.is_exact {
+                rest.trim_end_matches('0')
+            } else {
+                rest
+            };
             let point = if rest.is_empty() { "" } else { "." };
             return write!(f, "{sign}{first}{point}{rest}e{}", before_point - 1);
         }
         let places = self.exponent.unsigned_abs() as usize;
         let (integer, decimals) = digits.split_at(digits.len().saturating_sub(places));
         let zeros = std::iter::repeat_n("0", places - decimals.len());
-        let start = [sign, if integer.is_empty() { "0" } else { integer }, if places == 0 { "" } else { "." }];
-        start.into_iter().chain(zeros).chain([decimals]).try_for_each(|part| f.write_str(part))
+        let start = [
+            sign,
+            if integer.is_empty() { "0" } else { integer },
+            if places == 0 { "" } else { "." },
+        ];
+        start
+            .into_iter()
+            .chain(zeros)
+            .chain([decimals])
+            .try_for_each(|part| f.write_str(part))
     }
 }
 
@@ -129,7 +162,12 @@ mod tests {
 
     #[test]
     fn ties_go_to_even() {
-        for (value, text) in [("17/32", "0.5312"), ("19/32", "0.5938"), ("0", "0.0000"), ("0.99995", "1.0000")] {
+        for (value, text) in [
+            ("17/32", "0.5312"),
+            ("19/32", "0.5938"),
+            ("0", "0.0000"),
+            ("0.99995", "1.0000"),
+        ] {
             assert_eq!(number(value).to_places(4, Nearest).to_string(), text);
         }
     }
@@ -148,7 +186,11 @@ mod tests {
             ("1e-400", Up, "1e-400"),
             ("0", Up, "0"),
         ] {
-            assert_eq!(number(value).to_digits(3, rounding).to_string(), text, "{value}");
+            assert_eq!(
+                number(value).to_digits(3, rounding).to_string(),
+                text,
+                "{value}"
+            );
         }
     }
 }

@@ -66,7 +66,11 @@ fn convergent(value: f64, error: f64, coincidence: f64) -> Option<(f64, f64)> {
         }
         let next = before.2 % remainder;
         let term = ((before.2 - next) / remainder).round();
-        last = (term * numerator + before.0, term * denominator + before.1, next);
+        last = (
+            term * numerator + before.0,
+            term * denominator + before.1,
+            next,
+        );
         before = (numerator, denominator, remainder);
     }
     None
@@ -108,7 +112,10 @@ mod tests {
                 ];
                 for float in &floats[..if denominator < 400 { 3 } else { 1 }] {
                     let is_short = !float.to_string().contains('/') && denominator > 400;
-                    assert!(is_short || float.to_string().parse::<Fraction>().unwrap() == exact, "{float:?}");
+                    assert!(
+                        is_short || float.to_string().parse::<Fraction>().unwrap() == exact,
+                        "{float:?}"
+                    );
                 }
             }
         }
@@ -121,7 +128,10 @@ mod tests {
             (Float::Double(-7.0 / 3.0), "-7/3"),
             (Float::Double(0.333333333333), "0.333333333333"),
             (Float::Double(0.999999999999999), "0.999999999999999"),
-            (Float::Double(std::f64::consts::FRAC_1_PI), "0.3183098861837907"),
+            (
+                Float::Double(std::f64::consts::FRAC_1_PI),
+                "0.3183098861837907",
+            ),
             (Float::Double(f64::NAN), "NaN"),
             (Float::Cell(0.999999999999999), "0.999999999999999"),
             (Float::Single(0.1), "0.1"),

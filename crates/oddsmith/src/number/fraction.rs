@@ -7,6 +7,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use dashu_int::ops::{Gcd, UnsignedAbs};
 use dashu_int::{IBig, Sign, UBig};
 use dashu_ratio::Relaxed;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// An exact rational number, always in lowest terms.
 ///
@@ -33,7 +34,11 @@ impl Fraction {
     /// # Panics
     /// If `denominator` is zero.
     pub fn new(numerator: impl Into<IBig>, denominator: impl Into<UBig>) -> Self {
-        Self(Relaxed::from_parts(numerator.into(), denominator.into()).canonicalize().relax())
+        Self(
+            Relaxed::from_parts(numerator.into(), denominator.into())
+                .canonicalize()
+                .relax(),
+        )
     }
 
     /// From terms whose only common factors are twos.
@@ -43,7 +48,8 @@ impl Fraction {
 
     /// `count / denominator`, where every prime of `denominator` divides the much smaller `base`.
     pub(crate) fn over_power(count: UBig, denominator: UBig, base: &UBig) -> Self {
-        let (numerator, mut denominator) = Relaxed::from_parts(count.into(), denominator).into_parts();
+        let (numerator, mut denominator) =
+            Relaxed::from_parts(count.into(), denominator).into_parts();
         let mut numerator = numerator.unsigned_abs();
         let mut probe = base >> base.trailing_zeros().unwrap_or(0);
         // Squaring the common factor finds a high power of it in few rounds.
@@ -79,7 +85,11 @@ impl Fraction {
     /// Its distance from 0.
     #[must_use]
     pub fn abs(&self) -> Self {
-        if self.is_negative() { -self } else { self.clone() }
+        if self.is_negative() {
+            -self
+        } else {
+            self.clone()
+        }
     }
 
     /// The nearest double.
@@ -89,8 +99,16 @@ impl Fraction {
 
     /// The numerators of `fractions` over their least common denominator, and that denominator.
     pub fn over_common_denominator(fractions: &[Self]) -> (Vec<IBig>, UBig) {
-        let common = fractions.iter().fold(UBig::ONE, |common, f| lcm(common, f.denominator()));
-        (fractions.iter().map(|f| f.numerator() * (&common / f.denominator())).collect(), common)
+        let common = fractions
+            .iter()
+            .fold(UBig::ONE, |common, f| lcm(common, f.denominator()));
+        (
+            fractions
+                .iter()
+                .map(|f| f.numerator() * (&common / f.denominator()))
+                .collect(),
+            common,
+        )
     }
 }
 
@@ -111,7 +129,8 @@ impl Add for &Fraction {
 
     fn add(self, other: Self) -> Fraction {
         let shared = self.denominator().gcd(other.denominator());
-        let (ours, theirs) = (self.denominator() / &shared, other.denominator() / &shared);
+        let ours = self.denominator() / &shared;
+        let theirs = other.denominator() / &shared;
         let sum = self.numerator() * theirs + other.numerator() * &ours;
         let common = (&sum).gcd(&shared);
         Fraction::coprime(sum / &common, other.denominator() / common * ours)
@@ -164,12 +183,31 @@ impl<'a> Sum<&'a Fraction> for Fraction {
 impl fmt::Display for Fraction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.numerator())?;
-        if self.denominator().is_one() { Ok(()) } else { write!(f, "/{}", self.denominator()) }
+        if self.denominator().is_one() {
+            Ok(())
+        } else {
+            write!(f, "/{}", self.denominator())
+        }
     }
 }
 
 impl fmt::Debug for Fraction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+/// As text, since other programs' numbers would round it.
+impl Serialize for Fraction {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Fraction {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(|error: crate::Error| de::Error::custom(error.message()))
     }
 }

@@ -2,12 +2,12 @@
 
 mod decimal;
 mod float;
+mod float128;
 mod fraction;
+mod interval;
 mod modular;
 mod parse;
 mod real;
-mod span;
-mod wide;
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -19,12 +19,12 @@ use dashu_int::ops::{SquareRoot, UnsignedAbs};
 
 pub use decimal::{Decimal, Rounding};
 pub use float::Float;
+pub(crate) use float128::Float128;
 pub use fraction::Fraction;
 pub(crate) use fraction::lcm;
+pub(crate) use interval::Interval;
 pub(crate) use modular::{Prime, Remainders, denominator_of};
 pub(crate) use real::Real;
-pub(crate) use span::Span;
-pub(crate) use wide::Wide;
 
 /// An answer, which knows whether it is exact.
 ///
@@ -39,7 +39,8 @@ pub enum Number {
     Infinite,
     /// The change from an infinite mean to a finite one, and the like.
     MinusInfinite,
-    /// Nothing can be said: the difference of two infinities, or a quotient by bounds that hold zero.
+    /// Nothing can be said: the difference of two infinities, or a quotient by bounds that hold
+    /// zero.
     Unknown,
 }
 
@@ -51,7 +52,11 @@ impl Number {
 
     /// The value, if it is known exactly and finite.
     pub fn exact(&self) -> Option<&Fraction> {
-        if let Self::Exact(value) = self { Some(value) } else { None }
+        if let Self::Exact(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     /// The lower and upper bound of a finite number; an exact value is both.
@@ -76,7 +81,9 @@ impl Number {
 
     /// How it compares with `value`, or `None` when its bounds do not tell.
     pub fn compare(&self, value: &Fraction) -> Option<Ordering> {
-        let Some((low, high)) = self.bounds() else { return self.to_f64().partial_cmp(&0.0) };
+        let Some((low, high)) = self.bounds() else {
+            return self.to_f64().partial_cmp(&0.0);
+        };
         Some(low.cmp(value)).filter(|order| *order == high.cmp(value))
     }
 
@@ -96,17 +103,21 @@ impl Number {
             let [low, high] = [low, high].map(|end| end.to_padded_digits(count, Rounding::Nearest));
             low.looks_like(&high).then_some(low)
         });
-        agreed.map(|decimal| decimal.to_string()).unwrap_or_else(|| {
-            let size = low.abs().max(high.abs()).to_digits(1, Rounding::Up);
-            format!("{}{size}", if low.is_negative() { "0±" } else { "<" })
-        })
+        agreed
+            .map(|decimal| decimal.to_string())
+            .unwrap_or_else(|| {
+                let size = low.abs().max(high.abs()).to_digits(1, Rounding::Up);
+                format!("{}{size}", if low.is_negative() { "0±" } else { "<" })
+            })
     }
 
     /// Its distance from 0.
     #[must_use]
     pub fn abs(&self) -> Self {
         match (self.compare(&Fraction::ZERO), self) {
-            (None, Self::Bounds(low, high)) => Self::Bounds(Fraction::ZERO, low.abs().max(high.clone())),
+            (None, Self::Bounds(low, high)) => {
+                Self::Bounds(Fraction::ZERO, low.abs().max(high.clone()))
+            }
             (Some(Ordering::Less), _) => -self,
             _ => self.clone(),
         }
@@ -116,14 +127,23 @@ impl Number {
     /// Values below zero count as zero.
     #[must_use]
     pub fn sqrt(&self) -> Self {
-        let Some((low, high)) = self.bounds() else { return Self::limit(self.to_f64().sqrt()) };
+        let Some((low, high)) = self.bounds() else {
+            return Self::limit(self.to_f64().sqrt());
+        };
         let terms = |end: &Fraction| {
-            let size = if end.is_negative() { UBig::ZERO } else { end.numerator().unsigned_abs() };
+            let size = if end.is_negative() {
+                UBig::ZERO
+            } else {
+                end.numerator().unsigned_abs()
+            };
             (size, end.denominator().clone())
         };
         let (numerator, denominator) = terms(low);
         let root = Fraction::coprime(numerator.sqrt().into(), denominator.sqrt());
-        if self.exact().is_some() && root.denominator().sqr() == denominator && numerator.sqrt().sqr() == numerator {
+        if self.exact().is_some()
+            && root.denominator().sqr() == denominator
+            && numerator.sqrt().sqr() == numerator
+        {
             return Self::Exact(root);
         }
         let [low, high] = [(low, 0u8), (high, 1)].map(|(end, slack)| {
@@ -146,7 +166,10 @@ impl Number {
     pub(crate) fn missing_bits(&self) -> i64 {
         match self {
             Self::Exact(_) => 0,
-            Self::Bounds(low, high) => Span::missing_bits(Span::of(&low.abs()).low, Span::of(&(high - low)).high),
+            Self::Bounds(low, high) => Interval::missing_bits(
+                Interval::of(&low.abs()).low,
+                Interval::of(&(high - low)).high,
+            ),
             Self::Infinite | Self::MinusInfinite | Self::Unknown => i64::MAX,
         }
     }
@@ -157,9 +180,12 @@ impl Number {
     }
 
     /// The bounds of a finite number that is not negative.
-    pub(crate) fn span(&self) -> Span {
+    pub(crate) fn interval(&self) -> Interval {
         let (low, high) = self.bounds().expect("it is finite");
-        Span { low: Span::of(low).low, high: Span::of(high).high }
+        Interval {
+            low: Interval::of(low).low,
+            high: Interval::of(high).high,
+        }
     }
 
     /// The same, knowing that it is not below 0.
@@ -178,7 +204,8 @@ impl Number {
         }
     }
 
-    /// The result of arithmetic on infinities, which doubles get right: an infinity, zero or neither.
+    /// The result of arithmetic on infinities, which doubles get right: an infinity, zero or
+    /// neither.
     fn limit(result: f64) -> Self {
         match result {
             f64::INFINITY => Self::Infinite,
@@ -188,13 +215,21 @@ impl Number {
         }
     }
 
-    /// Beside an infinity, only the sign of a finite number matters. It is 0 if the bounds do not tell it.
+    /// Beside an infinity, only the sign of a finite number matters. It is 0 if the bounds do not
+    /// tell it.
     fn stand_in(&self) -> f64 {
-        self.bounds()
-            .map_or_else(|| self.to_f64(), |_| self.compare(&Fraction::ZERO).map_or(0, |sign| sign as i8).into())
+        self.bounds().map_or_else(
+            || self.to_f64(),
+            |_| {
+                self.compare(&Fraction::ZERO)
+                    .map_or(0, |sign| sign as i8)
+                    .into()
+            },
+        )
     }
 
-    /// Applies an operation that is monotone in each operand between their bounds. `on_limits` is the same on doubles.
+    /// Applies an operation that is monotone in each operand between their bounds. `on_limits` is
+    /// the same on doubles.
     fn combine(
         &self,
         other: &Self,
@@ -215,8 +250,13 @@ impl Number {
     /// Short bounds that hold all from `low` to `high`.
     pub(crate) fn enclosing(low: &Fraction, high: &Fraction) -> Self {
         let outward = |end: &Fraction, upward: bool| {
-            let size = Span::of(&end.abs());
-            let size = if upward == end.is_negative() { size.low } else { size.high }.to_fraction();
+            let size = Interval::of(&end.abs());
+            let size = if upward == end.is_negative() {
+                size.low
+            } else {
+                size.high
+            }
+            .to_fraction();
             if end.is_negative() { -&size } else { size }
         };
         Self::Bounds(outward(low, false), outward(high, true))
@@ -327,12 +367,21 @@ mod tests {
         assert_eq!(&Infinite * &between("-2", "-1"), MinusInfinite);
         assert_eq!(&Infinite * &between("-1", "2"), Unknown);
         assert_eq!(&Number::ONE / &MinusInfinite, Number::ZERO);
-        assert_eq!([Infinite, Unknown].map(|number| number.compare(&Fraction::ONE)), [Some(Ordering::Greater), None]);
+        assert_eq!(
+            [Infinite, Unknown].map(|number| number.compare(&Fraction::ONE)),
+            [Some(Ordering::Greater), None]
+        );
     }
 
     #[test]
     fn roots_are_exact_or_enclosed() {
-        assert_eq!(Number::from(Fraction::new(9, 4u8)).sqrt().to_string(), "3/2");
-        assert_eq!(Number::from(Fraction::from(2)).sqrt().to_decimal(20), "1.4142135623730950488");
+        assert_eq!(
+            Number::from(Fraction::new(9, 4u8)).sqrt().to_string(),
+            "3/2"
+        );
+        assert_eq!(
+            Number::from(Fraction::from(2)).sqrt().to_decimal(20),
+            "1.4142135623730950488"
+        );
     }
 }

@@ -25,19 +25,27 @@ impl Prime {
 
     /// The primes below 2^60, largest first.
     pub fn descending() -> impl Iterator<Item = Self> {
-        (1..).map(|step| (1 << 60) + 1 - 2 * step).filter(|&odd| is_prime(odd)).map(Self::new)
+        (1..)
+            .map(|step| (1 << 60) + 1 - 2 * step)
+            .filter(|&odd| is_prime(odd))
+            .map(Self::new)
     }
 
     fn new(value: u64) -> Self {
         let newton = |x: u64, _| x.wrapping_mul(2u64.wrapping_sub(value.wrapping_mul(x)));
         let square = (u128::MAX % u128::from(value) + 1) as u64;
-        Self { value, inverse: (0..5).fold(value, newton), square }
+        Self {
+            value,
+            inverse: (0..5).fold(value, newton),
+            square,
+        }
     }
 
     /// `wide / 2^64`, for `wide` below `value · 2^64`.
     #[inline]
     fn redc(self, wide: u128) -> u64 {
-        let multiple = u128::from((wide as u64).wrapping_mul(self.inverse)) * u128::from(self.value);
+        let multiple =
+            u128::from((wide as u64).wrapping_mul(self.inverse)) * u128::from(self.value);
         self.sub((wide >> 64) as u64, (multiple >> 64) as u64)
     }
 
@@ -71,14 +79,19 @@ impl Prime {
     pub fn dot(self, mut pairs: impl ExactSizeIterator<Item = (u64, u64)>) -> u64 {
         let mut sum = 0;
         while pairs.len() > 0 {
-            let products = pairs.by_ref().take(Self::TERMS).map(|(a, b)| u128::from(a) * u128::from(b));
+            let products = pairs
+                .by_ref()
+                .take(Self::TERMS)
+                .map(|(a, b)| u128::from(a) * u128::from(b));
             sum = self.add(sum, self.reduce(products.sum()));
         }
         sum
     }
 
     pub fn invert(self, a: u64) -> Option<u64> {
-        self.plain(a).invm(&self.value).map(|plain| self.word(plain))
+        self.plain(a)
+            .invm(&self.value)
+            .map(|plain| self.word(plain))
     }
 
     /// The residue of a word.
@@ -104,8 +117,15 @@ impl Prime {
     }
 
     pub fn integer(self, value: &IBig) -> u64 {
-        let size = self.word(u64::try_from((value % IBig::from(self.value)).unsigned_abs()).expect("below the prime"));
-        if value.sign() == Sign::Negative { self.sub(0, size) } else { size }
+        let size = self.word(
+            u64::try_from((value % IBig::from(self.value)).unsigned_abs())
+                .expect("below the prime"),
+        );
+        if value.sign() == Sign::Negative {
+            self.sub(0, size)
+        } else {
+            size
+        }
     }
 
     /// `1 / value` modulo 2^128: a product with it is an exact division.
@@ -135,12 +155,17 @@ pub(crate) struct Remainders {
 
 impl Remainders {
     pub fn new(count: usize) -> Self {
-        Self { values: vec![UBig::ZERO; count], modulus: UBig::ONE }
+        Self {
+            values: vec![UBig::ZERO; count],
+            modulus: UBig::ONE,
+        }
     }
 
     /// Takes in the `residues` modulo a prime that was not used before.
     pub fn refine(&mut self, prime: Prime, residues: &[u64]) {
-        let inverse = prime.invert(prime.natural(&self.modulus)).expect("the primes differ");
+        let inverse = prime
+            .invert(prime.natural(&self.modulus))
+            .expect("the primes differ");
         for (value, &residue) in self.values.iter_mut().zip(residues) {
             let digit = prime.plain(prime.mul(prime.sub(residue, prime.natural(value)), inverse));
             *value += &self.modulus * digit;
@@ -151,12 +176,19 @@ impl Remainders {
     /// The values nearest to zero.
     pub fn signed(&self) -> Vec<IBig> {
         let half = &self.modulus >> 1;
-        let nearest = |value: &UBig| if *value > half { value.as_ibig() - &self.modulus } else { value.clone().into() };
+        let nearest = |value: &UBig| {
+            if *value > half {
+                value.as_ibig() - &self.modulus
+            } else {
+                value.clone().into()
+            }
+        };
         self.values.iter().map(nearest).collect()
     }
 }
 
-/// Rational reconstruction: the denominator d of the fraction n/d that is `residue` modulo `modulus`.
+/// Rational reconstruction: the denominator d of the fraction n/d that is `residue` modulo
+/// `modulus`.
 ///
 /// It is found whenever n and d are both `MARGIN` bits shorter than the root of the modulus.
 /// Euclid's remainders then leap from about `modulus / d` to n, which they rarely do by chance.
@@ -183,7 +215,10 @@ mod tests {
 
     #[test]
     fn the_primes_are_the_published_ones() {
-        let gaps: Vec<u64> = Prime::descending().take(4).map(|prime| (1 << 60) - prime.value).collect();
+        let gaps: Vec<u64> = Prime::descending()
+            .take(4)
+            .map(|prime| (1 << 60) - prime.value)
+            .collect();
         assert_eq!(gaps, [93, 107, 173, 179]);
     }
 
@@ -191,21 +226,34 @@ mod tests {
     fn reduction_agrees_with_division() {
         let mut rng = fastrand::Rng::with_seed(2);
         for prime in Prime::descending().step_by(200).take(3) {
-            for wide in [0, i128::MAX, i128::MIN, -1].into_iter().chain((0..500).map(|_| rng.i128(..))) {
-                assert_eq!(i128::from(prime.plain_of_wide(wide)), wide.rem_euclid(prime.value.into()));
-                assert_eq!(u128::from(prime.word(prime.reduce(wide as u128))), wide as u128 % u128::from(prime.value));
+            for wide in [0, i128::MAX, i128::MIN, -1]
+                .into_iter()
+                .chain((0..500).map(|_| rng.i128(..)))
+            {
+                assert_eq!(
+                    i128::from(prime.plain_of_wide(wide)),
+                    wide.rem_euclid(prime.value.into())
+                );
+                assert_eq!(
+                    u128::from(prime.word(prime.reduce(wide as u128))),
+                    wide as u128 % u128::from(prime.value)
+                );
             }
         }
     }
 
     #[test]
     fn a_fraction_comes_back_from_its_residues() {
-        let (numerator, denominator) = (-IBig::from(7u8).pow(40), UBig::from(3u8).pow(70));
+        let numerator = -IBig::from(7u8).pow(40);
+        let denominator = UBig::from(3u8).pow(70);
         let mut known = Remainders::new(1);
         for (count, prime) in Prime::descending().take(5).enumerate() {
             let inverse = prime.invert(prime.natural(&denominator)).unwrap();
             known.refine(prime, &[prime.mul(prime.integer(&numerator), inverse)]);
-            assert_eq!(denominator_of(&known.values[0], &known.modulus), (count == 4).then(|| denominator.clone()));
+            assert_eq!(
+                denominator_of(&known.values[0], &known.modulus),
+                (count == 4).then(|| denominator.clone())
+            );
         }
     }
 }

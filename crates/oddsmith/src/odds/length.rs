@@ -26,19 +26,29 @@ pub trait Length: Send + Sync {
     fn excluded(&self, ranges: &[RangeInclusive<u64>]) -> Result<Vec<bool>>;
 
     fn mean(&self, options: &Options) -> Result<Number> {
-        let mean = if self.is_sure()? { self.mean_if_reached(options)? } else { None };
+        let mean = if self.is_sure()? {
+            self.mean_if_reached(options)?
+        } else {
+            None
+        };
         Ok(mean.unwrap_or(Number::Infinite))
     }
 
-    /// The chance of finishing after each of some ascending `turns` and by the next, given their [curve](Self::curve).
+    /// The chance of finishing after each of some ascending `turns` and by the next, given their
+    /// [curve](Self::curve).
     fn between(&self, turns: &[u64], curve: &[Number]) -> Result<Vec<Number>> {
-        let mut chances = Vec::from_iter(curve.windows(2).map(|pair| (&pair[1] - &pair[0]).at_least_zero()));
+        let mut chances = Vec::from_iter(
+            curve
+                .windows(2)
+                .map(|pair| (&pair[1] - &pair[0]).at_least_zero()),
+        );
         zero_the_impossible(self, &mut chances, |bin| turns[bin] + 1..=turns[bin + 1])?;
         Ok(chances)
     }
 }
 
-/// Bounds cannot tell a zero from a tiny chance, but the graph can. `turns` says what each chance is of.
+/// Bounds cannot tell a zero from a tiny chance, but the graph can. `turns` says what each chance
+/// is of.
 pub(super) fn zero_the_impossible(
     length: &(impl Length + ?Sized),
     chances: &mut [Number],
@@ -46,8 +56,13 @@ pub(super) fn zero_the_impossible(
 ) -> Result<()> {
     let doubtful = Vec::from_iter((0..chances.len()).filter(|&place| chances[place].may_be_zero()));
     if !doubtful.is_empty() {
-        let excluded = length.excluded(&Vec::from_iter(doubtful.iter().map(|&place| turns(place))))?;
-        for (place, _) in doubtful.into_iter().zip(excluded).filter(|&(_, is_excluded)| is_excluded) {
+        let excluded =
+            length.excluded(&Vec::from_iter(doubtful.iter().map(|&place| turns(place))))?;
+        for (place, _) in doubtful
+            .into_iter()
+            .zip(excluded)
+            .filter(|&(_, is_excluded)| is_excluded)
+        {
             chances[place] = Number::ZERO;
         }
     }

@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 
-use super::{Odds, Way};
+use super::{FirstPassage, Odds};
 use crate::number::Real;
 use crate::solve::linear::{Demand, Side, System};
 use crate::{Chain, Number, Options, Precision, Result};
@@ -22,43 +22,122 @@ impl Odds {
 
     fn long_run_shares(&self) -> Result<Vec<Number>> {
         self.look_ahead(u64::MAX)?;
-        let mut is_closed = vec![false; self.chain.states()];
-        let classes = self.closed_classes(&is_closed);
-        classes.iter().flatten().for_each(|&state| is_closed[state] = true);
-        let way = (classes.len() > 1).then(|| Way::new(&self.chain, &[self.start], &is_closed));
-        let chances = way.map_or(Ok(vec![Number::ONE]), |way| way.endings(self, 0, &classes))?;
-        let (mut shares, mut index) = (vec![Number::ZERO; self.chain.states()], vec![0; self.chain.states()]);
+        let ClosedClasses {
+            states,
+            cycles,
+            entering,
+        } = &**self
+            .groundwork
+            .long_run
+            .get_or_init(|| ClosedClasses::of(self).into());
+        let chances = entering.as_ref().map_or(Ok(vec![Number::ONE]), |passage| {
+            passage.endings(self, 0, states)
+        })?;
+        let mut shares = vec![Number::ZERO; self.chain.states()];
         // Many classes share the work that one exact answer may take.
-        let options = self.options.split(classes.iter().filter(|states| states.len() > 1).count());
-        for (mut states, chance) in classes.into_iter().zip(chances) {
-            let within = stationary(&self.chain, &mut states, &mut index, &options)?;
-            for (state, share) in states.into_iter().zip(within) {
-                shares[state] = if chance == Number::ONE { share } else { &share * &chance }.into_chance();
+        let options = self.options.split(cycles.iter().flatten().count());
+        for ((states, cycle), chance) in states.iter().zip(cycles).zip(chances) {
+            let within = cycle
+                .as_ref()
+                .map_or(Ok(vec![Number::ONE]), |cycle| cycle.shares(&options))?;
+            for (&state, share) in states.iter().zip(within) {
+                shares[state] = if chance == Number::ONE {
+                    share
+                } else {
+                    &share * &chance
+                }
+                .into_chance();
             }
         }
         Ok(shares)
     }
 }
 
-/// The stationary shares of a closed class, whose `states` it reorders: they are in proportion to
-/// the visits between two visits to any one state. `index` is scratch space.
-fn stationary(chain: &Chain, states: &mut [usize], index: &mut [u32], options: &Options) -> Result<Vec<Number>> {
-    let size = states.len() - 1;
-    if size == 0 {
-        return Ok(vec![Number::ONE]);
+/// The closed classes that a start leads to.
+#[derive(Debug)]
+pub(super) struct ClosedClasses {
+    /// Those of each class, with the home of its cycle last.
+    states: Vec<Vec<usize>>,
+    /// For each class of several states.
+    cycles: Vec<Option<Box<Cycle>>>,
+    /// The way into them, if there are several.
+    entering: Option<FirstPassage>,
+}
+
+impl ClosedClasses {
+    fn of(odds: &Odds) -> Self {
+        let chain = &odds.chain;
+        let mut is_closed = vec![false; chain.states()];
+        let mut states = odds.closed_classes(&is_closed);
+        states
+            .iter()
+            .flatten()
+            .for_each(|&state| is_closed[state] = true);
+        let entering =
+            (states.len() > 1).then(|| FirstPassage::new(chain, &[odds.start], &is_closed));
+        let mut index = vec![0; chain.states()];
+        let cycle = |class: &mut Vec<usize>| {
+            (class.len() > 1).then(|| Cycle::new(chain, class, &mut index).into())
+        };
+        let cycles = states.iter_mut().map(cycle).collect();
+        Self {
+            states,
+            cycles,
+            entering,
+        }
     }
-    let home = busy_state(chain, states);
-    let place = states.binary_search(&home).expect("a closed class is never left");
-    states[place..].rotate_left(1);
-    states.iter().zip(0..).for_each(|(&state, number)| index[state] = number);
-    let others: Vec<u32> = states[..size].iter().map(|&state| state as u32).collect();
-    let system = System::new(chain.renumbered(&others, index, 1), size);
-    let mut leaving = vec![UBig::ZERO; size + 1];
-    chain.row(home).for_each(|(to, weight)| leaving[index[to] as usize] += weight);
-    system.answer(Demand { solves: 1, entries: size + 1 }, options, |solver| {
-        let visits = solver.entries(Side::Behind, &leaving[..size])?.times(&system.totals());
-        Ok(visits.shares(&chain.total(home)).numbers())
-    })
+}
+
+/// The way from one state of a closed class, its home, and back. The stationary shares are in
+/// proportion to the visits on that way.
+#[derive(Debug)]
+struct Cycle {
+    /// Of the other states.
+    system: System,
+    /// The home's weight to each of those, and last to itself.
+    leaving: Vec<UBig>,
+}
+
+impl Cycle {
+    /// Moves the home to the end of `states`. `index` is scratch space.
+    fn new(chain: &Chain, states: &mut [usize], index: &mut [u32]) -> Self {
+        let size = states.len() - 1;
+        let home = busy_state(chain, states);
+        let place = states
+            .binary_search(&home)
+            .expect("a closed class is never left");
+        states[place..].rotate_left(1);
+        states
+            .iter()
+            .zip(0..)
+            .for_each(|(&state, number)| index[state] = number);
+        let others: Vec<u32> = states[..size].iter().map(|&state| state as u32).collect();
+        let mut leaving = vec![UBig::ZERO; size + 1];
+        chain
+            .row(home)
+            .for_each(|(to, weight)| leaving[index[to] as usize] += weight);
+        Self {
+            system: System::new(chain.renumbered(&others, index, 1), size),
+            leaving,
+        }
+    }
+
+    fn shares(&self, options: &Options) -> Result<Vec<Number>> {
+        let Self { system, leaving } = self;
+        system.answer(
+            Demand {
+                solves: 1,
+                entries: leaving.len(),
+            },
+            options,
+            |solver| {
+                let visits = solver
+                    .entries(Side::Behind, &leaving[..leaving.len() - 1])?
+                    .times(&system.equations.totals());
+                Ok(visits.shares(&leaving.iter().sum()).numbers())
+            },
+        )
+    }
 }
 
 /// Where a seeded walk ends. Any state gives the right answer, but one that is seldom visited
@@ -66,7 +145,8 @@ fn stationary(chain: &Chain, states: &mut [usize], index: &mut [u32], options: &
 fn busy_state(chain: &Chain, states: &[usize]) -> usize {
     let mut rng = fastrand::Rng::with_seed(0);
     (0..4 * states.len()).fold(states[0], |state, _| {
-        let (total, mut draw) = (chain.total(state), rng.f64());
+        let total = chain.total(state);
+        let mut draw = rng.f64();
         let chosen = chain.row(state).find(|(_, weight)| {
             draw -= f64::ratio(weight, &total);
             draw < 0.0

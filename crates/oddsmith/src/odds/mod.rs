@@ -20,7 +20,7 @@ pub use shape::Shortest;
 pub(crate) use strided::Strided;
 pub(crate) use turns::folded;
 
-use crate::chain::Passage;
+use crate::chain::LiveChain;
 use crate::solve::linear::System;
 use crate::{Chain, Error, Explored, Options, Precision, Result};
 
@@ -33,51 +33,73 @@ pub struct Odds {
     chain: Chain,
     start: usize,
     target: Arc<[bool]>,
-    horizon: Option<u64>,
     options: Options,
-    way: Arc<OnceLock<Box<Way>>>,
+    groundwork: Arc<Groundwork>,
+}
+
+/// The systems that questions have needed so far, each with its factors.
+#[derive(Debug, Default)]
+struct Groundwork {
+    to_target: OnceLock<Box<FirstPassage>>,
+    /// To the target or into a trap.
+    to_any_end: OnceLock<Box<FirstPassage>>,
+    /// From every state that is sure to reach the target.
+    from_all: OnceLock<Box<FirstPassage>>,
+    long_run: OnceLock<Box<long_run::ClosedClasses>>,
 }
 
 /// The live states between a start and a target, and their linear system.
 #[derive(Debug)]
-struct Way {
-    passage: Passage,
+struct FirstPassage {
+    live_chain: LiveChain,
     system: OnceLock<System>,
 }
 
-impl Way {
+impl FirstPassage {
     fn new(chain: &Chain, starts: &[usize], target: &[bool]) -> Self {
-        Self { passage: Passage::new(chain, starts, target, u64::MAX), system: OnceLock::new() }
+        Self {
+            live_chain: LiveChain::new(chain, starts, target, u64::MAX),
+            system: OnceLock::new(),
+        }
     }
 
     fn system(&self) -> &System {
-        self.system.get_or_init(|| System::new(self.passage.chain.clone(), self.passage.len()))
+        self.system
+            .get_or_init(|| System::new(self.live_chain.chain.clone(), self.live_chain.len()))
     }
 }
 
 impl Chain {
     /// Questions about going from state 0 to any absorbing state.
     pub fn odds(&self) -> Odds {
-        Odds::new(self, None, |state| self.absorbs(state))
+        Odds::new(self, |state| self.absorbs(state))
     }
 }
 
 impl<State> Explored<State> {
     /// Questions about going from the start to the end of the game, however it ends.
     pub fn odds(&self) -> Odds {
-        Odds::new(self.chain(), self.horizon(), |state| self.chain().successors(state).is_empty())
+        Odds::new(self.chain(), |state| {
+            self.chain().successors(state).is_empty()
+        })
     }
 
     /// Questions about going from the start to any state that `is_target` accepts.
     pub fn odds_of(&self, is_target: impl Fn(&State) -> bool) -> Odds {
-        Odds::new(self.chain(), self.horizon(), |state| is_target(self.state(state)))
+        Odds::new(self.chain(), |state| is_target(self.state(state)))
     }
 }
 
 impl Odds {
-    fn new(chain: &Chain, horizon: Option<u64>, is_target: impl Fn(usize) -> bool) -> Self {
+    fn new(chain: &Chain, is_target: impl Fn(usize) -> bool) -> Self {
         let target = (0..chain.states()).map(is_target).collect();
-        Self { chain: chain.clone(), start: 0, target, horizon, options: Options::default(), way: Arc::default() }
+        Self {
+            chain: chain.clone(),
+            start: 0,
+            target,
+            options: Options::default(),
+            groundwork: Arc::default(),
+        }
     }
 
     /// Starts from another state.
@@ -86,10 +108,15 @@ impl Odds {
     /// If the chain has no such state.
     #[must_use]
     pub fn start(self, start: usize) -> Self {
-        assert!(start < self.chain.states(), "the chain has no state {start}");
-        // What was explored up to a horizon says nothing of other starts.
-        let horizon = self.horizon.map(|turns| if start == 0 { turns } else { 0 });
-        Self { start, horizon, way: Arc::default(), ..self }
+        assert!(
+            start < self.chain.states(),
+            "the chain has no state {start}"
+        );
+        Self {
+            start,
+            groundwork: Arc::default(),
+            ..self
+        }
     }
 
     /// Aims at other states.
@@ -100,7 +127,11 @@ impl Odds {
     pub fn target(self, states: impl IntoIterator<Item = usize>) -> Self {
         let mut target = vec![false; self.chain.states()];
         states.into_iter().for_each(|state| target[state] = true);
-        Self { target: target.into(), way: Arc::default(), ..self }
+        Self {
+            target: target.into(),
+            groundwork: Arc::default(),
+            ..self
+        }
     }
 
     /// Answers under other options.
@@ -133,22 +164,35 @@ impl Odds {
 
     /// Refuses a question about more turns than were explored.
     fn look_ahead(&self, turns: u64) -> Result<()> {
-        match self.horizon {
-            Some(horizon) if turns > horizon => {
-                Err(Error::input(format!("the game was explored for only {horizon} turns from its start")))
-            }
+        // What was explored up to a horizon says nothing of other starts.
+        match self
+            .chain
+            .horizon()
+            .map(|turns| if self.start == 0 { turns } else { 0 })
+        {
+            Some(horizon) if turns > horizon => Err(Error::input(format!(
+                "the game was explored for only {horizon} turns from its start"
+            ))),
             _ => Ok(()),
         }
     }
 
-    fn way(&self) -> Result<&Way> {
+    fn passage(&self) -> Result<&FirstPassage> {
         self.look_ahead(u64::MAX)?;
-        Ok(self.way.get_or_init(|| Way::new(&self.chain, &[self.start], &self.target).into()))
+        Ok(self
+            .groundwork
+            .to_target
+            .get_or_init(|| FirstPassage::new(&self.chain, &[self.start], &self.target).into()))
     }
 
     /// The way and its start, unless the start is on the target or cannot reach it.
-    fn underway(&self) -> Result<Option<(&Way, usize)>> {
-        self.way().map(|way| way.passage.live(self.start).map(|start| (way, start)))
+    fn underway(&self) -> Result<Option<(&FirstPassage, usize)>> {
+        self.passage().map(|passage| {
+            passage
+                .live_chain
+                .index_of(self.start)
+                .map(|start| (passage, start))
+        })
     }
 
     /// Whether the target can be reached at all.
@@ -158,6 +202,10 @@ impl Odds {
 
     /// Whether the target is reached with chance 1. The graph alone decides this.
     pub fn is_sure(&self) -> Result<bool> {
-        Ok(self.underway()?.map_or(self.target[self.start], |(way, _)| !way.passage.leaks()))
+        Ok(self
+            .underway()?
+            .map_or(self.target[self.start], |(passage, _)| {
+                !passage.live_chain.leaks()
+            }))
     }
 }

@@ -1,18 +1,20 @@
 //! The most likely number of turns.
 
-use super::{Odds, Way};
-use crate::number::{Span, Wide};
-use crate::solve::step::timeline::{Effort, Part, Timeline};
-use crate::{Error, Number, Options, Precision, Result, unless_too_large};
+use super::{FirstPassage, Odds};
+use crate::number::{Float128, Interval};
+use crate::solve::step::effort::Effort;
+use crate::solve::step::mass::Mass;
+use crate::solve::step::timeline::Timeline;
+use crate::{Error, Number, Options, Precision, Result, cost, unless_too_large};
 
 /// The turns so far whose bounds leave them as candidates for the mode.
 pub(super) struct Rivals {
     /// Each with its upper bound.
-    turns: Vec<(u64, Wide)>,
+    turns: Vec<(u64, Float128)>,
     /// A chance that the mode is known to have.
-    best: Wide,
+    best: Float128,
     /// A bound on the turns whose computed chance is zero, which may be very many.
-    unseen: Wide,
+    unseen: Float128,
     /// Whether all other turns, earlier and later, are ruled out.
     is_complete: bool,
 }
@@ -21,10 +23,15 @@ impl Rivals {
     const MOST: usize = 1 << 16;
 
     pub fn new() -> Self {
-        Self { turns: Vec::new(), best: Wide::ZERO, unseen: Wide::ZERO, is_complete: false }
+        Self {
+            turns: Vec::new(),
+            best: Float128::ZERO,
+            unseen: Float128::ZERO,
+            is_complete: false,
+        }
     }
 
-    pub fn offer(&mut self, turn: u64, chance: Span) {
+    pub fn offer(&mut self, turn: u64, chance: Interval) {
         if chance.low > self.best {
             self.best = chance.low;
             self.turns.retain(|&(_, high)| high >= chance.low);
@@ -38,7 +45,7 @@ impl Rivals {
 
     /// Whether going on is of no use, when no later turn has a chance above `later`.
     /// `is_late` if all that is not being dropped must have shown by now.
-    pub fn are_final(&mut self, later: Option<Wide>, is_late: bool) -> bool {
+    pub fn are_final(&mut self, later: Option<Float128>, is_late: bool) -> bool {
         let Some(later) = later else { return true };
         self.is_complete = later.max(self.unseen) < self.best;
         later < self.best || self.turns.len() >= Self::MOST || (is_late && self.unseen >= self.best)
@@ -59,48 +66,76 @@ impl Rivals {
             }
         };
         let (true, &[(first, _), .., (last, _)]) = (left.is_complete, &left.turns[..]) else {
-            return Err(Error::limit("the chances of all lengths are too small, or too alike, to find the likeliest")
-                .help("the game is very slow; its mean tells more"));
+            return Err(Error::no_convergence(
+                "the chances of all lengths are too small, or too alike, to find the likeliest",
+            )
+            .help("the game is very slow; its mean tells more"));
         };
         let chances = unless_too_large(distribution(last))?.ok_or_else(|| {
             let between = format!("the likeliest length is from {first} to {last} turns");
             Error::limit(between + ", and only fractions that are too long could tell which")
         })?;
         let turns = (first..=last).rev();
-        Ok(turns.max_by_key(|&turn| chances[turn as usize].exact()).unwrap_or(first))
+        Ok(turns
+            .max_by_key(|&turn| chances[turn as usize].exact())
+            .unwrap_or(first))
     }
 }
 
 impl Odds {
-    /// The most likely number of turns, or the least of several; `None` if the target is never reached.
+    /// The most likely number of turns, or the least of several; `None` if the target is never
+    /// reached.
     pub fn mode(&self) -> Result<Option<u64>> {
-        let Some((way, start)) = self.underway()? else { return Ok(self.target[self.start].then_some(0)) };
-        let rivals = |effort| self.likeliest_turns(way, start, effort);
-        Rivals::decide(rivals, |last| self.with(Precision::Exact).distribution(last)).map(Some)
+        let Some((passage, start)) = self.underway()? else {
+            return Ok(self.target[self.start].then_some(0));
+        };
+        let rivals = |effort| self.likeliest_turns(passage, start, effort);
+        Rivals::decide(rivals, |last| {
+            self.with(Precision::Exact).distribution(last)
+        })
+        .map(Some)
     }
 
-    fn likeliest_turns(&self, way: &Way, start: usize, effort: Effort) -> Result<Rivals> {
-        let mut timeline = Timeline::new(&way.passage, start, effort, &self.options);
+    fn likeliest_turns(
+        &self,
+        passage: &FirstPassage,
+        start: usize,
+        effort: Effort,
+    ) -> Result<Rivals> {
+        let mut timeline = Timeline::new(&passage.live_chain, start, effort, &self.options);
         let mut rivals = Rivals::new();
         let mut weights = None;
         let mut next_look = 8;
-        let mut next_try = 4e6 + 2e3 * way.passage.chain.edges() as f64;
+        let mut next_try = cost::step::visits(passage.live_chain.chain.edges());
         loop {
             timeline.step()?;
             let turn = timeline.turn();
-            rivals.offer(turn, timeline.bounds(Part::Arrived));
+            rivals.offer(turn, timeline.bounds(Mass::Arrived));
             if turn < next_look && !timeline.is_spent() {
                 continue;
             }
             next_look = turn + 8 + turn / 64;
             // Past a peak, a solve may save stepping on until hardly anything is alive.
-            let is_past = rivals.turns.last().is_some_and(|&(peak, _)| turn > peak + peak / 8);
-            if weights.is_none() && is_past && !timeline.has_settled() && timeline.side_allowance() > next_try {
-                let options = self.options.with(Precision::Approximate).work_limit(timeline.side_allowance());
-                weights = unless_too_large(self.arrivals_per_visit(way, start, &options))?;
+            let is_past = rivals
+                .turns
+                .last()
+                .is_some_and(|&(peak, _)| turn > peak + peak / 8);
+            if weights.is_none()
+                && is_past
+                && !timeline.has_settled()
+                && timeline.side_allowance() > next_try
+            {
+                let options = self
+                    .options
+                    .with(Precision::Approximate)
+                    .work_limit(timeline.side_allowance());
+                weights = unless_too_large(self.arrivals_per_visit(passage, start, &options))?;
                 next_try = 4.0 * timeline.side_allowance();
             }
-            if rivals.are_final(timeline.later_arrivals(weights.as_deref()), timeline.is_late()) || timeline.is_spent()
+            if rivals.are_final(
+                timeline.later_arrivals(weights.as_deref()),
+                timeline.is_late(),
+            ) || timeline.is_spent()
             {
                 return Ok(rivals);
             }
@@ -108,12 +143,17 @@ impl Odds {
     }
 
     /// The weights of [`Timeline::later_arrivals`].
-    fn arrivals_per_visit(&self, way: &Way, start: usize, options: &Options) -> Result<Vec<Wide>> {
-        let reach = self.under(options).reach()?.span().high;
-        let weight = |visits: &Number| match visits.span().low {
-            Wide::ZERO => Wide::power_of_two(5000),
+    fn arrivals_per_visit(
+        &self,
+        passage: &FirstPassage,
+        start: usize,
+        options: &Options,
+    ) -> Result<Vec<Float128>> {
+        let reach = self.under(options).reach()?.interval().high;
+        let weight = |visits: &Number| match visits.interval().low {
+            Float128::ZERO => Float128::power_of_two(5000),
             low => (reach / low).raised(),
         };
-        Ok(way.visits(start, options)?.iter().map(weight).collect())
+        Ok(passage.visits(start, options)?.iter().map(weight).collect())
     }
 }

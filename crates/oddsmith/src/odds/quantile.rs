@@ -3,13 +3,18 @@
 use std::cmp::Ordering;
 
 use super::Odds;
-use crate::number::Span;
-use crate::solve::step::timeline::{Effort, Part, Timeline};
+use crate::number::Interval;
+use crate::solve::step::effort::Effort;
+use crate::solve::step::mass::Mass;
+use crate::solve::step::timeline::Timeline;
 use crate::{Error, Fraction, Number, Precision, Result};
 
 pub(super) fn check_level(level: &Fraction) -> Result<()> {
     if level.is_negative() || *level > Fraction::ONE {
-        return Err(Error::input(format!("the quantile {level} is not between 0 and 1")).help("write 0.9 or 90%"));
+        return Err(
+            Error::input(format!("the quantile {level} is not between 0 and 1"))
+                .help("write 0.9 or 90%"),
+        );
     }
     Ok(())
 }
@@ -37,31 +42,43 @@ impl Odds {
     /// The [quantile](Self::quantile) of each of `levels`, in one pass.
     pub fn quantiles(&self, levels: &[Fraction]) -> Result<Vec<Option<u64>>> {
         levels.iter().try_for_each(check_level)?;
-        let mut answers: Vec<_> =
-            levels.iter().map(|level| (level.is_zero() || self.target[self.start]).then_some(0)).collect();
-        let Some((way, start)) = self.underway()? else { return Ok(answers) };
+        let mut answers: Vec<_> = levels
+            .iter()
+            .map(|level| (level.is_zero() || self.target[self.start]).then_some(0))
+            .collect();
+        let Some((passage, start)) = self.underway()? else {
+            return Ok(answers);
+        };
         let reach = self.with(Precision::Approximate).reach()?;
-        // The levels that some turn is known to reach, each with a turn that is not past its answer.
+        // The levels that some turn is known to reach, each with a turn that is not past its
+        // answer.
         let mut open = Vec::new();
-        for (index, level) in levels.iter().enumerate().filter(|(_, level)| !level.is_zero()) {
+        for (index, level) in levels
+            .iter()
+            .enumerate()
+            .filter(|(_, level)| !level.is_zero())
+        {
             match compare_reach(&reach, level, || self.with(Precision::Exact).reach())? {
                 Ordering::Greater => open.push((level, index, 0)),
-                Ordering::Equal => answers[index] = way.passage.longest_path(),
+                Ordering::Equal => answers[index] = passage.live_chain.longest_path(),
                 Ordering::Less => {}
             }
         }
         open.sort();
         let mut effort = Some(Effort::Quick).filter(|_| !open.is_empty());
         while let Some(now) = effort {
-            let mut timeline = Timeline::new(&way.passage, start, now, &self.options);
+            let mut timeline = Timeline::new(&passage.live_chain, start, now, &self.options);
             for (level, index, first) in &mut open {
-                let level = Span::of(level);
+                let level = Interval::of(level);
                 timeline.rise_to(level.low)?;
                 *first = timeline.turn().max(*first);
-                answers[*index] = (timeline.bounds(Part::Finished).low >= level.high).then_some(timeline.turn());
+                answers[*index] =
+                    (timeline.bounds(Mass::Finished).low >= level.high).then_some(timeline.turn());
             }
             open.retain(|&(_, index, _)| answers[index].is_none());
-            effort = open.first().and_then(|(lowest, ..)| now.next(Span::of(lowest).low));
+            effort = open
+                .first()
+                .and_then(|(lowest, ..)| now.next(Interval::of(lowest).low));
         }
         for (level, index, first) in open {
             answers[index] = Some(self.exact_quantile(level, first)?);
@@ -74,13 +91,20 @@ impl Odds {
         let exactly = self.with(Precision::Exact);
         // A tie, or nearly: only fractions can tell. Gallop past the answer, and then halve.
         let is_enough = |turns| Ok(exactly.within(turns)?.compare(level) != Some(Ordering::Less));
-        let (mut last, mut stride) = (first, 1);
+        let mut last = first;
+        let mut stride = 1;
         while !is_enough(last)? {
-            (first, last, stride) = (last + 1, last + stride, 2 * stride);
+            first = last + 1;
+            last += stride;
+            stride *= 2;
         }
         while first < last {
             let middle = first.midpoint(last);
-            if is_enough(middle)? { last = middle } else { first = middle + 1 }
+            if is_enough(middle)? {
+                last = middle
+            } else {
+                first = middle + 1
+            }
         }
         Ok(last)
     }

@@ -23,16 +23,32 @@ impl Shortest {
 impl Odds {
     /// The quickest way to the target, if there is any way.
     pub fn shortest(&self) -> Result<Option<Shortest>> {
-        let Some(route) = self.shortest_route()? else { return Ok(None) };
-        Ok(Some(Shortest { chance: self.within(route.len() as u64 - 1)?, route }))
+        let Some(route) = self.shortest_route()? else {
+            return Ok(None);
+        };
+        Ok(Some(Shortest {
+            chance: self.within(route.len() as u64 - 1)?,
+            route,
+        }))
     }
 
     pub(super) fn shortest_route(&self) -> Result<Option<Vec<usize>>> {
-        let Some((way, start)) = self.underway()? else { return Ok(self.target[self.start].then(|| vec![self.start])) };
-        let original = |state: usize| way.passage.states[state] as usize;
-        let mut route: Vec<usize> = way.passage.shortest_path(start).into_iter().map(original).collect();
+        let Some((passage, start)) = self.underway()? else {
+            return Ok(self.target[self.start].then(|| vec![self.start]));
+        };
+        let original = |state: usize| passage.live_chain.states[state] as usize;
+        let mut route: Vec<usize> = passage
+            .live_chain
+            .shortest_path(start)
+            .into_iter()
+            .map(original)
+            .collect();
         let last = self.chain.successors(route[route.len() - 1]);
-        route.extend(last.iter().map(|&to| to as usize).find(|&to| self.target[to]));
+        route.extend(
+            last.iter()
+                .map(|&to| to as usize)
+                .find(|&to| self.target[to]),
+        );
         Ok(Some(route))
     }
 
@@ -49,15 +65,28 @@ impl Odds {
     /// The closed classes that the start leads to without passing through any of `stops`.
     pub(super) fn closed_classes(&self, stops: &[bool]) -> Vec<Vec<usize>> {
         let chain = &self.chain;
-        let next = |state: usize| if stops[state] { &[] } else { chain.successors(state) };
-        let (reached, parts) = (search(chain.states(), [self.start], next), components(chain, chain.states()));
-        let stays = |&state: &u32| {
-            chain.successors(state as usize).iter().all(|&to| parts.of[to as usize] == parts.of[state as usize])
+        let next = |state: usize| {
+            if stops[state] {
+                &[]
+            } else {
+                chain.successors(state)
+            }
         };
-        let closed =
-            parts.states.iter().filter(|states| reached.includes(states[0] as usize) && states.iter().all(stays));
-        let mut classes: Vec<Vec<usize>> =
-            closed.map(|states| states.iter().map(|&state| state as usize).collect()).collect();
+        let reached = search(chain.states(), [self.start], next);
+        let parts = components(chain, chain.states());
+        let stays = |&state: &u32| {
+            chain
+                .successors(state as usize)
+                .iter()
+                .all(|&to| parts.of[to as usize] == parts.of[state as usize])
+        };
+        let closed = parts
+            .states
+            .iter()
+            .filter(|states| reached.includes(states[0] as usize) && states.iter().all(stays));
+        let mut classes: Vec<Vec<usize>> = closed
+            .map(|states| states.iter().map(|&state| state as usize).collect())
+            .collect();
         classes.sort();
         classes
     }

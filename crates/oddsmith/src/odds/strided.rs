@@ -41,7 +41,11 @@ impl Length for Strided {
     }
 
     fn mean_if_reached(&self, options: &Options) -> Result<Option<Number>> {
-        Ok(self.odds.under(options).mean_if_reached()?.map(|steps| self.per_round(&steps)))
+        Ok(self
+            .odds
+            .under(options)
+            .mean_if_reached()?
+            .map(|steps| self.per_round(&steps)))
     }
 
     fn variance(&self, options: &Options) -> Result<Number> {
@@ -58,16 +62,25 @@ impl Length for Strided {
     }
 
     fn curve(&self, rounds: &[u64], options: &Options) -> Result<Vec<Number>> {
-        self.odds.under(options).curve(&Vec::from_iter(rounds.iter().map(|&round| self.steps(round))))
+        self.odds.under(options).curve(&Vec::from_iter(
+            rounds.iter().map(|&round| self.steps(round)),
+        ))
     }
 
     fn quantiles(&self, levels: &[Fraction], options: &Options) -> Result<Vec<Option<u64>>> {
         let steps = self.odds.under(options).quantiles(levels)?;
-        Ok(steps.into_iter().map(|steps| Some(steps? / self.stride)).collect())
+        Ok(steps
+            .into_iter()
+            .map(|steps| Some(steps? / self.stride))
+            .collect())
     }
 
     fn mode(&self, options: &Options) -> Result<Option<u64>> {
-        Ok(self.odds.under(options).mode()?.map(|steps| steps / self.stride))
+        Ok(self
+            .odds
+            .under(options)
+            .mode()?
+            .map(|steps| steps / self.stride))
     }
 
     fn shortest(&self, options: &Options) -> Result<Option<Shortest>> {
@@ -79,7 +92,9 @@ impl Length for Strided {
     }
 
     fn excluded(&self, ranges: &[RangeInclusive<u64>]) -> Result<Vec<bool>> {
-        let steps = ranges.iter().map(|rounds| self.steps(*rounds.start())..=self.steps(*rounds.end()));
+        let steps = ranges
+            .iter()
+            .map(|rounds| self.steps(*rounds.start())..=self.steps(*rounds.end()));
         self.odds.excluded(&Vec::from_iter(steps))
     }
 }

@@ -4,15 +4,16 @@ use std::cell::LazyCell;
 use std::ops::RangeInclusive;
 
 use super::Odds;
-use crate::chain::{ArrivalTurns, Passage};
-use crate::number::{Span, Wide};
+use crate::chain::{ArrivalTurns, LiveChain};
+use crate::number::{Float128, Interval};
 use crate::solve::step::counts::{Counter, within_words};
-use crate::solve::step::flow::meeting_halfway;
-use crate::solve::step::timeline::{Effort, Part, Timeline};
-use crate::{Error, Fraction, Number, Options, Precision, Result, Shortcut, limits, unless_too_large};
-
-/// The transitions that are followed to prove a turn impossible: about a tenth of a second's worth.
-const FOLLOWED: u64 = 50_000_000;
+use crate::solve::step::effort::Effort;
+use crate::solve::step::mass::Mass;
+use crate::solve::step::propagation::meeting_halfway;
+use crate::solve::step::timeline::Timeline;
+use crate::{
+    Error, Fraction, Method, Number, Options, Precision, Result, cost, limits, unless_too_large,
+};
 
 impl Odds {
     /// The chance of reaching the target in at most `turns` turns.
@@ -23,41 +24,75 @@ impl Odds {
         if options.precision != Precision::Approximate
             && let Some(chance) = within_words(&self.chain, self.start, &self.target, turns)
         {
+            options.log(Method::Counting);
             return Ok(chance.into());
         }
-        let passage = Passage::new(&self.chain, &[self.start], &self.target, turns);
-        let Some(start) = passage.live(self.start) else { return Ok(self.arrived_at_once()) };
-        let counter = Counter::new(&passage);
-        let turns = passage.longest_path().map_or(turns, |longest| turns.min(longest));
+        let live_chain = LiveChain::new(&self.chain, &[self.start], &self.target, turns);
+        let Some(start) = live_chain.index_of(self.start) else {
+            return Ok(self.arrived_at_once());
+        };
+        let counter = Counter::new(&live_chain);
+        let turns = live_chain
+            .longest_path()
+            .map_or(turns, |longest| turns.min(longest));
         let exactly = |options: &Options| Ok(vec![counter.within(start, turns, options)?]);
-        // A game that cannot be over in a small part of the time will neither settle nor die out early.
-        let is_long = (turns / 8..turns).contains(&(passage.shortest_path(start).len() as u64));
-        let is_long = options.takes(Shortcut::Halfway, is_long);
+        // A game that cannot be over in a small part of the time will neither settle nor die out
+        // early.
+        let is_long = (turns / 8..turns).contains(&(live_chain.shortest_path(start).len() as u64));
+        let is_long = options.takes(Method::Bidirectional, is_long);
         let roughly = |effort| match effort {
-            Effort::Deep if is_long => Ok(vec![meeting_halfway(&passage, start, turns, options)?]),
+            Effort::Deep if is_long => {
+                Ok(vec![meeting_halfway(&live_chain, start, turns, options)?])
+            }
             _ => {
-                let mut timeline = Timeline::new(&passage, start, effort, options).until(turns);
-                let may_solve = effort == Effort::Quick && self.horizon.is_none();
-                let late = if may_solve { self.look_for_tail(&mut timeline, turns, options)? } else { None };
+                let mut timeline = Timeline::new(&live_chain, start, effort, options).until(turns);
+                let may_solve = effort == Effort::Quick && self.chain.horizon().is_none();
+                let late = if may_solve {
+                    self.look_for_tail(&mut timeline, turns, options)?
+                } else {
+                    None
+                };
                 Ok(vec![late.map_or_else(|| timeline.finished_by(turns), Ok)?])
             }
         };
-        let job =
-            Job { exact_work: counter.within_work(turns), effort: if is_long { Effort::Deep } else { Effort::Quick } };
+        let job = SteppingJob {
+            exact_work: counter.within_work(turns),
+            effort: if is_long { Effort::Deep } else { Effort::Quick },
+        };
         Ok(job.answer(options, exactly, roughly)?.remove(0))
     }
 
-    /// Steps for a while, and tries [`Self::within_late`] if the chain neither settles nor ends soon.
-    fn look_for_tail(&self, timeline: &mut Timeline, turns: u64, options: &Options) -> Result<Option<Span>> {
-        for pause in (10..64).step_by(2).map(|power| 1u64 << power).take_while(|&pause| pause <= turns.max(1024)) {
-            let mut alive = |turn: u64| timeline.finished_by(turn.min(turns)).map(|_| timeline.bounds(Part::Alive));
-            let (earlier, now) = (alive(pause / 2)?, alive(pause)?);
-            let lingers = timeline.turn() == pause && now.low > earlier.high * Wide::power_of_two(-2);
-            if options.takes(Shortcut::Tail, lingers && !timeline.has_settled() && turns / 32 > pause)
-                && let Some(span) =
-                    unless_too_large(self.within_late(turns, &options.work_limit(timeline.side_allowance())))?
-            {
-                return Ok(Some(span).filter(|span| span.is_tight()));
+    /// Steps for a while, and tries [`Self::within_late`] if the chain neither settles nor ends
+    /// soon.
+    fn look_for_tail(
+        &self,
+        timeline: &mut Timeline,
+        turns: u64,
+        options: &Options,
+    ) -> Result<Option<Interval>> {
+        for pause in (10..64)
+            .step_by(2)
+            .map(|power| 1u64 << power)
+            .take_while(|&pause| pause <= turns.max(1024))
+        {
+            let mut alive = |turn: u64| {
+                timeline
+                    .finished_by(turn.min(turns))
+                    .map(|_| timeline.bounds(Mass::Alive))
+            };
+            let earlier = alive(pause / 2)?;
+            let now = alive(pause)?;
+            let lingers =
+                timeline.turn() == pause && now.low > earlier.high * Float128::power_of_two(-2);
+            if options.takes(
+                Method::TailBound,
+                lingers && !timeline.has_settled() && turns / 32 > pause,
+            ) && let Some(interval) = unless_too_large(
+                self.within_late(turns, &options.work_limit(timeline.side_allowance())),
+            )? {
+                return Ok(Some(interval)
+                    .filter(|interval| interval.is_tight())
+                    .inspect(|_| options.log(Method::TailBound)));
             }
         }
         Ok(None)
@@ -65,13 +100,20 @@ impl Odds {
 
     /// Bounds on [`Self::within`], which are tight if nearly every game is over by then.
     ///
-    /// The expected turns m that are left from each state lie between 1 and some M, and a step takes
-    /// 1 from them. So it shrinks them by 1 − 1/M or more, and at most M·exp(−turns/M) is still alive.
-    fn within_late(&self, turns: u64, options: &Options) -> Result<Span> {
-        let most = self.way()?.longest_stay(options)?;
+    /// The expected turns m that are left from each state lie between 1 and some M, and a step
+    /// takes 1 from them. So it shrinks them by 1 − 1/M or more, and at most M·exp(−turns/M) is
+    /// still alive.
+    fn within_late(&self, turns: u64, options: &Options) -> Result<Interval> {
+        let most = self.passage()?.longest_stay(options)?;
         let halvings = (1.44 * turns as f64 / most.to_f64()).min(5000.0) as i64;
-        let reach = self.under(&options.with(Precision::Approximate)).reach()?.span();
-        Ok(Span { low: reach.low.minus(most * Wide::power_of_two(-halvings)), ..reach })
+        let reach = self
+            .under(&options.with(Precision::Approximate))
+            .reach()?
+            .interval();
+        Ok(Interval {
+            low: reach.low.minus(most * Float128::power_of_two(-halvings)),
+            ..reach
+        })
     }
 
     /// The chances of first reaching the target after exactly 0, 1, ... `turns` turns.
@@ -79,24 +121,30 @@ impl Odds {
         let options = &self.options;
         limits::check(turns, limits::LISTED_TURNS, "turns in a distribution")?;
         self.look_ahead(turns)?;
-        let passage = Passage::new(&self.chain, &[self.start], &self.target, turns);
+        let live_chain = LiveChain::new(&self.chain, &[self.start], &self.target, turns);
         let mut chances = vec![self.arrived_at_once()];
-        if let Some(start) = passage.live(self.start) {
-            let counter = Counter::new(&passage);
-            let last = passage.longest_path().map_or(turns, |longest| turns.min(longest));
+        if let Some(start) = live_chain.index_of(self.start) {
+            let counter = Counter::new(&live_chain);
+            let last = live_chain
+                .longest_path()
+                .map_or(turns, |longest| turns.min(longest));
             let exactly = |options: &Options| counter.distribution(start, last, options);
             let roughly = |effort| {
-                let mut timeline = Timeline::new(&passage, start, effort, options).until(last);
-                let mut spans = vec![Span::ZERO];
+                let mut timeline = Timeline::new(&live_chain, start, effort, options).until(last);
+                let mut intervals = vec![Interval::ZERO];
                 while timeline.turn() < last {
                     timeline.step()?;
-                    spans.push(timeline.bounds(Part::Arrived));
+                    intervals.push(timeline.bounds(Mass::Arrived));
                 }
-                Ok(spans)
+                Ok(intervals)
             };
-            let job = Job { exact_work: counter.distribution_work(last), effort: Effort::Deep };
+            let job = SteppingJob {
+                exact_work: counter.distribution_work(last),
+                effort: Effort::Deep,
+            };
             chances = job.answer(options, exactly, roughly)?;
-            let arrivals = LazyCell::new(|| ArrivalTurns::new(&passage, start, last, FOLLOWED));
+            let arrivals =
+                LazyCell::new(|| ArrivalTurns::new(&live_chain, start, last, cost::step::FOLLOWED));
             for (chance, turn) in chances.iter_mut().zip(0..) {
                 if chance.may_be_zero() && arrivals.excludes(turn..=turn) {
                     *chance = Number::ZERO;
@@ -110,67 +158,97 @@ impl Odds {
     /// Bounds on [`Self::within`] at each of some ascending `turns`, in one pass. They are proven,
     /// but only as tight as a chart needs.
     pub fn curve(&self, turns: &[u64]) -> Result<Vec<Number>> {
-        let Some((way, start)) = self.underway()? else { return Ok(vec![self.arrived_at_once(); turns.len()]) };
+        let Some((passage, start)) = self.underway()? else {
+            return Ok(vec![self.arrived_at_once(); turns.len()]);
+        };
         if !turns.is_sorted() {
             return Err(Error::input("the turns of a curve must ascend"));
         }
         let last = turns.last().copied().unwrap_or(0);
         limits::check(last, limits::TURNS, "turns")?;
-        let effort = if last < 1 << 22 { Effort::Quick } else { Effort::Wide };
-        let mut timeline = Timeline::new(&way.passage, start, effort, &self.options).until(last);
-        let shortest = way.passage.shortest_path(start).len() as u64;
-        let chance =
-            |&turn: &u64| Ok(if turn < shortest { Number::ZERO } else { timeline.finished_by(turn)?.chance() });
+        let effort = if last < 1 << 22 {
+            Effort::Quick
+        } else {
+            Effort::Precise
+        };
+        let mut timeline =
+            Timeline::new(&passage.live_chain, start, effort, &self.options).until(last);
+        let shortest = passage.live_chain.shortest_path(start).len() as u64;
+        let chance = |&turn: &u64| {
+            Ok(if turn < shortest {
+                Number::ZERO
+            } else {
+                timeline.finished_by(turn)?.chance()
+            })
+        };
         turns.iter().map(chance).collect()
     }
 
     /// For each of some ranges of turns, whether the graph proves that no game ends in it.
     pub(super) fn excluded(&self, ranges: &[RangeInclusive<u64>]) -> Result<Vec<bool>> {
-        let Some((way, start)) = self.underway()? else {
-            return Ok(ranges.iter().map(|range| !(self.target[self.start] && range.contains(&0))).collect());
+        let Some((passage, start)) = self.underway()? else {
+            return Ok(ranges
+                .iter()
+                .map(|range| !(self.target[self.start] && range.contains(&0)))
+                .collect());
         };
         let last = ranges.iter().map(|range| *range.end()).max().unwrap_or(0);
-        let arrivals = ArrivalTurns::new(&way.passage, start, last, FOLLOWED);
-        Ok(ranges.iter().map(|range| arrivals.excludes(range.clone())).collect())
+        let arrivals = ArrivalTurns::new(&passage.live_chain, start, last, cost::step::FOLLOWED);
+        Ok(ranges
+            .iter()
+            .map(|range| arrivals.excludes(range.clone()))
+            .collect())
     }
 
     /// The chance of being on the target before any turn.
     pub(super) fn arrived_at_once(&self) -> Number {
-        if self.target[self.start] { Number::ONE } else { Number::ZERO }
+        if self.target[self.start] {
+            Number::ONE
+        } else {
+            Number::ZERO
+        }
     }
 }
 
 /// Chances that stepping gives, exactly or roughly.
-pub(super) struct Job {
+pub(super) struct SteppingJob {
     pub exact_work: f64,
     /// The first to try.
     pub effort: Effort,
 }
 
-impl Job {
+impl SteppingJob {
     /// Uses the cheapest method that keeps the promise of the precision.
     pub fn answer(
         &self,
         options: &Options,
         exactly: impl Fn(&Options) -> Result<Vec<Fraction>>,
-        roughly: impl Fn(Effort) -> Result<Vec<Span>>,
+        roughly: impl Fn(Effort) -> Result<Vec<Interval>>,
     ) -> Result<Vec<Number>> {
-        let exactly = |options: &Options| Ok(exactly(options)?.into_iter().map(Number::Exact).collect());
+        let exactly =
+            |options: &Options| Ok(exactly(options)?.into_iter().map(Number::Exact).collect());
         if options.precision == Precision::Exact {
             return exactly(options);
         }
         // The limit catches fractions that grow faster than the estimate foresaw.
         if options.prefers_exact(self.exact_work)
-            && let Some(numbers) = unless_too_large(exactly(&options.work_limit(4.0 * options.exact_allowance())))?
+            && let Some(numbers) = unless_too_large(exactly(
+                &options.work_limit(4.0 * options.exact_allowance()),
+            ))?
         {
             return Ok(numbers);
         }
         let mut effort = Some(self.effort);
         while let Some(now) = effort {
-            let spans = roughly(now)?;
-            match spans.iter().filter(|span| !span.is_tight()).map(|span| span.low).min() {
+            let intervals = roughly(now)?;
+            match intervals
+                .iter()
+                .filter(|interval| !interval.is_tight())
+                .map(|interval| interval.low)
+                .min()
+            {
                 Some(least) => effort = now.next(least),
-                None => return Ok(spans.into_iter().map(Span::chance).collect()),
+                None => return Ok(intervals.into_iter().map(Interval::chance).collect()),
             }
         }
         exactly(options)

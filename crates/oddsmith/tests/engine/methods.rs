@@ -1,13 +1,19 @@
 //! The methods for large and slow chains, against closed forms and against each other.
 
-use oddsmith::Shortcut::*;
-use oddsmith::{Chain, Fraction, Number, Options, Precision, UBig};
+use oddsmith::Method::*;
+use oddsmith::{Chain, Fraction, Method, MethodLog, Number, Odds, Options, Precision, UBig};
 
 use crate::{PRECISIONS, assert_all_hold, assert_holds, chain, exactly, for_seeds, number, ways};
 
 /// A fair walk on the states from 0 to `last`, which both absorb.
 fn ruin(last: usize) -> Chain {
-    chain((0..=last).map(|at| if at % last == 0 { vec![] } else { vec![(at - 1, 1), (at + 1, 1)] }))
+    chain((0..=last).map(|at| {
+        if at % last == 0 {
+            vec![]
+        } else {
+            vec![(at - 1, 1), (at + 1, 1)]
+        }
+    }))
 }
 
 /// Far-flung transitions send approximate questions to the iterative solver, and long runs send
@@ -15,24 +21,45 @@ fn ruin(last: usize) -> Chain {
 #[test]
 fn methods_for_large_jobs_agree_with_the_others() {
     for_seeds(3, |rng| {
-        let (size, trap) = (400, rng.usize(..2));
-        let row =
-            |state: usize| vec![(state + 1, 2), (rng.usize(..size + trap), rng.u64(1..4)), (rng.usize(..=size), 1)];
+        let size = 400;
+        let trap = rng.usize(..2);
+        let row = |state: usize| {
+            vec![
+                (state + 1, 2),
+                (rng.usize(..size + trap), rng.u64(1..4)),
+                (rng.usize(..=size), 1),
+            ]
+        };
         let large = chain((0..size).map(row).chain([vec![], vec![]]).map(|mut row| {
-            row.iter_mut().filter(|edge| edge.0 == size && edge.1 != 2).for_each(|edge| edge.0 += trap);
+            row.iter_mut()
+                .filter(|edge| edge.0 == size && edge.1 != 2)
+                .for_each(|edge| edge.0 += trap);
             row
         }));
         let [exact, rough] = PRECISIONS.map(|precision| {
             let odds = large.odds().target([size]).options(precision);
-            let scalars = [odds.reach(), odds.mean(), odds.variance(), odds.within(300)].map(Result::unwrap);
-            [&scalars[..], &[odds.mean_if_reached().unwrap().unwrap()], &odds.visits().unwrap()].concat()
+            let scalars =
+                [odds.reach(), odds.mean(), odds.variance(), odds.within(300)].map(Result::unwrap);
+            [
+                &scalars[..],
+                &[odds.mean_if_reached().unwrap().unwrap()],
+                &odds.visits().unwrap(),
+            ]
+            .concat()
         });
-        rough.iter().zip(&exact).for_each(|(rough, exact)| assert_holds(rough, exact.exact(), Precision::Approximate));
+        rough
+            .iter()
+            .zip(&exact)
+            .for_each(|(rough, exact)| assert_holds(rough, exact.exact(), Precision::Approximate));
     });
     for_seeds(20, |rng| {
-        let small =
-            chain((0..8).map(|s| vec![(s + 1, 1), (rng.usize(..8), 2), (rng.usize(..10), 3)]).chain([vec![], vec![]]));
-        let (odds, turns) = (small.odds().target([8]).options(exactly()), rng.u64(3000..3100));
+        let small = chain(
+            (0..8)
+                .map(|s| vec![(s + 1, 1), (rng.usize(..8), 2), (rng.usize(..10), 3)])
+                .chain([vec![], vec![]]),
+        );
+        let odds = small.odds().target([8]).options(exactly());
+        let turns = rng.u64(3000..3100);
         let stepped: Number = odds.distribution(turns).unwrap().into_iter().sum();
         assert_eq!(odds.within(turns).unwrap(), stepped);
     });
@@ -42,26 +69,55 @@ fn methods_for_large_jobs_agree_with_the_others() {
 #[test]
 fn rough_solvers_agree_with_lifting() {
     for_seeds(12, |rng| {
-        let (side, heaviest) = (rng.usize(4..16), 10u64.pow(rng.u32(1..7)));
+        let side = rng.usize(4..16);
+        let heaviest = 10u64.pow(rng.u32(1..7));
         let size = side * side;
         let row = |state: usize| {
-            let near = [state + 1, state + side, state + size - 1, state + size - side].map(|to| to % size);
-            let leak = (state == size / 2 || rng.usize(..size) == 0).then(|| size + usize::from(state != size / 2));
-            let targets: Vec<usize> =
-                near.into_iter().filter(|&to| to == near[0] || rng.u8(..6) > 0).chain(leak).collect();
-            targets.into_iter().map(|to| (to, rng.u64(1..heaviest))).collect()
+            let near = [
+                state + 1,
+                state + side,
+                state + size - 1,
+                state + size - side,
+            ]
+            .map(|to| to % size);
+            let leak = (state == size / 2 || rng.usize(..size) == 0)
+                .then(|| size + usize::from(state != size / 2));
+            let targets: Vec<usize> = near
+                .into_iter()
+                .filter(|&to| to == near[0] || rng.u8(..6) > 0)
+                .chain(leak)
+                .collect();
+            targets
+                .into_iter()
+                .map(|to| (to, rng.u64(1..heaviest)))
+                .collect()
         };
         let lattice = chain((0..size).map(row).chain([vec![], vec![]]));
         let answers = |options: Options| {
             let odds = lattice.odds().target([size]).options(options);
             let scalars = [odds.reach(), odds.miss(), odds.variance()].map(Result::unwrap);
-            let hits = odds.hits(&Vec::from_iter((0..size).step_by(17).map(|state| vec![state]))).unwrap();
-            [scalars.into(), hits, odds.visits().unwrap(), odds.turns_left().unwrap()].concat()
+            let hits = odds
+                .hits(&Vec::from_iter(
+                    (0..size).step_by(17).map(|state| vec![state]),
+                ))
+                .unwrap();
+            [
+                scalars.into(),
+                hits,
+                odds.visits().unwrap(),
+                odds.turns_left().unwrap(),
+            ]
+            .concat()
         };
         let exact = answers(exactly());
-        for options in ways(&[&[Refining], &[Refining, Fronts]]).into_iter().skip(1) {
+        for options in ways(&[&[Refinement], &[Refinement, Multifrontal]])
+            .into_iter()
+            .skip(1)
+        {
             let rough = answers(options).into_iter();
-            rough.zip(&exact).for_each(|(rough, exact)| assert_holds(&rough, exact.exact(), Precision::Approximate));
+            rough.zip(&exact).for_each(|(rough, exact)| {
+                assert_holds(&rough, exact.exact(), Precision::Approximate)
+            });
         }
     });
 }
@@ -70,26 +126,49 @@ fn rough_solvers_agree_with_lifting() {
 #[test]
 fn leaps_agree_with_the_recurrence() {
     for_seeds(30, |rng| {
-        let (period, width, rare) = (rng.usize(1..6), rng.usize(1..4), rng.u64(2..3000));
+        let period = rng.usize(1..6);
+        let width = rng.usize(1..4);
+        let rare = rng.u64(2..3000);
         let size = period * width;
         let row = |state: usize| {
-            let (next, leak) = ((state / width + 1) % period * width, u64::from(rng.bool()));
+            let next = (state / width + 1) % period * width;
+            let leak = u64::from(rng.bool());
             let onward = rng.u64(1..rare);
-            vec![(next, onward), (next + rng.usize(..width), rare - onward - leak), (size + rng.usize(..2), leak)]
+            vec![
+                (next, onward),
+                (next + rng.usize(..width), rare - onward - leak),
+                (size + rng.usize(..2), leak),
+            ]
         };
-        let (layers, turns) = (chain((0..size).map(row).chain([vec![], vec![]])), rng.u64(300..20_000));
-        let within = |options: Options| layers.odds().target([size]).options(options).within(turns).unwrap();
+        let layers = chain((0..size).map(row).chain([vec![], vec![]]));
+        let turns = rng.u64(300..20_000);
+        let within = |options: Options| {
+            layers
+                .odds()
+                .target([size])
+                .options(options)
+                .within(turns)
+                .unwrap()
+        };
         let exact = within(exactly());
         let settling = Options::from(Precision::Approximate).insisting(Squaring, false);
-        for options in [settling.clone(), settling.insisting(Tail, true)] {
+        for options in [settling.clone(), settling.insisting(TailBound, true)] {
             assert_holds(&within(options), exact.exact(), Precision::Approximate);
         }
         let starts = [0, rng.usize(..size)];
         let [exact, rough] = PRECISIONS.map(|precision| {
-            let seats = layers.odds().target([size, size + 1]).options(precision).seats(&starts).unwrap();
+            let seats = layers
+                .odds()
+                .target([size, size + 1])
+                .options(precision)
+                .seats(&starts)
+                .unwrap();
             Vec::from_iter(seats.wins.into_iter().chain(seats.rounds))
         });
-        rough.iter().zip(&exact).for_each(|(rough, exact)| assert_holds(rough, exact.exact(), Precision::Approximate));
+        rough
+            .iter()
+            .zip(&exact)
+            .for_each(|(rough, exact)| assert_holds(rough, exact.exact(), Precision::Approximate));
     });
 }
 
@@ -97,78 +176,160 @@ fn leaps_agree_with_the_recurrence() {
 #[test]
 fn a_walk_on_a_torus_returns_after_as_many_steps_as_it_has_states() {
     for_seeds(2, |rng| {
-        // Each move is a permutation of the states, so all have the same share, whatever the weights (Kac).
-        let (side, weights) = (rng.usize(60..80), [(); 4].map(|()| rng.u64(1..9)));
+        // Each move is a permutation of the states, so all have the same share, whatever the
+        // weights (Kac).
+        let side = rng.usize(60..80);
+        let weights = [(); 4].map(|()| rng.u64(1..9));
         let row = |state: usize| {
-            let moves = [(1, 0), (side - 1, 0), (0, 1), (0, side - 1)].into_iter().zip(weights);
-            moves.map(|((x, y), weight)| ((state / side + x) % side * side + (state + y) % side, weight)).collect()
+            let moves = [(1, 0), (side - 1, 0), (0, 1), (0, side - 1)]
+                .into_iter()
+                .zip(weights);
+            moves
+                .map(|((x, y), weight)| {
+                    (
+                        (state / side + x) % side * side + (state + y) % side,
+                        weight,
+                    )
+                })
+                .collect()
         };
         // The last state is a copy of the first, to start from.
-        let (states, torus) = (side * side, chain((0..side * side).chain([0]).map(row)));
+        let states = side * side;
+        let torus = chain((0..side * side).chain([0]).map(row));
         for is_frontal in [true, false] {
-            let options = Options::from(Precision::Approximate).insisting(Refining, true).insisting(Fronts, is_frontal);
+            let options = Options::from(Precision::Approximate)
+                .insisting(Refinement, true)
+                .insisting(Multifrontal, is_frontal);
             // Eliminating in wide floats would take more, so a faulty solver cannot hide behind it.
-            let odds =
-                torus.odds().start(states).target([0]).options(options.work_limit(if is_frontal { 3e7 } else { 1e9 }));
-            assert_holds(&odds.mean().unwrap(), Some(&states.into()), Precision::Approximate);
-            assert_all_hold(&odds.visits().unwrap()[1..], &vec![Fraction::ONE; states], Precision::Approximate);
+            let odds = torus
+                .odds()
+                .start(states)
+                .target([0])
+                .options(options.work_limit(if is_frontal { 3e7 } else { 1e9 }));
+            assert_holds(
+                &odds.mean().unwrap(),
+                Some(&states.into()),
+                Precision::Approximate,
+            );
+            assert_all_hold(
+                &odds.visits().unwrap()[1..],
+                &vec![Fraction::ONE; states],
+                Precision::Approximate,
+            );
         }
     });
 }
 
 #[test]
 fn the_mode_of_a_long_walk_needs_no_wait_for_its_end() {
-    // The chances come from counting paths in whole numbers. They peak after about a third of the mean.
-    let (last, mut paths, mut chances) = (200, vec![UBig::ZERO; 201], Vec::new());
+    // The chances come from counting paths in whole numbers. They peak after about a third of the
+    // mean.
+    let last = 200;
+    let mut paths = vec![UBig::ZERO; 201];
+    let mut chances = Vec::new();
     paths[100] = UBig::ONE;
     for turn in 0..5000 {
         chances.push(Fraction::new(&paths[0] + &paths[last], UBig::ONE << turn));
-        let from = |at: usize| if (1..last).contains(&at) { paths[at].clone() } else { UBig::ZERO };
-        paths = (0..=last).map(|at| from(at.max(1) - 1) + from(at + 1)).collect();
+        let from = |at: usize| {
+            if (1..last).contains(&at) {
+                paths[at].clone()
+            } else {
+                UBig::ZERO
+            }
+        };
+        paths = (0..=last)
+            .map(|at| from(at.max(1) - 1) + from(at + 1))
+            .collect();
     }
     let mode = (0..5000).max_by_key(|&turn| &chances[turn as usize]);
     let options = Options::default().work_limit(2e7);
-    assert_eq!(ruin(last).odds().start(100).options(options).mode().unwrap(), mode);
+    assert_eq!(
+        ruin(last)
+            .odds()
+            .start(100)
+            .options(options)
+            .mode()
+            .unwrap(),
+        mode
+    );
 }
 
 #[test]
 fn an_early_peak_is_not_taken_for_the_mode() {
-    // A few games end at once, and the rest walk. By the heat equation, their chance peaks near turn
-    // 150² / 3, at 2 · 0.925 / 150², or one in 12,160.
-    let walk = |at: usize| if at.is_multiple_of(300) { vec![] } else { vec![(at - 1, 1), (at + 1, 1)] };
+    // A few games end at once, and the rest walk. By the heat equation, their chance peaks near
+    // turn 150² / 3, at 2 · 0.925 / 150², or one in 12,160.
+    let walk = |at: usize| {
+        if at.is_multiple_of(300) {
+            vec![]
+        } else {
+            vec![(at - 1, 1), (at + 1, 1)]
+        }
+    };
     for (rare, is_early) in [(12_000, true), (12_300, false)] {
         let late = chain((0..=300).map(walk).chain([vec![(0, 1), (150, rare)]]));
         let mode = late.odds().start(301).mode().unwrap().unwrap();
-        assert!(if is_early { mode == 1 } else { (7400..7600).contains(&mode) }, "{mode}");
+        assert!(
+            if is_early {
+                mode == 1
+            } else {
+                (7400..7600).contains(&mode)
+            },
+            "{mode}"
+        );
     }
 }
 
 #[test]
 fn a_walk_that_is_long_over_needs_no_stepping() {
-    let (walk, options) = (ruin(5000), Options::default().work_limit(1e8));
-    let chance = walk.odds().start(1000).target([5000]).options(options).within(10u64.pow(10)).unwrap();
+    let walk = ruin(5000);
+    let options = Options::default().work_limit(1e8);
+    let chance = walk
+        .odds()
+        .start(1000)
+        .target([5000])
+        .options(options)
+        .within(10u64.pow(10))
+        .unwrap();
     // What is still alive by then is below 1e-800.
-    assert_holds(&chance, Some(&(&number("1/5") - &number("1e-800"))), Precision::Approximate);
+    assert_holds(
+        &chance,
+        Some(&(&number("1/5") - &number("1e-800"))),
+        Precision::Approximate,
+    );
 }
 
 #[test]
 fn slow_periodic_chains_settle() {
     for period in [2, 3, 7] {
         // Each step leads to two states of the next layer, and the last layer leaks 1e-13.
-        let (width, rare) = (700 / period, 10u64.pow(13));
+        let width = 700 / period;
+        let rare = 10u64.pow(13);
         let row = |state: usize| {
             let next = (state / width + 1) % period * width;
             let stays = if next == 0 { rare - 1 } else { rare };
-            let onward = [state % width, fastrand::Rng::with_seed(state as u64).usize(..width)]
-                .map(|place| (next + place, stays));
-            onward.into_iter().chain([(period * width, 2 * (rare - stays))]).collect()
+            let onward = [
+                state % width,
+                fastrand::Rng::with_seed(state as u64).usize(..width),
+            ]
+            .map(|place| (next + place, stays));
+            onward
+                .into_iter()
+                .chain([(period * width, 2 * (rare - stays))])
+                .collect()
         };
         let layers = chain((0..period * width).map(row).chain([vec![]]));
-        let (odds, period) = (layers.odds().options(Options::default().work_limit(2e9)), period as u64);
+        let odds = layers.odds().options(Options::default().work_limit(2e9));
+        let period = period as u64;
         // The same figures as in `chains::far_quantiles_are_exact`, once for each round.
         assert_eq!(odds.mode().unwrap(), Some(period));
-        assert_eq!(odds.quantile(&number("1/2")).unwrap(), Some(period * 6_931_471_805_600));
-        assert_eq!(odds.within(period * rare).unwrap().to_decimal(9), "0.632120559");
+        assert_eq!(
+            odds.quantile(&number("1/2")).unwrap(),
+            Some(period * 6_931_471_805_600)
+        );
+        assert_eq!(
+            odds.within(period * rare).unwrap().to_decimal(9),
+            "0.632120559"
+        );
     }
 }
 
@@ -177,9 +338,62 @@ fn a_queue_that_rarely_overflows_settles() {
     // Up with 3/7 and down with 4/7. The mean wait is 28 · (4/3)^n, less terms of the size of n,
     // and the chance by a far earlier turn is that turn over the mean.
     let size = 700;
-    let queue = chain((0..size).map(|at: usize| vec![(at + 1, 3), (at.max(1) - 1, 4)]).chain([vec![]]));
+    let queue = chain(
+        (0..size)
+            .map(|at: usize| vec![(at + 1, 3), (at.max(1) - 1, 4)])
+            .chain([vec![]]),
+    );
     let odds = queue.odds().options(Options::default().work_limit(4e9));
     let expected = 1e15 / (28.0 * (4.0f64 / 3.0).powi(size as i32));
     assert!((odds.within(10u64.pow(15)).unwrap().to_f64() / expected - 1.0).abs() < 1e-8);
-    assert!(odds.quantile(&number("0.99")).unwrap_err().to_string().contains("limit of 1000000000000000000 turns"));
+    assert!(
+        odds.quantile(&number("0.99"))
+            .unwrap_err()
+            .to_string()
+            .contains("limit of 1000000000000000000 turns")
+    );
+}
+
+#[test]
+fn a_method_that_is_forced_is_the_one_that_runs() {
+    // A slow walk that neither settles nor ends within these turns, until the last horizon.
+    let walk = ruin(200);
+    let ran = |precision: Precision, forced: &[Method], question: &dyn Fn(Odds) -> Number| {
+        let log = MethodLog::default();
+        let options = [
+            Recurrence,
+            Bidirectional,
+            Squaring,
+            TailBound,
+            Refinement,
+            Multifrontal,
+        ]
+        .into_iter()
+        .fold(Options::from(precision), |options, method| {
+            options.insisting(method, forced.contains(&method))
+        });
+        question(walk.odds().start(100).options(options.logging(&log)));
+        log.methods()
+    };
+    let within = |turns: u64| move |odds: Odds| odds.within(turns).unwrap();
+    let mean = |odds: Odds| odds.mean().unwrap();
+    let [exact, rough] = PRECISIONS;
+    assert_eq!(ran(exact, &[], &within(500)), [Counting]);
+    assert_eq!(
+        ran(exact, &[Recurrence], &within(500)),
+        [Counting, Recurrence]
+    );
+    assert_eq!(ran(rough, &[], &within(500)), [Stepping]);
+    assert_eq!(ran(rough, &[Bidirectional], &within(500)), [Bidirectional]);
+    assert_eq!(ran(rough, &[Squaring], &within(500)), [Stepping, Squaring]);
+    assert_eq!(ran(rough, &[], &within(100_000_000)), [Stepping, Settling]);
+    assert!(ran(rough, &[TailBound], &within(100_000_000)).contains(&TailBound));
+    assert_eq!(ran(exact, &[], &mean), [Lifting]);
+    assert_eq!(ran(rough, &[], &mean), [Elimination]);
+    assert_eq!(ran(rough, &[Refinement], &mean), [Refinement]);
+    assert_eq!(
+        ran(rough, &[Refinement, Multifrontal], &mean),
+        [Refinement, Multifrontal]
+    );
+    assert_eq!(ran(rough, &[], &|odds| odds.reach().unwrap()), []);
 }

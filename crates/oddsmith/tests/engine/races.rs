@@ -8,13 +8,21 @@ use crate::{assert_all_hold, assert_holds, exactly, for_seeds, number};
 
 fn ask<T>(text: &str, per: Per, question: impl Fn(&Odds) -> oddsmith::Result<T>) -> T {
     let race = Race::parse(&text.replace("; ", "\n")).unwrap_or_else(|error| panic!("{error}"));
-    question(&race.course(&[race.start()], per, &exactly()).unwrap().odds()).unwrap()
+    question(
+        &race
+            .course(&[race.start()], per, &exactly())
+            .unwrap()
+            .odds(),
+    )
+    .unwrap()
 }
 
 #[test]
 fn plain_boards_match_the_oracle() {
     for_seeds(150, |rng| {
-        let (finish, dice, sides) = (rng.usize(2..10), rng.u32(1..=2), rng.usize(1..5));
+        let finish = rng.usize(2..10);
+        let dice = rng.u32(1..=2);
+        let sides = rng.usize(1..5);
         let overshoot = ["stay", "finish", "bounce"][rng.usize(..3)];
         // Each square leads somewhere, and may cost a turn.
         let act = |square| match rng.u8(..6) {
@@ -23,36 +31,58 @@ fn plain_boards_match_the_oracle() {
             _ => (square, false),
         };
         let actions: Vec<(usize, bool)> = (0..finish).map(act).chain([(finish, false)]).collect();
-        let mut text = format!("finish = {finish}; roll = '{dice}d{sides}'; overshoot = '{overshoot}'; [squares]");
+        let mut text = format!(
+            "finish = {finish}; roll = '{dice}d{sides}'; overshoot = '{overshoot}'; [squares]"
+        );
         for (square, &(to, misses)) in actions.iter().enumerate().take(finish) {
-            let jump = if square % 2 == 0 { format!("to {to}") } else { format!("{:+}", to as i32 - square as i32) };
+            let jump = if square % 2 == 0 {
+                format!("to {to}")
+            } else {
+                format!("{:+}", to as i32 - square as i32)
+            };
             text += &format!("; {square} = '{}'", if misses { "miss" } else { &jump });
         }
         // State `finish + 1 + square` is missing a turn on that square.
-        let (size, throws) = (2 * finish + 2, sides.pow(dice));
+        let size = 2 * finish + 2;
+        let throws = sides.pow(dice);
         let row = |state: usize| {
             if state >= finish {
-                return unit(size, if state == finish { finish } else { state - finish - 1 });
+                return unit(
+                    size,
+                    if state == finish {
+                        finish
+                    } else {
+                        state - finish - 1
+                    },
+                );
             }
             let mut row = vec![Fraction::ZERO; size];
             for throw in 0..throws {
-                let reached = state + (0..dice).map(|die| throw / sides.pow(die) % sides + 1).sum::<usize>();
+                let reached = state
+                    + (0..dice)
+                        .map(|die| throw / sides.pow(die) % sides + 1)
+                        .sum::<usize>();
                 let landing = match overshoot {
                     _ if reached <= finish => Some(reached),
                     "finish" => Some(finish),
                     "bounce" => Some((2 * finish).saturating_sub(reached)),
                     _ => None,
                 };
-                let to =
-                    landing.map_or(state, |square| actions[square].0 + usize::from(actions[square].1) * (finish + 1));
+                let to = landing.map_or(state, |square| {
+                    actions[square].0 + usize::from(actions[square].1) * (finish + 1)
+                });
                 row[to] = &row[to] + &Fraction::new(1, throws);
             }
             row
         };
         let dense = Dense((0..size).map(row).collect());
-        let mean =
-            (dense.reach(&[finish])[0] == Fraction::ONE).then(|| dense.until(&[finish], |_| Fraction::ONE).remove(0));
-        assert_holds(&ask(&text, Per::Turn, |odds| odds.mean()), mean.as_ref(), Precision::Exact);
+        let mean = (dense.reach(&[finish])[0] == Fraction::ONE)
+            .then(|| dense.until(&[finish], |_| Fraction::ONE).remove(0));
+        assert_holds(
+            &ask(&text, Per::Turn, |odds| odds.mean()),
+            mean.as_ref(),
+            Precision::Exact,
+        );
         assert_holds(
             &ask(&text, Per::Turn, |odds| odds.within(80)),
             dense.within(0, &[finish], 80).last(),
@@ -65,17 +95,41 @@ fn plain_boards_match_the_oracle() {
 fn each_rule_gives_the_mean_that_it_should() {
     for (text, mean) in [
         // Three squares by ones take three turns, and each rule changes that in its own way.
-        ("finish = 3; roll = 'd1'; [squares]; 1 = ' MISS  2 turns'", "5"),
+        (
+            "finish = 3; roll = 'd1'; [squares]; 1 = ' MISS  2 turns'",
+            "5",
+        ),
         ("finish = 3; roll = 'd1'; [squares]; 1 = 'Roll Again!'", "2"),
-        ("finish = 3; roll = 'd1'; [squares]; 1 = 'move forward one space and miss your next turn.'", "3"),
-        ("finish = 3; roll = 'd1'; [squares]; 1 = 'to2'; 2 = 'miss'", "2"),
-        ("finish = 3; roll = 'd1'; chain = true; [squares]; 1 = '+ 1'; 2 = 'miss'", "3"),
-        ("finish = 3; roll = 'd1'; [squares]; 1 = 'forward 1, act'; 2 = 'miss'", "3"),
+        (
+            "finish = 3; roll = 'd1'; [squares]; 1 = 'move forward one space and miss your next turn.'",
+            "3",
+        ),
+        (
+            "finish = 3; roll = 'd1'; [squares]; 1 = 'to2'; 2 = 'miss'",
+            "2",
+        ),
+        (
+            "finish = 3; roll = 'd1'; chain = true; [squares]; 1 = '+ 1'; 2 = 'miss'",
+            "3",
+        ),
+        (
+            "finish = 3; roll = 'd1'; [squares]; 1 = 'forward 1, act'; 2 = 'miss'",
+            "3",
+        ),
         ("finish = 3; roll = 'd1'; [squares]; '1..2' = 'repeat'", "1"),
-        ("finish = 9; roll = 'd1'; [names]; 'Far Inn' = 8; [squares]; 1 = 'next 0 or far inn'", "2"),
+        (
+            "finish = 9; roll = 'd1'; [names]; 'Far Inn' = 8; [squares]; 1 = 'next 0 or far inn'",
+            "2",
+        ),
         ("finish = 3; roll = 'd1'; [again]; on = 1; limit = 2", "2"),
-        ("finish = 3; roll = 'd1'; again = 1; [squares]; 1 = 'end turn'", "2"),
-        ("finish = 3; roll = 'd1'; [squares]; 1 = 'draw luck'; [decks.luck]; 'to finish' = 1; miss = 3", "13/4"),
+        (
+            "finish = 3; roll = 'd1'; again = 1; [squares]; 1 = 'end turn'",
+            "2",
+        ),
+        (
+            "finish = 3; roll = 'd1'; [squares]; 1 = 'draw luck'; [decks.luck]; 'to finish' = 1; miss = 3",
+            "13/4",
+        ),
         // Half the turns move: two turns for each square.
         ("finish = 3; roll = 'd2-1'", "6"),
         ("finish = 1; roll = { 1 = 1, nothing = 4 }", "5"),
@@ -83,7 +137,10 @@ fn each_rule_gives_the_mean_that_it_should() {
         ("finish = 2; roll = [1, -1]", "6"),
         ("finish = 2; roll = [1, 'back to the start']", "6"),
         ("finish = 6; roll = 'd6'; enter = 6", "6"),
-        ("finish = 50; roll = '2d6'; enter = '4+5 or double'; [first]; '5+4, double' = 'to 50'", "36/8"),
+        (
+            "finish = 50; roll = '2d6'; enter = '4+5 or double'; [first]; '5+4, double' = 'to 50'",
+            "36/8",
+        ),
         // One turn to get there, and then the wait.
         (
             "finish = 2; roll = 'd4'; overshoot = 'finish'; [first]; '1,2,3,4' = 'to 1'; [squares]; 1 = 'wait for a 4'",
@@ -95,21 +152,48 @@ fn each_rule_gives_the_mean_that_it_should() {
         ),
         // A 2 rolls again without end, so every turn comes to a 1.
         ("finish = 1; roll = 'd2'; again = 2", "1"),
-        // Two 1s finish, but the second is undone; a 1 and a 2 overshoot, to be finished by a 1 at last.
-        ("finish = 2; roll = 'd2'; [again]; on = 1; limit = 2; penalty = 'undo'", "2"),
+        // Two 1s finish, but the second is undone; a 1 and a 2 overshoot, to be finished by a 1 at
+        // last.
+        (
+            "finish = 2; roll = 'd2'; [again]; on = 1; limit = 2; penalty = 'undo'",
+            "2",
+        ),
     ] {
-        assert_eq!(ask(text, Per::Turn, |odds| odds.mean()).exact(), Some(&number(mean)), "{text}");
+        assert_eq!(
+            ask(text, Per::Turn, |odds| odds.mean()).exact(),
+            Some(&number(mean)),
+            "{text}"
+        );
     }
-    assert_eq!(ask("finish = 1; roll = 'd2'; again = 2", Per::Roll, |odds| odds.mean()).to_string(), "2");
-    assert_eq!(ask("finish = 3; roll = 'd1'; [squares]; 1 = 'miss'", Per::Roll, |odds| odds.mean()).to_string(), "3");
+    assert_eq!(
+        ask("finish = 1; roll = 'd2'; again = 2", Per::Roll, |odds| odds
+            .mean())
+        .to_string(),
+        "2"
+    );
+    assert_eq!(
+        ask(
+            "finish = 3; roll = 'd1'; [squares]; 1 = 'miss'",
+            Per::Roll,
+            |odds| odds.mean()
+        )
+        .to_string(),
+        "3"
+    );
 }
 
 #[test]
 fn landings_count_both_ends_of_a_jump() {
-    let race = Race::parse("finish = 4\nroll = 'd2'\novershoot = 'finish'\n[squares]\n1 = 'to 3'\n").unwrap();
+    let race =
+        Race::parse("finish = 4\nroll = 'd2'\novershoot = 'finish'\n[squares]\n1 = 'to 3'\n")
+            .unwrap();
     let landings = race.landings(0, &exactly()).unwrap();
     for got in [landings.ever(), landings.expected()] {
-        assert_all_hold(&got.unwrap(), &["0", "1/2", "1/2", "3/4", "1"].map(number), Precision::Exact);
+        assert_all_hold(
+            &got.unwrap(),
+            &["0", "1/2", "1/2", "3/4", "1"].map(number),
+            Precision::Exact,
+        );
     }
     assert_all_hold(
         &race.turns_left(Per::Turn, &exactly()).unwrap(),
@@ -132,16 +216,28 @@ fn players_who_meet_follow_the_rule() {
         let race = Race::parse(&format!("finish = 3\nroll = 'd1'\nmeet = '{meet}'")).unwrap();
         let seats = race.seats(&starts, &exactly()).unwrap();
         assert_all_hold(&seats.wins, &wins.map(number), Precision::Exact);
-        assert_eq!(seats.rounds, rounds.parse::<Fraction>().ok().map(Number::Exact));
+        assert_eq!(
+            seats.rounds,
+            rounds.parse::<Fraction>().ok().map(Number::Exact)
+        );
     }
 }
 
 #[test]
 fn three_exact_seats_agree_with_their_bounds() {
     for overshoot in ["stay", "finish"] {
-        let race = Race::parse(&format!("finish = 5\nroll = 'd3'\novershoot = '{overshoot}'")).unwrap();
-        let [exact, rough] = crate::PRECISIONS.map(|precision| race.seats(&[0, 1, 0], &precision.into()).unwrap());
-        for (rough, exact) in rough.wins.iter().chain(&rough.rounds).zip(exact.wins.iter().chain(&exact.rounds)) {
+        let race = Race::parse(&format!(
+            "finish = 5\nroll = 'd3'\novershoot = '{overshoot}'"
+        ))
+        .unwrap();
+        let [exact, rough] =
+            crate::PRECISIONS.map(|precision| race.seats(&[0, 1, 0], &precision.into()).unwrap());
+        for (rough, exact) in rough
+            .wins
+            .iter()
+            .chain(&rough.rounds)
+            .zip(exact.wins.iter().chain(&exact.rounds))
+        {
             assert_holds(rough, Some(exact.exact().unwrap()), Precision::Approximate);
         }
     }
@@ -151,12 +247,14 @@ fn three_exact_seats_agree_with_their_bounds() {
 fn played_games_agree_with_computed_ones() {
     let text = "finish = 14\nroll = 'd4'\nmeet = 'send home'\nagain = 4\n[squares]\n5 = 'miss'\n9 = 'draw d'\n[decks]\nd = [-3, 2]";
     let race = Race::parse(text).unwrap();
-    let (played, computed) = (
-        race.simulate(&[0, 0], (20_000, 1000), 1, &exactly()).unwrap(),
-        race.seats(&[0, 0], &Default::default()).unwrap(),
-    );
-    for (played, computed) in [(played.wins[0], &computed.wins[0]), (played.rounds, &computed.rounds.clone().unwrap())]
-    {
+    let played = race
+        .simulate(&[0, 0], (20_000, 1000), 1, &exactly())
+        .unwrap();
+    let computed = race.seats(&[0, 0], &Default::default()).unwrap();
+    for (played, computed) in [
+        (played.wins[0], &computed.wins[0]),
+        (played.rounds, &computed.rounds.clone().unwrap()),
+    ] {
         assert!(
             (played.mean() - computed.to_f64()).abs() < 2.0 * played.margin()
                 && played.margin() < computed.to_f64() / 50.0
@@ -169,49 +267,95 @@ fn a_first_throw_waits_until_the_start_of_a_ring_is_left() {
     let race = Race::parse("ring = 4\nroll = [0, 2, 'miss']\n[first]\n2 = 'to 1'").unwrap();
     let course = race.course(&[0], Per::Turn, &exactly()).unwrap();
     let shares = course.by_square(&course.odds().long_run().unwrap());
-    assert_all_hold(&shares, &["0", "1/2", "0", "1/2"].map(number), Precision::Exact);
+    assert_all_hold(
+        &shares,
+        &["0", "1/2", "0", "1/2"].map(number),
+        Precision::Exact,
+    );
 }
 
 #[test]
 fn seats_of_a_very_long_game_are_summed_in_closed_form() {
     // With q the chance of failing a turn, the first of three wins with 1/(1 + q + q²).
-    let (race, q) = (Race::parse("finish = 1\nroll = { 0 = 999999999, 1 = 1 }").unwrap(), number("0.999999999"));
+    let race = Race::parse("finish = 1\nroll = { 0 = 999999999, 1 = 1 }").unwrap();
+    let q = number("0.999999999");
     let seats = race.seats(&[0; 3], &Precision::Approximate.into()).unwrap();
     let first = &Fraction::ONE / &[Fraction::ONE, q.clone(), &q * &q].iter().sum();
     assert_holds(&seats.wins[0], Some(&first), Precision::Approximate);
-    assert_holds(&seats.rounds.unwrap(), Some(&(&first * &number("1e9"))), Precision::Approximate);
+    assert_holds(
+        &seats.rounds.unwrap(),
+        Some(&(&first * &number("1e9"))),
+        Precision::Approximate,
+    );
 }
 
 #[test]
 fn players_who_meet_mind_only_the_loops_that_they_can_reach() {
-    let seats =
-        |rules: &str| Race::parse(&format!("roll = [2]\nmeet = 'cancel'\n{rules}")).unwrap().seats(&[0, 0], &exactly());
-    assert!(seats("finish = 5\nagain = 2").unwrap_err().message().contains("for ever"));
-    assert_eq!(seats("finish = 8\nchain = true\n[squares]\n1 = 'to 3'\n3 = 'to 1'").unwrap().wins[0], Number::ONE);
+    let seats = |rules: &str| {
+        Race::parse(&format!("roll = [2]\nmeet = 'cancel'\n{rules}"))
+            .unwrap()
+            .seats(&[0, 0], &exactly())
+    };
+    assert!(
+        seats("finish = 5\nagain = 2")
+            .unwrap_err()
+            .message()
+            .contains("for ever")
+    );
+    assert_eq!(
+        seats("finish = 8\nchain = true\n[squares]\n1 = 'to 3'\n3 = 'to 1'")
+            .unwrap()
+            .wins[0],
+        Number::ONE
+    );
 }
 
 #[test]
 fn players_who_meet_are_counted_in_rounds() {
-    // Each roll wins with 1/2, and else earns another with 1/4 or ends the turn. So a turn wins with
-    // 2/3, and a round of three with 26/27. Nobody leaves the start, where a swap does nothing.
+    // Each roll wins with 1/2, and else earns another with 1/4 or ends the turn. So a turn wins
+    // with 2/3, and a round of three with 26/27. Nobody leaves the start, where a swap does
+    // nothing.
     let text = "finish = 1\nmeet = 'swap'\nroll = { '+1' = 2, 'roll again' = 1, nothing = 1 }";
-    let rounds = Race::parse(text).unwrap().rounds(&[0; 3], &exactly()).unwrap();
-    let length = rounds.length();
+    let players = Race::parse(text).unwrap().players(&[0; 3]).unwrap();
+    let length = players.rounds(&exactly()).unwrap();
     assert_eq!(length.mean(&exactly()).unwrap().to_string(), "27/26");
     assert_eq!(length.variance(&exactly()).unwrap().to_string(), "27/676");
     assert_eq!(length.within(2, &exactly()).unwrap().to_string(), "728/729");
-    assert_eq!(length.distribution(2, &exactly()).unwrap()[2].to_string(), "26/729");
-    assert_eq!(length.quantiles(&[number("26/27"), number("0.99")], &exactly()).unwrap(), [Some(1), Some(2)]);
+    assert_eq!(
+        length.distribution(2, &exactly()).unwrap()[2].to_string(),
+        "26/729"
+    );
+    assert_eq!(
+        length
+            .quantiles(&[number("26/27"), number("0.99")], &exactly())
+            .unwrap(),
+        [Some(1), Some(2)]
+    );
     assert_eq!(length.mode(&exactly()).unwrap(), Some(1));
-    assert_eq!(rounds.squares(&length.shortest(&exactly()).unwrap().unwrap().route), [0, 1]);
+    assert_eq!(
+        players
+            .squares(
+                &length.shortest(&exactly()).unwrap().unwrap().route,
+                &exactly()
+            )
+            .unwrap(),
+        [0, 1]
+    );
 }
 
 #[test]
 fn settings_reach_into_lists_and_ranges_of_squares() {
-    let text = "finish = 6\nroll = [1]\n[names]\nbog = 4\n[squares]\n'1, 2' = 'miss'\n'4..5' = 'miss 2'";
+    let text =
+        "finish = 6\nroll = [1]\n[names]\nbog = 4\n[squares]\n'1, 2' = 'miss'\n'4..5' = 'miss 2'";
     let mean = |settings: &[&str]| {
-        let race = Race::parse_with(text, &Vec::from_iter(settings.iter().map(|&setting| setting.into())))?;
-        race.course(&[0], Per::Turn, &exactly())?.odds().mean().map(|mean| mean.to_string())
+        let race = Race::parse_with(
+            text,
+            &Vec::from_iter(settings.iter().map(|&setting| setting.into())),
+        )?;
+        race.course(&[0], Per::Turn, &exactly())?
+            .odds()
+            .mean()
+            .map(|mean| mean.to_string())
     };
     assert_eq!(mean(&[]).unwrap(), "12");
     assert_eq!(mean(&["squares.2..4=miss 10"]).unwrap(), "39");
@@ -220,5 +364,10 @@ fn settings_reach_into_lists_and_ranges_of_squares() {
     assert_eq!(mean(&["squares.2..4="]).unwrap(), "9");
     assert_eq!(mean(&["squares.1=miss 5", "squares.1="]).unwrap(), "11");
     assert_eq!(mean(&["finish=4", "squares.4..5="]).unwrap(), "6");
-    assert!(mean(&["squares.3="]).unwrap_err().message().contains("no action on `3`"));
+    assert!(
+        mean(&["squares.3="])
+            .unwrap_err()
+            .message()
+            .contains("no action on `3`")
+    );
 }

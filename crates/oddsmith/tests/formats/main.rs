@@ -14,7 +14,12 @@ use oddsmith::{Fraction, Result};
 
 /// Reads the first of `files`, with the rest beside it.
 fn read_files(files: &[(&str, &[u8])], reading: &Reading) -> Result<Model> {
-    let beside = |path: &str| Ok(files.iter().find(|file| file.0 == path).map(|file| file.1.to_vec()));
+    let beside = |path: &str| {
+        Ok(files
+            .iter()
+            .find(|file| file.0 == path)
+            .map(|file| file.1.to_vec()))
+    };
     read(files[0].0, files[0].1, reading, &beside)
 }
 
@@ -25,7 +30,8 @@ fn read_as(name: &str, content: impl AsRef<[u8]>, reading: &Reading) -> Result<M
 #[track_caller]
 fn model(name: &str, content: impl AsRef<[u8]>) -> Model {
     let shown = String::from_utf8_lossy(content.as_ref());
-    read_as(name, &content, &Reading::default()).unwrap_or_else(|error| panic!("{error}\nin:\n{shown}"))
+    read_as(name, &content, &Reading::default())
+        .unwrap_or_else(|error| panic!("{error}\nin:\n{shown}"))
 }
 
 /// Every transition out of a state that does not absorb, sorted: `a>b 1/2; a>c 1/2`.
@@ -41,13 +47,20 @@ fn transitions(model: &Model) -> String {
 }
 
 fn shown(values: &[Fraction]) -> String {
-    values.iter().map(Fraction::to_string).collect::<Vec<_>>().join(" ")
+    values
+        .iter()
+        .map(Fraction::to_string)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[track_caller]
 fn assert_says<T: std::fmt::Debug>(result: Result<T>, words: &[&str]) {
     let message = result.expect_err(words[0]).to_string();
-    assert!(words.iter().all(|word| message.contains(word)), "{words:?} are not all in:\n{message}");
+    assert!(
+        words.iter().all(|word| message.contains(word)),
+        "{words:?} are not all in:\n{message}"
+    );
 }
 
 #[track_caller]

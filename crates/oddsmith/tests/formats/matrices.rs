@@ -29,19 +29,37 @@ fn what_surrounds_the_chances_is_left_out() {
 #[test]
 fn names_may_look_like_something_else() {
     for (text, expected) in [
-        ("Source,Target\n0.75,0.25\n0,1", "Source>Source 3/4; Source>Target 1/4"),
-        ("Origin,Via,Next\n0,0.5,0.5\n0,1,0\n0,0,1", "Origin>Next 1/2; Origin>Via 1/2"),
-        (",from,to,p\nfrom,0,1,0\nto,0,0,1\np,0,0,1", "from>to 1; to>p 1"),
+        (
+            "Source,Target\n0.75,0.25\n0,1",
+            "Source>Source 3/4; Source>Target 1/4",
+        ),
+        (
+            "Origin,Via,Next\n0,0.5,0.5\n0,1,0\n0,0,1",
+            "Origin>Next 1/2; Origin>Via 1/2",
+        ),
+        (
+            ",from,to,p\nfrom,0,1,0\nto,0,0,1\np,0,0,1",
+            "from>to 1; to>p 1",
+        ),
         ("state,new,next\nnew,0,1\nnext,0,1", "new>next 1"),
         ("from,to,p\n0,0,1\n0,1,0\n1,0,0", ""),
-        (",Partial,Total\nPartial,0.75,0.25\nTotal,0,1", "Partial>Partial 3/4; Partial>Total 1/4"),
-        (",Some,All\nSome,0.5,0.5\nAll,0,1", "Some>All 1/2; Some>Some 1/2"),
+        (
+            ",Partial,Total\nPartial,0.75,0.25\nTotal,0,1",
+            "Partial>Partial 3/4; Partial>Total 1/4",
+        ),
+        (
+            ",Some,All\nSome,0.5,0.5\nAll,0,1",
+            "Some>All 1/2; Some>Some 1/2",
+        ),
         (",+,-\n+,0,1\n-,-,1", "+>- 1"),
         (",To 1,To 0\n0,0.25,0.75\n1,1,0", "0>0 3/4; 0>1 1/4"),
         ("From,5,7\nState 5,0,1\nState 7,0,1", "5>7 1"),
         ("From,To 5,To 7\n5,0,1\n7,0,1", "5>7 1"),
         (",Tree.cover,X\nTree cover,0,1\nX,0,1", "Tree.cover>X 1"),
-        (",0,1,Total\n0,0.5,0.5,1\n1,0,1,1\nTotal,0.5,1.5,2", "0>0 1/2; 0>1 1/2"),
+        (
+            ",0,1,Total\n0,0.5,0.5,1\n1,0,1,1\nTotal,0.5,1.5,2",
+            "0>0 1/2; 0>1 1/2",
+        ),
         (",0,1,2\n0,a,b,1\n1,b,c,1", "a>b 1; b>c 1"),
         (",a,b,c\na,,1,\nb,,,1\nc,,,1", "a>b 1; b>c 1"),
         ("[[0, 1, 0], [0, 0, 1], [0, 0, 1]]", "0>1 1; 1>2 1"),
@@ -55,7 +73,10 @@ fn a_start_needs_no_column() {
     for (text, expected) in [
         (",a,z\ngo,1,0\na,0,1", "a>z 1; go>a 1"),
         (",a,z\ngo,1,0\na,0,1\nz,0,1", "a>z 1; go>a 1"),
-        (",a,z\ngo,1,0\nskip,0,1\na,0,1\nz,0,1", "a>z 1; go>a 1; skip>z 1"),
+        (
+            ",a,z\ngo,1,0\nskip,0,1\na,0,1\nz,0,1",
+            "a>z 1; go>a 1; skip>z 1",
+        ),
         ("from,1,2\n0,1,0\n1,0,1", "0>1 1; 1>2 1"),
         (",1,2\n0,1,0\n1,0,1\n2,0,1", "0>1 1; 1>2 1"),
     ] {
@@ -69,12 +90,21 @@ fn a_start_needs_no_column() {
 fn names_that_could_be_misread_are_refused() {
     for (text, words) in [
         (",a,b,d\na,0,1,0\nb,0,0,1\nc,1,0,0", "`c` has no column"),
-        (",Coat 1,Coat 2\nHat 1,0.5,0.5\nHat 2,0.5,0.5", "has no column"),
+        (
+            ",Coat 1,Coat 2\nHat 1,0.5,0.5\nHat 2,0.5,0.5",
+            "has no column",
+        ),
         (",rainy,sun,x\nsun,1,0,0\nrainey,0,1,0", "misspelling"),
         (",1,2\n0,0.5,0.5\n1,0,1", "could number the rows"),
-        (",From a,From b\nTo a,0.5,0.5\nTo b,0.5,0.5", "--by-column"),
-        ("Origin,Chance,Target\n0,1,0\n0.5,0,0.5\n0,0,1", "--layout"),
-        ("Source,Via,Target\n0,1,0\n0,0,1\n0,0,1", "--layout"),
+        (
+            ",From a,From b\nTo a,0.5,0.5\nTo b,0.5,0.5",
+            "Reading::by_column",
+        ),
+        (
+            "Origin,Chance,Target\n0,1,0\n0.5,0,0.5\n0,0,1",
+            "Layout::Edges",
+        ),
+        ("Source,Via,Target\n0,1,0\n0,0,1\n0,0,1", "Layout::Edges"),
         ("Source,Via,Target\n0.5,0.6,1\n0,0,1\n1,0,0", "sums to"),
         (",a,b,Total\na,NA,0.5,1\nb,0,1,1", "`NA` is not a number"),
         ("[[0.5, 0.5], [0.5, 0.6]]", "the rows of m.csv:2:1"),

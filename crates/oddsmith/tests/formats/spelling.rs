@@ -31,12 +31,23 @@ fn slips_are_refused() {
         ("room 12", "rom 12"),
         ("дождь", "дожть"),
     ] {
-        assert_refused("t.csv", chain(meant, typed), &["misspelling of", "t.csv:3:1", "give it a row"]);
-        let with_row = model("t.csv", format!("{}\"{typed}\",\"{typed}\",1\n", chain(meant, typed)));
+        assert_refused(
+            "t.csv",
+            chain(meant, typed),
+            &["misspelling of", "t.csv:3:1", "give it a row"],
+        );
+        let with_row = model(
+            "t.csv",
+            format!("{}\"{typed}\",\"{typed}\",1\n", chain(meant, typed)),
+        );
         assert_eq!(with_row.chain.states(), 3);
         assert!(with_row.rowless.is_empty());
     }
-    assert_refused("t.csv", chain("hub", "hub\u{200b}"), &["`hub\\u{200b}` has no row", "of `hub`"]);
+    assert_refused(
+        "t.csv",
+        chain("hub", "hub\u{200b}"),
+        &["`hub\\u{200b}` has no row", "of `hub`"],
+    );
 }
 
 #[test]
@@ -61,22 +72,42 @@ fn names_that_differ_by_design_are_states() {
         ("cat", "bat"),
         ("状態一", "状態二"),
     ] {
-        assert_eq!(model("t.csv", chain(with_row, rowless)).rowless, [2], "{rowless}");
+        assert_eq!(
+            model("t.csv", chain(with_row, rowless)).rowless,
+            [2],
+            "{rowless}"
+        );
     }
-    assert_eq!(model("t.csv", "ab,abr,1\nabr,abra,1\nabra,abrac,1").rowless, [3]);
+    assert_eq!(
+        model("t.csv", "ab,abr,1\nabr,abra,1\nabra,abrac,1").rowless,
+        [3]
+    );
 }
 
 #[test]
 fn a_slip_is_found_among_many_states() {
-    let rows: String =
-        (0..20_000).map(|room| format!("room{room},room{},1/2\nroom{room},exit{room},1/2\n", room + 1)).collect();
+    let rows: String = (0..20_000)
+        .map(|room| {
+            format!(
+                "room{room},room{},1/2\nroom{room},exit{room},1/2\n",
+                room + 1
+            )
+        })
+        .collect();
     assert_eq!(model("t.csv", &rows).rowless.len(), 20_001);
-    assert_refused("t.csv", rows.replace(",room777,", ",rooom777,"), &["`rooom777`", "`room777`", ":1553:1"]);
+    assert_refused(
+        "t.csv",
+        rows.replace(",room777,", ",rooom777,"),
+        &["`rooom777`", "`room777`", ":1553:1"],
+    );
 }
 
 #[test]
 fn both_encodings_of_an_accent_are_one_name() {
-    for text in ["\u{e9},e\u{301},1/2\ne\u{301},z,1/2", ",e\u{301},z\n\u{e9},1/2,1/2"] {
+    for text in [
+        "\u{e9},e\u{301},1/2\ne\u{301},z,1/2",
+        ",e\u{301},z\n\u{e9},1/2,1/2",
+    ] {
         let game = model("t.csv", text);
         assert_eq!(transitions(&game), "é>z 1/2; é>é 1/2");
         assert_eq!(game.states_named("e\u{301}").unwrap(), [0]);

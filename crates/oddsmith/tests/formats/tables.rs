@@ -62,17 +62,38 @@ fn encodings_never_merge_names() {
     let text = "\u{feff}é,è,1\nè,è,1";
     let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
     assert_eq!(transitions(&model("-", gzip(&utf16))), "é>è 1");
-    assert_refused("latin.csv", b"\xe9,\xe8,1", &["save as UTF-8", "latin.csv:1:1"]);
+    assert_refused(
+        "latin.csv",
+        b"\xe9,\xe8,1",
+        &["save as UTF-8", "latin.csv:1:1"],
+    );
     assert_eq!(transitions(&model("-", b"Caf\xe9\na,b,1")), "a>b 1");
     assert_eq!(transitions(&model("-", "7,07,1\n07,07,1")), "7>07 1");
 }
 
 #[test]
 fn numbered_names_stay_apart() {
-    let names = ["go", "s7", "s07", "7", "t7", "s", "ss7", "s0", "s00", "é7", "s99999999"];
-    let ring: String = (0..names.len()).map(|i| format!("{},{},1\n", names[i], names[(i + 1) % names.len()])).collect();
+    let names = [
+        "go",
+        "s7",
+        "s07",
+        "7",
+        "t7",
+        "s",
+        "ss7",
+        "s0",
+        "s00",
+        "é7",
+        "s99999999",
+    ];
+    let ring: String = (0..names.len())
+        .map(|i| format!("{},{},1\n", names[i], names[(i + 1) % names.len()]))
+        .collect();
     let ring = model("-", ring);
-    assert_eq!(Vec::from_iter((0..ring.chain.states()).map(|state| ring.name(state))), names);
+    assert_eq!(
+        Vec::from_iter((0..ring.chain.states()).map(|state| ring.name(state))),
+        names
+    );
 }
 
 #[test]
@@ -80,7 +101,9 @@ fn long_decimals_are_exact() {
     // The common denominator fits one word, two, or neither.
     for places in [18, 19, 20, 37, 38, 39, 255, 256] {
         let one = oddsmith::UBig::from(10u8).pow(places);
-        let chances = model("-", format!("a,b,1/3\na,c,2/3\na,d,3e-{places}")).chain.chances(0);
+        let chances = model("-", format!("a,b,1/3\na,c,2/3\na,d,3e-{places}"))
+            .chain
+            .chances(0);
         assert_eq!(chances[2].1, Fraction::new(3, one + 3u8));
     }
 }
@@ -90,19 +113,57 @@ fn flags_settle_what_is_ambiguous() {
     let plain = Reading::default;
     let both = "0,1,0\n0,0,1\n1,0,0";
     for (text, flag, reading, expected) in [
-        (both, "--layout", Reading { layout: Some(Layout::Matrix), ..plain() }, "0>1 1; 1>2 1; 2>0 1"),
-        (both, "--layout", Reading { layout: Some(Layout::Edges), ..plain() }, ""),
-        ("a,z\n3/4,0\n1/4,1", "--by-column", Reading { by_column: true, ..plain() }, GAME),
-        ("a,a,1/2\na,z,1/4\na,a,1/4", "--sum-repeats", Reading { sum_repeats: true, ..plain() }, GAME),
+        (
+            both,
+            "Layout::Edges",
+            Reading {
+                layout: Some(Layout::Matrix),
+                ..plain()
+            },
+            "0>1 1; 1>2 1; 2>0 1",
+        ),
+        (
+            both,
+            "Layout::Edges",
+            Reading {
+                layout: Some(Layout::Edges),
+                ..plain()
+            },
+            "",
+        ),
+        (
+            "a,z\n3/4,0\n1/4,1",
+            "Reading::by_column",
+            Reading {
+                by_column: true,
+                ..plain()
+            },
+            GAME,
+        ),
+        (
+            "a,a,1/2\na,z,1/4\na,a,1/4",
+            "Reading::sum_repeats",
+            Reading {
+                sum_repeats: true,
+                ..plain()
+            },
+            GAME,
+        ),
     ] {
         assert_refused("t.csv", text, &[flag]);
-        assert_eq!(transitions(&read_as("t.csv", text, &reading).unwrap()), expected);
+        assert_eq!(
+            transitions(&read_as("t.csv", text, &reading).unwrap()),
+            expected
+        );
     }
 }
 
 #[test]
 fn rounded_rows_are_rescaled_with_one_note() {
-    let rounded = model("-", "from,to,p,reward\na,b,0.33333,3\na,c,0.66666,6\nb,c,1.00001,\n");
+    let rounded = model(
+        "-",
+        "from,to,p,reward\na,b,0.33333,3\na,c,0.66666,6\nb,c,1.00001,\n",
+    );
     assert_eq!(transitions(&rounded), "a>b 1/3; a>c 2/3; b>c 1");
     assert_eq!(shown(rounded.reward("reward").unwrap()), "5 0 0");
     assert_eq!(rounded.notes.len(), 1);
@@ -126,14 +187,38 @@ fn faults_have_a_cause_and_a_place() {
         ("from,to,p\na,b,0,5", "more cells", ":2:7"),
         ("from;to;p;reward\na;b;1;1,250", "thousands", ":2:7"),
         ("from,to,p,chance\na,b,1,1", "means the same", ":1:11"),
-        (",won,lost\nwon,1,0\nlots,0,1", "did you mean `lost`", ":3:1"),
-        ("from\tto\tp\treward\na\tb\t1\t1.250\nb\tc\t0,5\t2\nb\td\t0,5\t2", "thousands", ":2:7"),
-        ("from,to,p,reward\na,b,1,\"2,5\"\nb,c,1,-1.250", "thousands", ":3:7"),
+        (
+            ",won,lost\nwon,1,0\nlots,0,1",
+            "did you mean `lost`",
+            ":3:1",
+        ),
+        (
+            "from\tto\tp\treward\na\tb\t1\t1.250\nb\tc\t0,5\t2\nb\td\t0,5\t2",
+            "thousands",
+            ":2:7",
+        ),
+        (
+            "from,to,p,reward\na,b,1,\"2,5\"\nb,c,1,-1.250",
+            "thousands",
+            ":3:7",
+        ),
         ("from,to,p,reward\na,b,1\nb,c,1,5\n", "cut short", ":2:1"),
-        ("from,to,p,reward\na,b,1,5\nb,c,1,", "reward is missing", ":3:1"),
+        (
+            "from,to,p,reward\na,b,1,5\nb,c,1,",
+            "reward is missing",
+            ":3:1",
+        ),
         (",a,b,c\na,0,1,0\nb,0,0", "cut short", ":3:1"),
-        ("page,visits,bounced\nhome,20,1\nshop,7,1", "not look like a chain", "t.csv"),
-        ("name,age,share\nann,30,100", "not look like a chain", "t.csv"),
+        (
+            "page,visits,bounced\nhome,20,1\nshop,7,1",
+            "not look like a chain",
+            "t.csv",
+        ),
+        (
+            "name,age,share\nann,30,100",
+            "not look like a chain",
+            "t.csv",
+        ),
         ("a,b,c,d\n1,0,0,0\n0,1,0,0", "not square", ":2:1"),
         ("0,0,1\n0,1,0\n0.5,0.6,1", "sums to 2.1", ":3:1"),
         ("\n", "empty", "t.csv"),
@@ -145,7 +230,10 @@ fn faults_have_a_cause_and_a_place() {
 #[test]
 fn reward_tables_give_the_expected_reward_of_a_turn() {
     let game = model("-", "a,a,3/4\na,z,1/4");
-    let rewards = |text: &str| game.read_rewards("r.csv", text.as_bytes()).map(|rewards| shown(&rewards));
+    let rewards = |text: &str| {
+        game.read_rewards("r.csv", text.as_bytes())
+            .map(|rewards| shown(&rewards))
+    };
     assert_eq!(rewards("Reward;State\n-1,5;a").unwrap(), "-3/2 0");
     assert_eq!(rewards("z,2\na,1").unwrap(), "1 2");
     assert_eq!(rewards("from,to,reward\na,a,-1\na,z,7").unwrap(), "1 0");
@@ -176,11 +264,20 @@ fn edges_in_memory_are_checked_alike() {
 fn a_long_list_keeps_every_row_and_place() {
     let states = 30_000;
     let name = |state: usize| format!("{}{state}", ["", "s", "a long name "][state % 3]);
-    let row =
-        |state| format!("{},{},1/4\n{0},{},0.75\n", name(state), name((state + 1) % states), name(state / 2 + states));
+    let row = |state| {
+        format!(
+            "{},{},1/4\n{0},{},0.75\n",
+            name(state),
+            name((state + 1) % states),
+            name(state / 2 + states)
+        )
+    };
     let text: String = (0..states).map(row).collect();
     let ring = model("-", &text);
-    assert_eq!((ring.chain.states(), ring.chain.edges()), (states * 3 / 2, states * 2));
+    assert_eq!(
+        (ring.chain.states(), ring.chain.edges()),
+        (states * 3 / 2, states * 2)
+    );
     assert_refused("-", text + "x,y,?", &[":60001:5"]);
 }
 
@@ -188,15 +285,30 @@ fn a_long_list_keeps_every_row_and_place() {
 #[test]
 fn workbooks_are_read_by_sheet_and_cell() {
     let game = model("-", include_bytes!("fixtures/one-table.xlsx"));
-    assert_eq!(transitions(&game), "play>lost 1/5; play>play 7/10; play>won 1/10");
+    assert_eq!(
+        transitions(&game),
+        "play>lost 1/5; play>play 7/10; play>won 1/10"
+    );
     let book = include_bytes!("fixtures/four-tables.xlsx");
-    let sheet = |name: &str| read_as("b.xlsx", book, &Reading { sheet: Some(name.into()), ..Reading::default() });
-    assert_refused("b.xlsx", book, &["--sheet", "`Good`"]);
+    let sheet = |name: &str| {
+        read_as(
+            "b.xlsx",
+            book,
+            &Reading {
+                sheet: Some(name.into()),
+                ..Reading::default()
+            },
+        )
+    };
+    assert_refused("b.xlsx", book, &["Reading::sheet", "`Good`"]);
     assert_eq!(transitions(&sheet("Good").unwrap()), "1>1 3/4; 1>2 1/4");
     assert_says(sheet("God"), &["did you mean `Good`"]);
     assert_says(sheet("Date"), &["date", "cell C3"]);
     assert_says(sheet("Formula"), &["never calculated", "cell C3"]);
-    assert_says(sheet("Sum"), &["sums to 1.25", "b.xlsx, sheet `Sum`, row 2"]);
+    assert_says(
+        sheet("Sum"),
+        &["sums to 1.25", "b.xlsx, sheet `Sum`, row 2"],
+    );
     assert_refused("b.xlsx", &book[..2000], &["cut off"]);
 }
 
@@ -218,6 +330,14 @@ fn a_spreadsheets_sixth_is_a_sixth() {
 #[cfg(feature = "xlsx")]
 #[test]
 fn formulas_that_were_never_calculated_are_not_zero() {
-    assert_refused("-", include_bytes!("fixtures/uncalculated.xlsx"), &["`=5/6` was never calculated", "cell B2"]);
-    assert_refused("-", include_bytes!("fixtures/uncalculated.xls"), &["never calculated", "cell C3"]);
+    assert_refused(
+        "-",
+        include_bytes!("fixtures/uncalculated.xlsx"),
+        &["`=5/6` was never calculated", "cell B2"],
+    );
+    assert_refused(
+        "-",
+        include_bytes!("fixtures/uncalculated.xls"),
+        &["never calculated", "cell C3"],
+    );
 }

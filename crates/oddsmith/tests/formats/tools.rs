@@ -20,16 +20,33 @@ pub const COINS: [&str; 6] = [
 ];
 
 pub const MATRIX_MARKET: [(&str, &str); 3] = [
-    ("%%MatrixMarket matrix coordinate real general\n%\n2 2 2\n1 1 0.25\n1 2 0.75\n", "1>1 1/4; 1>2 3/4"),
-    ("%%MatrixMarket matrix array real general\n2 2\n0.25\n0\n0.75\n1\n", "1>1 1/4; 1>2 3/4"),
-    ("%%MatrixMarket matrix array integer symmetric\n2 2\n0\n1\n0\n", "1>2 1; 2>1 1"),
+    (
+        "%%MatrixMarket matrix coordinate real general\n%\n2 2 2\n1 1 0.25\n1 2 0.75\n",
+        "1>1 1/4; 1>2 3/4",
+    ),
+    (
+        "%%MatrixMarket matrix array real general\n2 2\n0.25\n0\n0.75\n1\n",
+        "1>1 1/4; 1>2 3/4",
+    ),
+    (
+        "%%MatrixMarket matrix array integer symmetric\n2 2\n0\n1\n0\n",
+        "1>2 1; 2>1 1",
+    ),
 ];
 
 #[test]
 fn formats_are_told_from_their_content() {
-    for (text, expected) in COINS.map(|text| (text, COIN)).into_iter().chain(MATRIX_MARKET) {
+    for (text, expected) in COINS
+        .map(|text| (text, COIN))
+        .into_iter()
+        .chain(MATRIX_MARKET)
+    {
         assert_eq!(transitions(&model("-", text)), expected, "{text}");
-        assert_eq!(transitions(&model("chain.gz", gzip(text.as_bytes()))), expected, "{text}");
+        assert_eq!(
+            transitions(&model("chain.gz", gzip(text.as_bytes()))),
+            expected,
+            "{text}"
+        );
     }
 }
 
@@ -51,28 +68,63 @@ fn prism_files_are_read_together() {
         ("v1.0/coin.lab.gz", &labels),
         ("v1.0/coin.sta", b"(s,d)\n0:(0,0)\n1:(7,1)\n"),
         ("v1.0/coin.srew", b"# Reward structure \"cost\"\n2 1\n0 1\n"),
-        ("v1.0/coin.trew", b"# Reward structure \"cost\"\n2 1\n0 1 -4\n"),
+        (
+            "v1.0/coin.trew",
+            b"# Reward structure \"cost\"\n2 1\n0 1 -4\n",
+        ),
     ];
     let coin = read_files(&files, &Reading::default()).unwrap();
     assert_eq!(coin.starts(), [1]);
     assert_eq!(shown(coin.reward("cost").unwrap()), "-2 0");
-    assert_eq!(shown(&coin.read_rewards(files[4].0, files[4].1).unwrap()), "-3 0");
-    for (list, states) in [("(7,1), (0,0)", &[0, 1][..]), ("goal,1", &[1]), ("0", &[0]), ("deadlock", &[])] {
+    assert_eq!(
+        shown(&coin.read_rewards(files[4].0, files[4].1).unwrap()),
+        "-3 0"
+    );
+    for (list, states) in [
+        ("(7,1), (0,0)", &[0, 1][..]),
+        ("goal,1", &[1]),
+        ("0", &[0]),
+        ("deadlock", &[]),
+    ] {
         assert_eq!(coin.states_listed(list).unwrap(), states);
     }
-    assert_says(coin.states_listed("0,(7,2),1"), &["`(7,2)`", "did you mean `(7,1)`"]);
-    assert_says(coin.states_named("gaol"), &["`gaol`", "did you mean `goal`"]);
+    assert_says(
+        coin.states_listed("0,(7,2),1"),
+        &["`(7,2)`", "did you mean `(7,1)`"],
+    );
+    assert_says(
+        coin.states_named("gaol"),
+        &["`gaol`", "did you mean `goal`"],
+    );
     assert_says(coin.read_rewards("x.srew", b"3 0"), &["for 3 states"]);
 }
 
 #[test]
 fn storm_files_are_read_together() {
-    let with =
-        |name, text: &str| read_files(&[("c.tra", COINS[3].as_bytes()), (name, text.as_bytes())], &Reading::default());
-    assert_eq!(with("c.lab", "#DECLARATION\ninit end\n#END\n1 end init\n").unwrap().starts(), [1]);
-    assert_eq!(shown(&with("c.state.rew", "1 2.5").unwrap().rewards[0].1), "0 5/2");
-    assert_eq!(shown(&with("c.trans.rew", "0 0 2\n1 0 0").unwrap().rewards[0].1), "1/2 0");
-    assert_says(with("c.lab", "#DECLARATION\nend\n#END\n2 end\n"), &["state 2", "c.lab:4:1"]);
+    let with = |name, text: &str| {
+        read_files(
+            &[("c.tra", COINS[3].as_bytes()), (name, text.as_bytes())],
+            &Reading::default(),
+        )
+    };
+    assert_eq!(
+        with("c.lab", "#DECLARATION\ninit end\n#END\n1 end init\n")
+            .unwrap()
+            .starts(),
+        [1]
+    );
+    assert_eq!(
+        shown(&with("c.state.rew", "1 2.5").unwrap().rewards[0].1),
+        "0 5/2"
+    );
+    assert_eq!(
+        shown(&with("c.trans.rew", "0 0 2\n1 0 0").unwrap().rewards[0].1),
+        "1/2 0"
+    );
+    assert_says(
+        with("c.lab", "#DECLARATION\nend\n#END\n2 end\n"),
+        &["state 2", "c.lab:4:1"],
+    );
 }
 
 #[test]
@@ -95,7 +147,11 @@ fn other_models_are_refused_by_name() {
     assert_refused("-", "# Transitions (CTMC)\n2 1\n0 1 1", &["CTMC", ":1:16"]);
     assert_refused("m.tra", "2 1\n0 1 200", &["sums to 200", "CTMC"]);
     assert_refused("-", DRN.replace("DTMC", "MDP"), &["MDP"]);
-    assert_refused("-", DRN.replace("@parameters\n", "@parameters\np q"), &["parametric"]);
+    assert_refused(
+        "-",
+        DRN.replace("@parameters\n", "@parameters\np q"),
+        &["parametric"],
+    );
 }
 
 const COST: &str = "# Reward structure \"cost\"\n";
@@ -103,20 +159,36 @@ const ON_STATES: &str = "# State rewards\n2 1\n0 1\n";
 const ON_TRANSITIONS: &str = "# Transition rewards\n2 1\n0 1 8\n";
 
 fn with_files(files: &[(&str, &str)]) -> Result<Model> {
-    read_files(&Vec::from_iter(files.iter().map(|&(name, text)| (name, text.as_bytes()))), &Reading::default())
+    read_files(
+        &Vec::from_iter(files.iter().map(|&(name, text)| (name, text.as_bytes()))),
+        &Reading::default(),
+    )
 }
 
 fn all_rewards(model: &Model) -> String {
-    Vec::from_iter(model.rewards.iter().map(|(name, reward)| format!("{name} {}", shown(reward)))).join("; ")
+    Vec::from_iter(
+        model
+            .rewards
+            .iter()
+            .map(|(name, reward)| format!("{name} {}", shown(reward))),
+    )
+    .join("; ")
 }
 
 #[test]
 fn numbered_reward_files_are_read_unless_they_are_another_models() {
     let named = [ON_STATES, ON_TRANSITIONS].map(|part| format!("{COST}{part}"));
-    let mut files =
-        vec![("m.tra", COINS[0]), ("m1.srew", &named[0]), ("m1.trew", &named[1]), ("m2.trew", ON_TRANSITIONS)];
+    let mut files = vec![
+        ("m.tra", COINS[0]),
+        ("m1.srew", &named[0]),
+        ("m1.trew", &named[1]),
+        ("m2.trew", ON_TRANSITIONS),
+    ];
     // 1 + 8 × 3/4.
-    assert_eq!(all_rewards(&with_files(&files).unwrap()), "cost 7 0; reward2 6 0");
+    assert_eq!(
+        all_rewards(&with_files(&files).unwrap()),
+        "cost 7 0; reward2 6 0"
+    );
     files.push(("m1.tra", COINS[0]));
     assert_eq!(all_rewards(&with_files(&files).unwrap()), "");
 }
@@ -134,27 +206,56 @@ fn a_pexp_file_holds_all_parts() {
         assert_eq!(transitions(&coin), "(4)>(4) 1/4; (4)>(5) 3/4");
         assert_eq!(coin.starts(), [1]);
         assert_eq!(all_rewards(&coin), "cost 7 0; reward2 7 0");
-        assert_refused("m.pexp", text.replace("1: 0", "7: 0"), &["state 7", "m.pexp:13:1"]);
+        assert_refused(
+            "m.pexp",
+            text.replace("1: 0", "7: 0"),
+            &["state 7", "m.pexp:13:1"],
+        );
     }
 }
 
 #[test]
 fn a_reward_is_for_one_of_two_actions_with_one_target() {
-    let earned = |chain, rewards| with_files(&[("m.tra", chain), ("m.trew", rewards)]).map(|model| all_rewards(&model));
+    let earned = |chain, rewards| {
+        with_files(&[("m.tra", chain), ("m.trew", rewards)]).map(|model| all_rewards(&model))
+    };
     let uneven = "2 2\n0 1 0.25 a\n0 1 0.75 b\n";
-    assert_eq!(earned("2 2\n0 1 0.5 a\n0 1 0.5 b\n", "2 1\n0 1 6").unwrap(), "reward 3 0");
+    assert_eq!(
+        earned("2 2\n0 1 0.5 a\n0 1 0.5 b\n", "2 1\n0 1 6").unwrap(),
+        "reward 3 0"
+    );
     assert_eq!(earned(uneven, "2 2\n0 1 4\n0 1 8").unwrap(), "reward 7 0");
-    assert_says(earned(uneven, "2 1\n0 1 4"), &["which of 2 actions", "m.trew:2:1"]);
+    assert_says(
+        earned(uneven, "2 1\n0 1 4"),
+        &["which of 2 actions", "m.trew:2:1"],
+    );
     assert_says(earned(uneven, "2 3\n0 1 4\n0 1 4\n0 1 4"), &["repeated"]);
-    assert_eq!(shown(&model("m.tra", uneven).read_rewards("r.csv", b"from,to,reward\n0,1,4").unwrap()), "4 0");
+    assert_eq!(
+        shown(
+            &model("m.tra", uneven)
+                .read_rewards("r.csv", b"from,to,reward\n0,1,4")
+                .unwrap()
+        ),
+        "4 0"
+    );
 }
 
 #[test]
 fn storm_may_leave_a_reward_unnamed() {
-    for (line, expected) in [(" cost ", "reward 3/2 0; cost -2 0"), ("time  ", "time 3/2 0; reward -2 0")] {
-        assert_eq!(all_rewards(&model("-", DRN.replace("time cost ", line))), expected);
+    for (line, expected) in [
+        (" cost ", "reward 3/2 0; cost -2 0"),
+        ("time  ", "time 3/2 0; reward -2 0"),
+    ] {
+        assert_eq!(
+            all_rewards(&model("-", DRN.replace("time cost ", line))),
+            expected
+        );
     }
-    assert_refused("-", DRN.replace("time cost ", "time"), &["names 1, but here are 2"]);
+    assert_refused(
+        "-",
+        DRN.replace("time cost ", "time"),
+        &["names 1, but here are 2"],
+    );
 }
 
 #[test]
@@ -164,7 +265,9 @@ fn a_tar_archive_holds_one_chain() {
         for name in names {
             let mut header = tar::Header::new_gnu();
             header.set_size(DRN.len() as u64);
-            archive.append_data(&mut header, name, DRN.as_bytes()).unwrap();
+            archive
+                .append_data(&mut header, name, DRN.as_bytes())
+                .unwrap();
         }
         gzip(&archive.into_inner().unwrap())
     };

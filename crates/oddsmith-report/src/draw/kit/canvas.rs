@@ -2,7 +2,7 @@
 
 use maud::{Markup, Render, html};
 
-use super::geometry::{Curve, Point, tenths};
+use super::geometry::{Bezier, Point, tenths};
 
 /// The length of an arrow's head.
 const HEAD: f64 = 9.0;
@@ -25,7 +25,9 @@ impl Canvas {
     pub fn rectangle(&mut self, class: &str, corner: Point, size: Point, radius: f64) {
         let [x, y, width, height] = [corner.x, corner.y, size.x, size.y].map(tenths);
         let radius = (radius > 0.0).then(|| tenths(radius));
-        self.put(html! { rect class=(class) x=(x) y=(y) width=(width) height=(height) rx=[radius] {} });
+        self.put(
+            html! { rect class=(class) x=(x) y=(y) width=(width) height=(height) rx=[radius] {} },
+        );
     }
 
     pub fn circle(&mut self, class: &str, centre: Point, radius: f64) {
@@ -38,21 +40,28 @@ impl Canvas {
         self.put(html! { polyline class=(class) stroke-width=(tenths(width)) points=(points) {} });
     }
 
-    pub fn arrow(&mut self, class: &str, width: f64, curve: Curve) {
+    pub fn arrow(&mut self, class: &str, width: f64, curve: Bezier) {
         self.shaft(class, width, curve);
         self.head(class, width, curve);
     }
 
-    pub fn shaft(&mut self, class: &str, width: f64, Curve([start, first, second, tip]): Curve) {
+    pub fn shaft(&mut self, class: &str, width: f64, Bezier([start, first, second, tip]): Bezier) {
         let ahead = (tip - second).direction() * HEAD;
         let shaft = format!("M{start}C{first} {} {}", second - ahead * 0.5, tip - ahead);
-        self.put(html! { path class={ "line " (class) } stroke-width=(tenths(width)) d=(shaft) {} });
+        self.put(
+            html! { path class={ "line " (class) } stroke-width=(tenths(width)) d=(shaft) {} },
+        );
     }
 
-    pub fn head(&mut self, class: &str, width: f64, Curve([.., second, tip]): Curve) {
+    pub fn head(&mut self, class: &str, width: f64, Bezier([.., second, tip]): Bezier) {
         let ahead = (tip - second).direction() * HEAD;
-        let (neck, barb) = (tip - ahead, ahead.turned() * 0.42);
-        self.line(class, width - 0.5, [neck + barb, tip, neck - barb, neck + barb]);
+        let neck = tip - ahead;
+        let barb = ahead.turned() * 0.42;
+        self.line(
+            class,
+            width - 0.5,
+            [neck + barb, tip, neck - barb, neck + barb],
+        );
     }
 
     /// One line of text, whose height is centred on `at`.

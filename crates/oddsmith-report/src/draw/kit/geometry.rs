@@ -76,20 +76,26 @@ pub(super) fn tenths(length: f64) -> f64 {
 
 /// A cubic Bézier curve.
 #[derive(Clone, Copy)]
-pub struct Curve(pub [Point; 4]);
+pub struct Bezier(pub [Point; 4]);
 
-impl Curve {
+impl Bezier {
     /// An arc that swings `bend` to the left, and keeps `clearance` away from `from` and from `to`.
     pub fn arc(from: Point, to: Point, bend: f64, clearance: [f64; 2]) -> Self {
         let apex = (from + to) * 0.5 + (to - from).direction().turned() * (2.0 * bend);
-        let [from, to] =
-            [(from, clearance[0]), (to, clearance[1])].map(|(end, gap)| end + (apex - end).direction() * gap);
-        Self([from, from + (apex - from) * (2.0 / 3.0), to + (apex - to) * (2.0 / 3.0), to])
+        let [from, to] = [(from, clearance[0]), (to, clearance[1])]
+            .map(|(end, gap)| end + (apex - end).direction() * gap);
+        Self([
+            from,
+            from + (apex - from) * (2.0 / 3.0),
+            to + (apex - to) * (2.0 / 3.0),
+            to,
+        ])
     }
 
     /// The point a `share` of the way along.
     pub fn at(self, share: f64) -> Point {
-        let (Self([a, b, c, d]), rest) = (self, 1.0 - share);
+        let Self([a, b, c, d]) = self;
+        let rest = 1.0 - share;
         a * rest.powi(3) + (b * rest + c * share) * (3.0 * rest * share) + d * share.powi(3)
     }
 
@@ -101,11 +107,20 @@ impl Curve {
 
 /// The distance from `point` to the nearest of `others`, up to what is `enough`.
 pub fn clearance(point: Point, others: impl IntoIterator<Item = Point>, enough: f64) -> f64 {
-    others.into_iter().map(|other| (point - other).length()).fold(enough, f64::min)
+    others
+        .into_iter()
+        .map(|other| (point - other).length())
+        .fold(enough, f64::min)
 }
 
 /// The first of the choices with the highest score.
 pub fn best<T: Copy, const N: usize>(choices: [T; N], score: impl Fn(T) -> f64) -> T {
     let scored = choices.map(|choice| (score(choice), choice));
-    scored.into_iter().fold(scored[0], |best, next| if next.0 > best.0 + 1e-6 { next } else { best }).1
+    scored
+        .into_iter()
+        .fold(
+            scored[0],
+            |best, next| if next.0 > best.0 + 1e-6 { next } else { best },
+        )
+        .1
 }

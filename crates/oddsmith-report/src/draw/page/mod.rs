@@ -4,18 +4,40 @@ mod tables;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use oddsmith::Wording;
+use oddsmith_ask::Report;
+use oddsmith_ask::figures::Figures;
+
 use self::tables::Tables;
-use super::gallery::Gallery;
 use super::kit::{Picture, STYLE, clip};
 
 /// Whatever the page may come to hold, the browser fetches nothing for it.
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
-pub fn page(gallery: &Gallery) -> Markup {
-    let (report, tables) = (gallery.report, Tables::default());
-    let title = clip(if gallery.title.is_empty() { "Odds" } else { gallery.title }, 300);
-    let (scalars, others): (Vec<_>, Vec<_>) = report.entries.iter().partition(|entry| entry.value.is_scalar());
-    let others = Vec::from_iter(others.into_iter().chain(&gallery.extras.entries));
+pub fn page(
+    report: &Report,
+    figures: &Figures,
+    pictures: &[Picture],
+    apology: Option<String>,
+    wording: Wording,
+) -> Markup {
+    let tables = Tables::default();
+    let rules = &report.shown.rules;
+    let title = clip(
+        if figures.title.is_empty() {
+            "Odds"
+        } else {
+            &figures.title
+        },
+        300,
+    );
+    let (scalars, others): (Vec<_>, Vec<_>) = report
+        .shown
+        .entries
+        .iter()
+        .partition(|entry| entry.value.is_scalar());
+    let others = Vec::from_iter(others.into_iter().chain(&figures.extras));
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -30,23 +52,23 @@ pub fn page(gallery: &Gallery) -> Markup {
             body {
                 main {
                     h1 { (title) }
-                    @if !report.rules.is_empty() {
+                    @if !rules.is_empty() {
                         h2 { "Rules" }
-                        ul.rules { @for rule in report.rules.iter().take(100) { li { (crate::write::shortened(rule)) } } }
+                        ul.rules { @for rule in rules.iter().take(100) { li { (crate::phrases::shortened(rule)) } } }
                     }
                     @if !scalars.is_empty() {
                         h2 { "Answers" }
                         (tables.headlines(&scalars))
                     }
                     h2 { "Pictures" }
-                    div.pictures { @for picture in &gallery.pictures { (figure(picture)) } }
-                    @if let Some(apology) = gallery.apology() { p.remark { (apology) } }
+                    div.pictures { @for picture in pictures { (figure(picture)) } }
+                    @if let Some(apology) = apology { p.remark { (apology) } }
                     @if !others.is_empty() {
                         h2 { "Tables" }
                         @for entry in others { (tables.section(entry)) }
                     }
                     footer.remark {
-                        @for note in report.notes.iter().take(20) { p { "Note: " (clip(note, 600)) } }
+                        @for note in report.notes(wording).iter().take(20) { p { "Note: " (clip(note, 600)) } }
                         p {
                             "≈ marks proven bounds, shown to the digits they support. "
                             "Other figures are exact values, rounded. Made by oddsmith " (env!("CARGO_PKG_VERSION")) "."
@@ -61,7 +83,15 @@ pub fn page(gallery: &Gallery) -> Markup {
     }
 }
 
-fn figure(Picture { title, caption, summary, size, canvas }: &Picture) -> Markup {
+fn figure(
+    Picture {
+        title,
+        caption,
+        summary,
+        size,
+        canvas,
+    }: &Picture,
+) -> Markup {
     html! {
         figure.wide[size.x > 460.0] {
             h3 { (title) }

@@ -4,10 +4,10 @@ use std::cell::Cell;
 
 use maud::{Markup, html};
 use oddsmith::{Fraction, Number};
+use oddsmith_ask::presentation::{Entry, Keys, Look, Series, Table, Value, outward};
 
 use crate::draw::kit::{clip, precise};
-use crate::write::outward;
-use crate::{Entry, Look, Series, Value};
+use crate::phrases::words;
 
 /// The most rows of one table.
 const ROWS: usize = 256;
@@ -44,8 +44,7 @@ impl Tables {
     pub fn section(&self, entry: &Entry) -> Markup {
         let (rows, table) = match &entry.value {
             Value::Series(series) => self.series(series),
-            Value::Records(records) => self.records(records),
-            Value::LongRecords(records, shown) => self.records(&records[..records.len().min(*shown)]),
+            Value::Table(rows) => self.records(rows),
             _ => return html! {},
         };
         html! {
@@ -58,12 +57,18 @@ impl Tables {
 
     /// As many of `rows` as the budget allows.
     fn rows(&self, rows: impl Iterator<Item = Markup>) -> Vec<Markup> {
-        rows.take(ROWS).take_while(|_| self.cell_bytes.get() < CELL_BYTES).collect()
+        rows.take(ROWS)
+            .take_while(|_| self.cell_bytes.get() < CELL_BYTES)
+            .collect()
     }
 
     fn series(&self, series: &Series) -> (usize, Markup) {
         let is_cut = series.look == Look::Full && series.numbers.len() > ROWS;
-        let mut places = series.shown_as(if is_cut { Look::Largest(ROWS) } else { series.look });
+        let mut places = series.shown(if is_cut {
+            Look::Largest(ROWS)
+        } else {
+            series.look
+        });
         if is_cut {
             places.sort_unstable();
         }
@@ -72,31 +77,53 @@ impl Tables {
             html! { tr { th scope="row" { (name) } td { (self.spend(self.number(&series.numbers[place], 9))) } } }
         };
         let rows = self.rows(places.iter().map(row));
-        (rows.len(), table(&[series.index, "value"], &rows, series.numbers.len(), "largest"))
+        (
+            rows.len(),
+            table(
+                &[series.index, "value"],
+                &rows,
+                series.numbers.len(),
+                "largest",
+            ),
+        )
     }
 
-    fn records(&self, records: &[Vec<Entry>]) -> (usize, Markup) {
-        let columns = Entry::columns(records);
+    fn records(&self, records: &Table) -> (usize, Markup) {
+        let columns = records.columns();
         let row = |record: &Vec<Entry>| {
-            let cell = |key| record.iter().find(|entry| entry.key == key).map(|entry| self.cell(&entry.value, 7));
+            let cell = |key| {
+                record
+                    .iter()
+                    .find(|entry| entry.key == key)
+                    .map(|entry| self.cell(&entry.value, 7))
+            };
             html! { tr { @for column in &columns { td { @if let Some(cell) = cell(column.key) { (cell) } } } } }
         };
-        let rows = self.rows(records.iter().map(row));
-        let headings = Vec::from_iter(columns.iter().map(|column| column.label.as_str()));
-        (rows.len(), table(&headings, &rows, records.len(), "first"))
+        let rows = self.rows(records.shown().iter().map(row));
+        let headings = Vec::from_iter(columns.iter().map(|column| &*column.label));
+        (
+            rows.len(),
+            table(&headings, &rows, records.rows.len(), "first"),
+        )
     }
 
     fn cell(&self, value: &Value, digits: u32) -> Markup {
-        let words = match value {
+        let text = match value {
             Value::Number(number) => return self.spend(self.number(number, digits)),
-            Value::Series(series) if !series.is_keyed && series.numbers.len() <= 6 => {
-                return html! { @for number in &series.numbers { div { (self.spend(self.number(number, digits))) } } };
+            Value::Series(series)
+                if matches!(series.keys, Keys::Counted(_)) && series.numbers.len() <= 6 =>
+            {
+                return html! { @for number in series.numbers.iter() { div { (self.spend(self.number(number, digits))) } } };
             }
-            Value::Series(series) => return html! { details { summary { "table" } (self.series(series).1) } },
-            Value::Records(records) => return html! { details { summary { "table" } (self.records(records).1) } },
-            _ => value.words().unwrap_or_default(),
+            Value::Series(series) => {
+                return html! { details { summary { "table" } (self.series(series).1) } };
+            }
+            Value::Table(records) => {
+                return html! { details { summary { "table" } (self.records(records).1) } };
+            }
+            _ => words(value).unwrap_or_default(),
         };
-        self.spend(html! { (clip(&words, 400)) })
+        self.spend(html! { (clip(&text, 400)) })
     }
 
     fn spend(&self, cell: Markup) -> Markup {
@@ -116,15 +143,18 @@ impl Tables {
         match whole {
             Some(whole) if whole == decimal => html! { span.plain { (decimal) } },
             Some(whole) => html! { details.figure { summary { (decimal) } code { (whole) } } },
-            None => html! { span.plain title="The fraction is too long for this page; --json gives it." { (decimal) } },
+            None => {
+                html! { span.plain title="The fraction is too long for this page." { (decimal) } }
+            }
         }
     }
 
     /// The fraction, unless it would take more than a quarter of what is left for all.
     fn fraction(&self, value: &Fraction) -> Option<String> {
-        let words = value.numerator().as_sign_words().1.len() + value.denominator().as_words().len();
-        let (digits, left) =
-            (words * usize::BITS as usize * 3 / 10, FRACTION_BYTES.saturating_sub(self.fraction_bytes.get()));
+        let words =
+            value.numerator().as_sign_words().1.len() + value.denominator().as_words().len();
+        let digits = words * usize::BITS as usize * 3 / 10;
+        let left = FRACTION_BYTES.saturating_sub(self.fraction_bytes.get());
         let fraction = (words <= 2 || digits < left / 4).then(|| value.to_string())?;
         self.fraction_bytes.update(|bytes| bytes + fraction.len());
         Some(fraction)
@@ -139,7 +169,10 @@ fn table(headings: &[&str], rows: &[Markup], total: usize, which: &str) -> Marku
             tbody { @for row in rows { (row) } }
         }
         @if rows.len() < total {
-            p.remark { "These are the " (rows.len()) " " (which) " of " (total) " rows. --json and --csv give all." }
+            p.remark {
+                "These are the " (rows.len()) " " (which) " of " (total) " rows."
+                " JSON and CSV give all."
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::formats::value::{Value, Words};
+use crate::formats::value::{Literal, Words};
 use crate::{Error, ErrorKind, Result, excerpt};
 
 /// What a column of a list holds.
@@ -19,8 +19,15 @@ pub enum Role {
 impl Role {
     /// The role of a heading, whatever its letter case and punctuation.
     pub fn of(heading: &str) -> Option<Self> {
-        let letters: String = heading.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
-        match letters.trim_start_matches("state").trim_end_matches("state") {
+        let letters: String = heading
+            .chars()
+            .filter(|c| c.is_alphanumeric())
+            .flat_map(char::to_lowercase)
+            .collect();
+        match letters
+            .trim_start_matches("state")
+            .trim_end_matches("state")
+        {
             "from" | "source" | "src" | "origin" | "current" => Some(Self::From),
             "" if letters == "state" => Some(Self::From),
             "to" | "target" | "dst" | "dest" | "destination" | "next" => Some(Self::To),
@@ -34,7 +41,10 @@ impl Role {
 
 /// The name in a heading like `reward:time`.
 pub fn reward_name(heading: &str) -> Option<&str> {
-    heading.split_once(':').filter(|(word, _)| word.eq_ignore_ascii_case("reward")).map(|(_, name)| name.trim())
+    heading
+        .split_once(':')
+        .filter(|(word, _)| word.eq_ignore_ascii_case("reward"))
+        .map(|(_, name)| name.trim())
 }
 
 /// A cell without spaces around it, and without quotes that a space before them left unread.
@@ -42,13 +52,19 @@ pub fn reward_name(heading: &str) -> Option<&str> {
 pub fn trimmed(cell: &str) -> &str {
     match cell.as_bytes() {
         [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] => cell,
-        [b' ', ..] => cell.trim().strip_prefix('"').and_then(|open| open.strip_suffix('"')).unwrap_or(cell).trim(),
+        [b' ', ..] => cell
+            .trim()
+            .strip_prefix('"')
+            .and_then(|open| open.strip_suffix('"'))
+            .unwrap_or(cell)
+            .trim(),
         _ => cell.trim(),
     }
 }
 
 /// Puts `'` before a text that a spreadsheet would run as a formula: one that starts with `=`, `+`,
-/// `-`, `@`, a tab or a carriage return, and is no plain number. Reading a table takes it off again.
+/// `-`, `@`, a tab or a carriage return, and is no plain number. Reading a table takes it off
+/// again.
 ///
 /// ```
 /// use oddsmith::formats::spreadsheet_text;
@@ -57,37 +73,51 @@ pub fn trimmed(cell: &str) -> &str {
 /// assert_eq!(spreadsheet_text("-2.5"), "-2.5");
 /// ```
 pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
-    if needs_guard(text) { format!("'{text}").into() } else { text.into() }
+    if needs_guard(text) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
 }
 
 /// A text that looks guarded is guarded again, so that reading gives it back as it was.
 fn needs_guard(text: &str) -> bool {
     let bare = text.trim_start_matches('\'');
-    let is_plain_number = || bare.ends_with(|c: char| c.is_ascii_digit()) && bare.parse::<f64>().is_ok();
+    let is_plain_number =
+        || bare.ends_with(|c: char| c.is_ascii_digit()) && bare.parse::<f64>().is_ok();
     bare.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_plain_number()
 }
 
 /// Undoes [`spreadsheet_text`].
 #[inline]
 pub fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
+    cell.strip_prefix('\'')
+        .filter(|text| needs_guard(text))
+        .unwrap_or(cell)
 }
 
 /// A number, perhaps with a decimal comma. A dash is zero.
 #[inline(always)]
-pub fn number(cell: &str) -> Result<Value> {
-    if let Some(words) = Words::parse(cell) { Ok(Value::Words(words)) } else { unusual_number(cell) }
+pub fn number(cell: &str) -> Result<Literal> {
+    if let Some(words) = Words::parse(cell) {
+        Ok(Literal::Words(words))
+    } else {
+        unusual_number(cell)
+    }
 }
 
-fn unusual_number(cell: &str) -> Result<Value> {
+fn unusual_number(cell: &str) -> Result<Literal> {
     match cell.bytes().next() {
         None => Err(Error::input("a number is missing").help("is the file cut off?")),
-        Some(b'=') => Err(Error::input(format!("the formula `{}` was never calculated", excerpt(cell)))
-            .help("open the file in a spreadsheet, recalculate it and save it again")),
-        _ if is_dash(cell) => Ok(Value::ZERO),
-        _ => match Value::parse(&unguarded(cell).replace(',', ".").replace('−', "-")) {
+        Some(b'=') => Err(Error::input(format!(
+            "the formula `{}` was never calculated",
+            excerpt(cell)
+        ))
+        .help("open the file in a spreadsheet, recalculate it and save it again")),
+        _ if is_dash(cell) => Ok(Literal::ZERO),
+        _ => match Literal::parse(&unguarded(cell).replace(',', ".").replace('−', "-")) {
             // The error should quote the cell as it is written.
-            Err(error) if error.kind() == ErrorKind::Input => Value::parse(cell),
+            Err(error) if error.kind() == ErrorKind::Input => Literal::parse(cell),
             value => value,
         },
     }

@@ -1,7 +1,7 @@
 //! Tables that are in memory already.
 
-use super::delimited::{Source, Table};
-use crate::formats::model::Model;
+use super::delimited::{Delimited, TextTable};
+use crate::chain::Model;
 use crate::formats::reading::Reading;
 use crate::formats::text::Text;
 use crate::{Result, limits};
@@ -26,7 +26,10 @@ pub struct Cells {
 impl Cells {
     /// No rows yet. The first will be the header, whatever it holds.
     pub fn with_header() -> Self {
-        Self { text: String::new(), has_header: true }
+        Self {
+            text: String::new(),
+            has_header: true,
+        }
     }
 
     /// Adds a row below the others.
@@ -36,20 +39,37 @@ impl Cells {
             append(&mut self.text, cell.as_ref());
         }
         self.text.push('\n');
-        limits::check(self.text.len() as u64, limits::FILE_BYTES, "bytes in a table")
+        limits::check(
+            self.text.len() as u64,
+            limits::FILE_BYTES,
+            "bytes in a table",
+        )
     }
 
     /// The chain. An error shows its place in the table as CSV.
     pub fn read(&self, reading: &Reading) -> Result<Model> {
-        let source = if self.has_header { Source::Frame } else { Source::File };
-        Table { text: Text(&self.text), delimiter: b',', source }.read(reading)
+        let source = if self.has_header {
+            Delimited::Frame
+        } else {
+            Delimited::File
+        };
+        TextTable {
+            text: Text(&self.text),
+            delimiter: b',',
+            source,
+        }
+        .read(reading)
     }
 }
 
 /// Adds a cell to comma-separated `text`, on one line.
 pub fn append(text: &mut String, cell: &str) {
     if cell.contains([',', '"', '\n', '\r']) {
-        text.extend(["\"", &cell.replace('"', "\"\"").replace(['\n', '\r'], " "), "\""]);
+        text.extend([
+            "\"",
+            &cell.replace('"', "\"\"").replace(['\n', '\r'], " "),
+            "\"",
+        ]);
     } else {
         text.push_str(cell);
     }

@@ -23,22 +23,32 @@ pub struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     pub fn of(head: &Head<'a>) -> Self {
-        head.header.map_or_else(|| Self::bare(head.body), |header| Self::headed(head, header))
+        head.header.map_or_else(
+            || Self::bare(head.body),
+            |header| Self::headed(head, header),
+        )
     }
 
     fn headed(head: &Head, header: &'a Row) -> Self {
         let body = head.body;
         let margin = margin(body);
-        let names: HashSet<_> = header.filled().map(|(_, cell)| cell.to_lowercase()).collect();
+        let names: HashSet<_> = header
+            .filled()
+            .map(|(_, cell)| cell.to_lowercase())
+            .collect();
         let cells = |column| body.iter().map(move |row| row.cell(column));
         let has_names = |column| cells(column).all(|cell| names.contains(&cell.to_lowercase()));
         let is_worded = |column| !cells(column).any(is_number) && cells(column).any(is_word);
-        let worded: Vec<_> = (margin..width(body)).filter(|&column| is_worded(column)).collect();
+        let worded: Vec<_> = (margin..width(body))
+            .filter(|&column| is_worded(column))
+            .collect();
         let first_heading = header.filled().next().map_or(0, |(column, _)| column);
         let is_wider = first_heading == margin && width(body) > header.width();
         let heads_numbers = Role::of(header.cell(margin)) == Some(Role::From)
-            && (header.filled().count() != body.len() || header.filled().skip(1).all(|(_, cell)| is_number(cell)));
-        let is_square = header.filled().count() == body.len() && cells(margin).all(is_number) && !is_wider;
+            && (header.filled().count() != body.len()
+                || header.filled().skip(1).all(|(_, cell)| is_number(cell)));
+        let is_square =
+            header.filled().count() == body.len() && cells(margin).all(is_number) && !is_wider;
         let is_numbered = head.has_row_numbers();
         let is_at_margin = margin < first_heading
             || is_worded(margin)
@@ -46,18 +56,34 @@ impl<'a> Frame<'a> {
             || heads_numbers
             || has_names(margin) && !is_square;
         let is_side = |&column: &usize| has_names(column) || is_numbered && column == 1;
-        let side = worded.iter().copied().find(is_side).or(is_at_margin.then_some(margin));
+        let side = worded
+            .iter()
+            .copied()
+            .find(is_side)
+            .or(is_at_margin.then_some(margin));
         // R's `write.table` leaves out the corner, so each heading is one column to the left.
-        let is_shifted = is_wider && side == Some(margin) && cells(margin).any(|cell| cell == header.cell(margin));
+        let is_shifted = is_wider
+            && side == Some(margin)
+            && cells(margin).any(|cell| cell == header.cell(margin));
         let notes = worded.iter().copied().find(|&column| Some(column) != side);
-        let others: Vec<_> = worded.into_iter().chain(side).chain(is_numbered.then_some(0)).collect();
+        let others: Vec<_> = worded
+            .into_iter()
+            .chain(side)
+            .chain(is_numbered.then_some(0))
+            .collect();
         let skipped: HashSet<_> = others.iter().collect();
         let (names, columns) = header
             .filled()
             .map(|(column, _)| ((header, column), column + usize::from(is_shifted)))
             .filter(|(_, column)| !skipped.contains(column))
             .unzip();
-        Self { names, columns, side, others, notes }
+        Self {
+            names,
+            columns,
+            side,
+            others,
+            notes,
+        }
     }
 
     fn bare(body: &'a [Row]) -> Self {
@@ -66,19 +92,37 @@ impl<'a> Frame<'a> {
         let is_named = body.iter().all(|row| is_word(row.cell(side)));
         let is_full = body.iter().any(|row| row.filled().count() == width - side);
         let (names, columns) = match is_named {
-            true => (body.iter().map(|row| (row, side)).collect(), side + 1..width),
-            false if is_full && body.iter().any(|row| row.cells.len() != body.len()) => (Vec::new(), side..width),
+            true => (
+                body.iter().map(|row| (row, side)).collect(),
+                side + 1..width,
+            ),
+            false if is_full && body.iter().any(|row| row.cells.len() != body.len()) => {
+                (Vec::new(), side..width)
+            }
             // Where blanks stand for zeros, an empty column is a state and not a margin.
-            false => (Vec::new(), 0..body.iter().map(|row| row.cells.len()).max().unwrap_or(0)),
+            false => (
+                Vec::new(),
+                0..body.iter().map(|row| row.cells.len()).max().unwrap_or(0),
+            ),
         };
         let others = Vec::from_iter(is_named.then_some(side));
-        Self { names, columns: columns.collect(), side: None, others, notes: None }
+        Self {
+            names,
+            columns: columns.collect(),
+            side: None,
+            others,
+            notes: None,
+        }
     }
 }
 
 /// The first column that any row fills.
 fn margin(rows: &[Row]) -> usize {
-    rows.iter().filter_map(|row| row.filled().next()).map(|(column, _)| column).min().unwrap_or(0)
+    rows.iter()
+        .filter_map(|row| row.filled().next())
+        .map(|(column, _)| column)
+        .min()
+        .unwrap_or(0)
 }
 
 pub fn width(rows: &[Row]) -> usize {
@@ -87,7 +131,14 @@ pub fn width(rows: &[Row]) -> usize {
 
 /// Whether `first`, though it holds a number, names the states of `rest`.
 pub fn is_header(head: &Head, first: &Row, rest: &[Row]) -> bool {
-    if rest.is_empty() || head.has_row_numbers() || (Head { body: &head.body[..1], ..*head }).names_rows() {
+    if rest.is_empty()
+        || head.has_row_numbers()
+        || (Head {
+            body: &head.body[..1],
+            ..*head
+        })
+        .names_rows()
+    {
         return false;
     }
     let side = margin(rest);
@@ -95,12 +146,21 @@ pub fn is_header(head: &Head, first: &Row, rest: &[Row]) -> bool {
     let beside: HashSet<_> = rest.iter().map(|row| row.cell(side)).collect();
     let has_corner = !is_number(first.cell(side)) || first.width() < width(rest);
     // One row may be a start or the totals, with no column.
-    let strays = usize::from(rest.len() > 2 || !is_word(first.cell(side)) || Role::of(first.cell(side)).is_some());
-    let names_rows = rest.len() > 1 && beside.len() == rest.len() && beside.difference(&names).count() <= strays;
-    let is_one_more = names.len() == rest.len() && names.iter().all(|name| integer(name).is_some() || !is_number(name));
+    let strays = usize::from(
+        rest.len() > 2 || !is_word(first.cell(side)) || Role::of(first.cell(side)).is_some(),
+    );
+    let names_rows =
+        rest.len() > 1 && beside.len() == rest.len() && beside.difference(&names).count() <= strays;
+    let is_one_more = names.len() == rest.len()
+        && names
+            .iter()
+            .all(|name| integer(name).is_some() || !is_number(name));
     let is_like_rest = is_word(first.cell(side)) && beside.iter().all(|name| is_word(name));
     let is_titled = Role::of(first.cell(side)) == Some(Role::From) && names.len() == rest.len() + 1;
-    let has_integers = first.filled().skip(1).all(|(_, name)| integer(name).is_some());
+    let has_integers = first
+        .filled()
+        .skip(1)
+        .all(|(_, name)| integer(name).is_some());
     names.len() == first.filled().count()
         && (has_corner && names_rows || is_one_more && !is_like_rest || is_titled && has_integers)
 }

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::columns::Columns;
-use super::delimited::{Source, Table};
+use super::delimited::{Delimited, TextTable};
 use super::numbers::Numbers;
 use super::row::Row;
+use crate::chain::Model;
 use crate::formats::edges::Edges;
-use crate::formats::model::Model;
 use crate::formats::reading::Reading;
-use crate::formats::text::{Place, state_name};
-use crate::formats::value::Value;
+use crate::formats::text::{Offset, state_name};
+use crate::formats::value::Literal;
 use crate::{Fraction, Result, excerpt};
 
 /// Rows whose names are looked up together: enough for cache misses to overlap, in little memory.
@@ -22,14 +22,20 @@ struct Batch {
     text: String,
     /// Where in `text` each row's source is, and then its target.
     names: Vec<Range<usize>>,
-    chances: Vec<(Value, Place)>,
+    chances: Vec<(Literal, Offset)>,
     /// Each row's rewards times its chance.
     shares: Vec<Fraction>,
 }
 
-impl Table<'_> {
+impl TextTable<'_> {
     #[inline]
-    fn gather(&self, columns: &Columns, numbers: &Numbers, batch: &mut Batch, row: &Row) -> Result<()> {
+    fn gather(
+        &self,
+        columns: &Columns,
+        numbers: &Numbers,
+        batch: &mut Batch,
+        row: &Row,
+    ) -> Result<()> {
         for column in [columns.from, columns.to.unwrap_or(columns.from)] {
             let start = batch.text.len();
             batch.text += self.at(row, column, state_name(row.name(column)))?;
@@ -49,39 +55,80 @@ impl Table<'_> {
         self.text.check_lines(columns.start > 0)?;
         let mut edges = Edges::list();
         let numbers = self.numbers(columns.numbers(), reading);
-        columns.rewards.iter().for_each(|(_, name)| edges.declare_reward(name.clone()));
+        columns
+            .rewards
+            .iter()
+            .for_each(|(_, name)| edges.declare_reward(name.clone()));
         let gather = |batch: &mut Batch, row: &Row| {
-            if self.is_data(columns, row)? { self.gather(columns, &numbers, batch, row) } else { Ok(()) }
-        };
-        self.rows().batches(gather, |Batch { text, names, chances, shares }| {
-            let (mut chances, mut shares) = (chances.drain(..), shares.drain(..));
-            for group in names.chunks(2 * GROUP_ROWS) {
-                let states = edges.states_of(group.iter().map(|name| &text[name.clone()]));
-                for (&[from, to], (chance, place)) in states.as_chunks().0.iter().zip(&mut chances) {
-                    let earner = if reading.by_column { to } else { from };
-                    let mut own = shares.by_ref().take(columns.rewards.len()).enumerate();
-                    edges
-                        .push(from, to, chance, place)
-                        .and_then(|()| own.try_for_each(|(reward, share)| edges.earn(reward, earner, &share)))
-                        .map_err(|error| self.locate_cell(error, &self.row_at(place), columns.value))?;
-                }
+            if self.is_data(columns, row)? {
+                self.gather(columns, &numbers, batch, row)
+            } else {
+                Ok(())
             }
-            text.clear();
-            names.clear();
-            Ok(())
-        })?;
-        columns.rewards.iter().try_for_each(|&(column, _)| self.check_end(columns, column))?;
+        };
+        self.rows().batches(
+            gather,
+            |Batch {
+                 text,
+                 names,
+                 chances,
+                 shares,
+             }| {
+                let mut chances = chances.drain(..);
+                let mut shares = shares.drain(..);
+                for group in names.chunks(2 * GROUP_ROWS) {
+                    let states = edges.states_of(group.iter().map(|name| &text[name.clone()]));
+                    for (&[from, to], (chance, place)) in
+                        states.as_chunks().0.iter().zip(&mut chances)
+                    {
+                        let earner = if reading.by_column { to } else { from };
+                        let mut own = shares.by_ref().take(columns.rewards.len()).enumerate();
+                        edges
+                            .push(from, to, chance, place)
+                            .and_then(|()| {
+                                own.try_for_each(|(reward, share)| {
+                                    edges.earn(reward, earner, &share)
+                                })
+                            })
+                            .map_err(|error| {
+                                self.locate_cell(error, &self.row_at(place), columns.value)
+                            })?;
+                    }
+                }
+                text.clear();
+                names.clear();
+                Ok(())
+            },
+        )?;
+        columns
+            .rewards
+            .iter()
+            .try_for_each(|&(column, _)| self.check_end(columns, column))?;
         self.check_header(columns, |name| edges.has_state(name))?;
         let mut model = edges.finish_at(reading, |error, place| self.locate(error, place))?;
-        let is_guess = self.source != Source::Frame || reading.layout.is_none();
-        if let Some(header) = columns.unknown_header.as_ref().filter(|header| is_guess && header.filled().count() == 3)
+        let is_guess = self.source != Delimited::Frame || reading.layout.is_none();
+        if let Some(header) = columns
+            .unknown_header
+            .as_ref()
+            .filter(|header| is_guess && header.filled().count() == 3)
         {
-            let headings: Vec<_> = header.filled().map(|(_, heading)| excerpt(heading)).collect();
-            model.notes.push(format!("`{}` was read as the header from, to, probability", headings.join(", ")));
+            let headings: Vec<_> = header
+                .filled()
+                .map(|(_, heading)| excerpt(heading))
+                .collect();
+            model.notes.push(format!(
+                "`{}` was read as the header from, to, probability",
+                headings.join(", ")
+            ));
         }
-        if let Some(name) = (0..model.chain.states()).map(|state| model.name(state)).find(|name| name.starts_with('#'))
+        if let Some(name) = (0..model.chain.states())
+            .map(|state| model.name(state))
+            .find(|name| name.starts_with('#'))
         {
-            model.notes.push(format!("`{}` was read as a state, and not as the start of a comment", excerpt(&name)));
+            model.notes.push(format!(
+                "`{}` was read as a state, and not as the start of a comment",
+                excerpt(&name)
+            ));
         }
         Ok(model)
     }

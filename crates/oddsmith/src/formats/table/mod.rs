@@ -22,7 +22,7 @@ mod workbook;
 
 pub use cell::{Role, spreadsheet_text};
 pub use cells::Cells;
-pub use delimited::Table;
+pub use delimited::TextTable;
 #[cfg(feature = "xlsx")]
 pub use workbook::read as read_workbook;
 
@@ -32,6 +32,10 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 }
 
 #[cfg(not(feature = "xlsx"))]
-pub fn read_workbook(_: &str, _: &[u8], _: &super::reading::Reading) -> crate::Result<super::model::Model> {
+pub fn read_workbook(
+    _: &str,
+    _: &[u8],
+    _: &super::reading::Reading,
+) -> crate::Result<crate::chain::Model> {
     Err(crate::Error::input("this build does not read workbooks").help("save the sheet as CSV"))
 }

@@ -25,9 +25,15 @@ impl<'a> Sides<'a> {
         for top in prefixes(above) {
             for side in prefixes(beside) {
                 // `Coat 1` and `Hat 1` are not one state.
-                let is_fair = top.is_empty() || side.is_empty() || role(top).is_some() && role(side).is_some();
+                let is_fair = top.is_empty()
+                    || side.is_empty()
+                    || role(top).is_some() && role(side).is_some();
                 if is_fair && best.matches() < beside.len() {
-                    best = std::cmp::max_by_key(Self::without(above, top, beside, side), best, Self::matches);
+                    best = std::cmp::max_by_key(
+                        Self::without(above, top, beside, side),
+                        best,
+                        Self::matches,
+                    );
                 }
             }
         }
@@ -41,12 +47,29 @@ impl<'a> Sides<'a> {
         // A heading in capitals, or with a dot for a space, still names its row, if no other could.
         let rows: HashSet<_> = beside.iter().map(|name| composed(name)).collect();
         let mut alike = HashMap::default();
-        for (column, name) in above.iter().enumerate().filter(|(_, name)| !rows.contains(&composed(name))) {
-            alike.entry(folded(name)).and_modify(|shared| *shared = None).or_insert(Some(column));
+        for (column, name) in above
+            .iter()
+            .enumerate()
+            .filter(|(_, name)| !rows.contains(&composed(name)))
+        {
+            alike
+                .entry(folded(name))
+                .and_modify(|shared| *shared = None)
+                .or_insert(Some(column));
         }
-        let column = |name: &&str| exact.get(&composed(name)).copied().or_else(|| *alike.get(&folded(name))?);
+        let column = |name: &&str| {
+            exact
+                .get(&composed(name))
+                .copied()
+                .or_else(|| *alike.get(&folded(name))?)
+        };
         let columns = beside.iter().map(column).collect();
-        Self { above, beside, columns, is_by_column: role(top) == Some(Role::From) || role(side) == Some(Role::To) }
+        Self {
+            above,
+            beside,
+            columns,
+            is_by_column: role(top) == Some(Role::From) || role(side) == Some(Role::To),
+        }
     }
 
     pub fn matches(&self) -> usize {
@@ -55,11 +78,13 @@ impl<'a> Sides<'a> {
 
     /// The first row that has no column, and cannot be a start that nothing leads back to.
     ///
-    /// Where a column has no row, such a row could be that state under another name. So there may then be only
-    /// one, and not in that column's place.
+    /// Where a column has no row, such a row could be that state under another name. So there may
+    /// then be only one, and not in that column's place.
     pub fn stray(&self) -> Option<usize> {
         let mut strays = (0..self.beside.len()).filter(|&row| self.columns[row].is_none());
-        let first = strays.next().filter(|_| self.above.is_empty() || self.matches() < self.above.len())?;
+        let first = strays
+            .next()
+            .filter(|_| self.above.is_empty() || self.matches() < self.above.len())?;
         let is_renamed = first < self.above.len() && !self.columns.contains(&Some(first));
         (is_renamed || strays.next().is_some() || self.matches() == 0).then_some(first)
     }
@@ -69,14 +94,25 @@ impl<'a> Sides<'a> {
 fn prefixes<'a>(names: &[&'a str]) -> impl Iterator<Item = &'a str> {
     let first = names.first().copied().unwrap_or("");
     let starts_word = |&(last, (_, next)): &(char, (usize, char))| {
-        !last.is_alphanumeric() && next.is_alphanumeric() || last.is_lowercase() && next.is_uppercase()
+        !last.is_alphanumeric() && next.is_alphanumeric()
+            || last.is_lowercase() && next.is_uppercase()
     };
-    let cuts = first.chars().zip(first.char_indices().skip(1)).filter(starts_word).map(|(_, (cut, _))| &first[..cut]);
+    let cuts = first
+        .chars()
+        .zip(first.char_indices().skip(1))
+        .filter(starts_word)
+        .map(|(_, (cut, _))| &first[..cut]);
     // A minus sign is a part of its number.
-    let is_shared = |prefix: &&str| !prefix.ends_with('-') && names.iter().all(|name| name.starts_with(prefix));
-    [""].into_iter().chain(cuts.take(PREFIX_WORDS).filter(is_shared))
+    let is_shared =
+        |prefix: &&str| !prefix.ends_with('-') && names.iter().all(|name| name.starts_with(prefix));
+    [""].into_iter()
+        .chain(cuts.take(PREFIX_WORDS).filter(is_shared))
 }
 
 fn role(prefix: &str) -> Option<Role> {
-    Role::of(prefix).filter(|_| !prefix.trim_matches([' ', '_']).eq_ignore_ascii_case("state"))
+    Role::of(prefix).filter(|_| {
+        !prefix
+            .trim_matches([' ', '_'])
+            .eq_ignore_ascii_case("state")
+    })
 }

@@ -2,27 +2,30 @@
 
 use super::cell::Role;
 use super::columns::Columns;
-use super::delimited::Table;
+use super::delimited::TextTable;
 use super::head::Head;
 use super::row::Row;
-use crate::formats::earnings::Entry;
+use crate::formats::earnings::Earning;
 use crate::formats::lookup::Directory;
 use crate::formats::reading::Reading;
 use crate::{Error, Result};
 
-impl Table<'_> {
+impl TextTable<'_> {
     /// Reads `state,reward` or `from,to,reward`.
-    pub fn rewards(&self, directory: &Directory) -> Result<Vec<Entry>> {
+    pub fn rewards(&self, directory: &Directory) -> Result<Vec<Earning>> {
         let rows = self.head();
         let columns = match self.titled_columns(&rows, Role::Reward)? {
             Some(columns) => columns,
-            None => {
-                Head::of(&rows).map(|head| Columns::untitled(&head, head.filled(&head.body[0]).count().clamp(2, 3)))?
-            }
+            None => Head::of(&rows).map(|head| {
+                Columns::untitled(&head, head.filled(&head.body[0]).count().clamp(2, 3))
+            })?,
         };
-        self.check_header(&columns, |name| matches!(directory.state(name), Ok(Some(_))))?;
+        self.check_header(&columns, |name| {
+            matches!(directory.state(name), Ok(Some(_)))
+        })?;
         if let Some((header, to)) = columns.unknown_header.as_ref().zip(columns.to) {
-            let error = Error::input("these could be rewards of transitions, or two rewards of states");
+            let error =
+                Error::input("these could be rewards of transitions, or two rewards of states");
             return Err(self.locate_cell(
                 error.help("head the columns `from,to,reward` or `state,reward`"),
                 header,
@@ -35,14 +38,22 @@ impl Table<'_> {
         let mut entry = |row: &Row| {
             let state = |column| {
                 let name = row.name(column);
-                let state = directory.state(name).and_then(|state| state.ok_or_else(|| directory.unknown(name)));
+                let state = directory
+                    .state(name)
+                    .and_then(|state| state.ok_or_else(|| directory.unknown(name)));
                 self.at(row, column, state)
             };
-            let (from, to) = (state(columns.from)?, columns.to.map(state).transpose()?);
+            let from = state(columns.from)?;
+            let to = columns.to.map(state).transpose()?;
             self.check_length(row, columns.value)?;
             let reward = self.at(row, columns.value, numbers.reward(row.cell(columns.value)))?;
             self.at(row, columns.value, reward.charge(1, &mut spent))?;
-            Ok(Entry { from, to, reward, place: row.place })
+            Ok(Earning {
+                from,
+                to,
+                reward,
+                place: row.place,
+            })
         };
         let mut entries = Vec::new();
         for row in self.rows() {

@@ -3,7 +3,7 @@
 use csv::StringRecord;
 
 use super::cell;
-use crate::formats::text::{Place, Text};
+use crate::formats::text::{Offset, Text};
 use crate::{Result, parallel};
 
 /// Bytes of text in a batch of rows: enough to repay a thread, and few enough to stay in cache.
@@ -13,7 +13,7 @@ const BATCH_BYTES: u64 = 1 << 18;
 #[derive(Clone, Default)]
 pub struct Row {
     pub cells: StringRecord,
-    pub place: Place,
+    pub place: Offset,
 }
 
 impl Row {
@@ -32,18 +32,28 @@ impl Row {
     /// The cells that are not empty, with their columns.
     #[inline]
     pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.cells.iter().map(cell::trimmed).enumerate().filter(|(_, cell)| !cell.is_empty())
+        self.cells
+            .iter()
+            .map(cell::trimmed)
+            .enumerate()
+            .filter(|(_, cell)| !cell.is_empty())
     }
 
     /// The columns up to the last that is filled.
     pub fn width(&self) -> usize {
-        (0..self.cells.len()).rfind(|&column| !self.cell(column).is_empty()).map_or(0, |column| column + 1)
+        (0..self.cells.len())
+            .rfind(|&column| !self.cell(column).is_empty())
+            .map_or(0, |column| column + 1)
     }
 
     pub fn has_number(&self) -> bool {
         // One dash may be a name, but no header has two.
         self.filled().any(|(_, cell)| cell::is_number(cell))
-            || self.filled().filter(|(_, cell)| cell::is_dash(cell)).count() > 1
+            || self
+                .filled()
+                .filter(|(_, cell)| cell::is_dash(cell))
+                .count()
+                > 1
     }
 
     /// Whether it is blank, or starts with `#` and not just because a name such as `#1` does.
@@ -68,8 +78,14 @@ pub struct RowReader<'a> {
 impl<'a> RowReader<'a> {
     pub fn new(text: Text<'a>, delimiter: u8) -> Self {
         let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(delimiter).has_headers(false).flexible(true);
-        Self { csv: builder.from_reader(text.0.as_bytes()), is_spaced: delimiter == b' ' }
+        builder
+            .delimiter(delimiter)
+            .has_headers(false)
+            .flexible(true);
+        Self {
+            csv: builder.from_reader(text.0.as_bytes()),
+            is_spaced: delimiter == b' ',
+        }
     }
 
     /// Reads the next row into `row`, if there is one.
@@ -77,7 +93,10 @@ impl<'a> RowReader<'a> {
     fn read(&mut self, row: &mut Row) -> bool {
         // Reading cannot fail: the text is in memory and is UTF-8, and rows may have any length.
         while self.csv.read_record(&mut row.cells).unwrap_or(false) {
-            row.place = row.cells.position().map_or(0, |position| position.byte() as Place);
+            row.place = row
+                .cells
+                .position()
+                .map_or(0, |position| position.byte() as Offset);
             if self.is_spaced && row.cells.iter().any(str::is_empty) {
                 row.cells = row.cells.iter().filter(|cell| !cell.is_empty()).collect();
             }
@@ -89,7 +108,8 @@ impl<'a> RowReader<'a> {
     }
 
     /// Gathers the rows into batches on one thread, while another takes in the batch before.
-    /// Only what `gather` keeps crosses between the cores' caches. `take` empties a batch for reuse.
+    /// Only what `gather` keeps crosses between the cores' caches. `take` empties a batch for
+    /// reuse.
     pub fn batches<Batch: Default + Send>(
         mut self,
         gather: impl Fn(&mut Batch, &Row) -> Result<()> + Sync,
@@ -104,7 +124,8 @@ impl<'a> RowReader<'a> {
             }
             Ok(self.csv.position().byte() > start)
         };
-        let (mut full, mut empty) = Default::default();
+        let mut full = Default::default();
+        let mut empty = Default::default();
         let mut is_filled = fill(&mut full);
         while is_filled? {
             let taken;

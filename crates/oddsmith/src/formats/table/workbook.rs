@@ -8,28 +8,36 @@ use zip::ZipArchive;
 
 use super::cell;
 use super::cells::append;
-use super::delimited::{Source, Table};
+use super::delimited::{Delimited, TextTable};
 use super::head::Head;
+use crate::chain::Model;
 use crate::formats::bytes::{check_unpacked, damaged, decode, unpacked_limit};
-use crate::formats::model::Model;
 use crate::formats::reading::Reading;
 use crate::formats::text::Text;
-use crate::{Error, Float, Result, excerpt};
+use crate::{Error, Float, Hint, Result, excerpt};
 
 pub fn read(file: &str, bytes: &[u8], reading: &Reading) -> Result<Model> {
     let mut workbook = Workbook::open(bytes)?;
     let mut names = workbook.sheets.sheet_names();
     if let Some(wanted) = &reading.sheet {
         if !names.contains(wanted) {
-            return Err(Error::input(format!("no sheet is called `{}`", excerpt(wanted))).suggest(wanted, names));
+            return Err(
+                Error::input(format!("no sheet is called `{}`", excerpt(wanted)))
+                    .suggest(wanted, names),
+            );
         }
         names = vec![wanted.clone()];
     }
     let mut sheets = Vec::new();
     let mut used = 0;
     for name in names {
-        let mut sheet =
-            SheetText { text: String::new(), last: None, has_formulas: false, used, limit: unpacked_limit(bytes) };
+        let mut sheet = SheetText {
+            text: String::new(),
+            last: None,
+            has_formulas: false,
+            used,
+            limit: unpacked_limit(bytes),
+        };
         workbook.copy(&name, &mut sheet)?;
         used += sheet.text.len() as u64;
         if sheet.has_formulas || Head::of(&table(&sheet.text, file).head()).is_ok() {
@@ -45,20 +53,32 @@ pub fn read(file: &str, bytes: &[u8], reading: &Reading) -> Result<Model> {
             // A formula without its value would pass for a word, and hide the table's shape.
             for row in table.rows().take_while(|_| sheet.has_formulas) {
                 let mut formulas = row.filled().filter(|(_, content)| content.starts_with('='));
-                formulas.try_for_each(|(column, formula)| table.at(&row, column, cell::number(formula).map(drop)))?;
+                formulas.try_for_each(|(column, formula)| {
+                    table.at(&row, column, cell::number(formula).map(drop))
+                })?;
             }
             table.read(reading)
         }
         _ => {
-            let names: Vec<_> = sheets.iter().take(16).map(|(name, _)| name.as_str()).collect();
-            Err(Error::input(format!("several sheets hold numbers: {}", names.join(", ")))
-                .help("choose one with --sheet NAME"))
+            let names: Vec<_> = sheets
+                .iter()
+                .take(16)
+                .map(|(name, _)| name.as_str())
+                .collect();
+            Err(
+                Error::input(format!("several sheets hold numbers: {}", names.join(", ")))
+                    .hint("choose one with", Hint::Sheet),
+            )
         }
     }
 }
 
-fn table<'a>(text: &'a str, sheet: &'a str) -> Table<'a> {
-    Table { text: Text(text), delimiter: b',', source: Source::Sheet(sheet) }
+fn table<'a>(text: &'a str, sheet: &'a str) -> TextTable<'a> {
+    TextTable {
+        text: Text(text),
+        delimiter: b',',
+        source: Delimited::Sheet(sheet),
+    }
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> Error {
@@ -79,25 +99,41 @@ impl<'a> Workbook<'a> {
             let mut options = XlsOptions::default();
             options.max_cells = limit as usize / size_of::<Data>();
             let sheets = Sheets::Xls(Xls::new_with_options(file, options).map_err(unreadable)?);
-            return Ok(Self { sheets, is_uncalculated: false });
+            return Ok(Self {
+                sheets,
+                is_uncalculated: false,
+            });
         }
         let mut archive = ZipArchive::new(file.clone()).map_err(unreadable)?;
         check_size(&mut archive, limit)?;
         if archive.index_for_name("content.xml").is_some() {
-            return Ok(Self { sheets: Sheets::Ods(Ods::new(file).map_err(unreadable)?), is_uncalculated: false });
+            return Ok(Self {
+                sheets: Sheets::Ods(Ods::new(file).map_err(unreadable)?),
+                is_uncalculated: false,
+            });
         }
-        let unknown = |cause| unreadable(cause).help("of all spreadsheet formats, xlsx, xls, ods and CSV are read");
+        let unknown = |cause| {
+            unreadable(cause).help("of all spreadsheet formats, xlsx, xls, ods and CSV are read")
+        };
         let sheets = Sheets::Xlsx(Xlsx::new(file).map_err(unknown)?);
         let mut settings = Vec::new();
         if let Ok(mut part) = archive.by_name("xl/workbook.xml") {
             part.read_to_end(&mut settings).map_err(unreadable)?;
         }
-        let marks = [r#"fullCalcOnLoad="1""#, r#"fullCalcOnLoad="true""#, r#"calcOnSave="0""#];
-        Ok(Self { sheets, is_uncalculated: marks.iter().any(|mark| decode(&settings).contains(mark)) })
+        let marks = [
+            r#"fullCalcOnLoad="1""#,
+            r#"fullCalcOnLoad="true""#,
+            r#"calcOnSave="0""#,
+        ];
+        Ok(Self {
+            sheets,
+            is_uncalculated: marks.iter().any(|mark| decode(&settings).contains(mark)),
+        })
     }
 
     fn copy(&mut self, name: &str, sheet: &mut SheetText) -> Result<()> {
-        // Cells are streamed where they can be, because a sheet's full range is huge when one lies far out.
+        // Cells are streamed where they can be, because a sheet's full range is huge when one lies
+        // far out.
         if let Sheets::Xlsx(xlsx) = &mut self.sheets {
             let mut cells = match xlsx.worksheet_cells_reader(name) {
                 Err(XlsxError::NotAWorksheet(_)) => return Ok(()),
@@ -105,25 +141,41 @@ impl<'a> Workbook<'a> {
             };
             while let Some(cell) = cells.next_cell_with_formula().map_err(unreadable)? {
                 let value = Data::from(cell.value);
-                let is_unsaved = value == Data::Empty || self.is_uncalculated && value == Data::Float(0.0);
+                let is_unsaved =
+                    value == Data::Empty || self.is_uncalculated && value == Data::Float(0.0);
                 let formula = cell.formula.filter(|_| is_unsaved);
-                sheet.add(cell.pos, formula.as_deref().map_or(Content::Value(&value), Content::Formula))?;
+                sheet.add(
+                    cell.pos,
+                    formula
+                        .as_deref()
+                        .map_or(Content::Literal(&value), Content::Formula),
+                )?;
             }
             return Ok(());
         }
         let values = self.sheets.worksheet_range(name).map_err(unreadable)?;
         let formulas = self.sheets.worksheet_formula(name).map_err(unreadable)?;
         let position = |start: Option<(u32, u32)>, row: usize, column: usize| {
-            start.map_or((0, 0), |start| (start.0 + row as u32, start.1 + column as u32))
+            start.map_or((0, 0), |start| {
+                (start.0 + row as u32, start.1 + column as u32)
+            })
         };
         let mut cells = BTreeMap::new();
         for (row, column, formula) in formulas.used_cells() {
-            cells.insert(position(formulas.start(), row, column), Content::Formula(formula));
+            cells.insert(
+                position(formulas.start(), row, column),
+                Content::Formula(formula),
+            );
         }
         for (row, column, value) in values.used_cells().filter(|cell| *cell.2 != "") {
-            cells.insert(position(values.start(), row, column), Content::Value(value));
+            cells.insert(
+                position(values.start(), row, column),
+                Content::Literal(value),
+            );
         }
-        cells.into_iter().try_for_each(|(position, content)| sheet.add(position, content))
+        cells
+            .into_iter()
+            .try_for_each(|(position, content)| sheet.add(position, content))
     }
 }
 
@@ -131,7 +183,10 @@ impl<'a> Workbook<'a> {
 fn check_size(archive: &mut ZipArchive<Cursor<&[u8]>>, limit: u64) -> Result<()> {
     let mut size = 0;
     for index in 0..archive.len() {
-        let mut part = archive.by_index(index).map_err(unreadable)?.take(limit + 1 - size);
+        let mut part = archive
+            .by_index(index)
+            .map_err(unreadable)?
+            .take(limit + 1 - size);
         size += std::io::copy(&mut part, &mut std::io::sink()).map_err(unreadable)?;
         check_unpacked(size, limit)?;
     }
@@ -139,7 +194,7 @@ fn check_size(archive: &mut ZipArchive<Cursor<&[u8]>>, limit: u64) -> Result<()>
 }
 
 enum Content<'a> {
-    Value(&'a Data),
+    Literal(&'a Data),
     /// One whose value was not saved.
     Formula(&'a str),
 }
@@ -148,13 +203,15 @@ impl Content<'_> {
     fn text(&self) -> String {
         match self {
             Self::Formula(formula) => format!("={formula}"),
-            Self::Value(Data::Float(number)) => Float::Cell(*number).to_string(),
-            Self::Value(Data::Bool(truth)) => truth.to_string().to_uppercase(),
+            Self::Literal(Data::Float(number)) => Float::Cell(*number).to_string(),
+            Self::Literal(Data::Bool(truth)) => truth.to_string().to_uppercase(),
             // A typed `1/2` often becomes a date, whose serial number must not pass for a number.
-            Self::Value(date @ (Data::DateTime(_) | Data::DateTimeIso(_) | Data::DurationIso(_))) => {
+            Self::Literal(
+                date @ (Data::DateTime(_) | Data::DateTimeIso(_) | Data::DurationIso(_)),
+            ) => {
                 format!("date {date}")
             }
-            Self::Value(value) => value.to_string(),
+            Self::Literal(value) => value.to_string(),
         }
     }
 }
@@ -188,7 +245,8 @@ impl SheetText {
             self.used + (self.text.len() + content.len()) as u64 + lines as u64 + commas as u64,
             self.limit,
         )?;
-        self.text.extend(std::iter::repeat_n('\n', lines).chain(std::iter::repeat_n(',', commas)));
+        self.text
+            .extend(std::iter::repeat_n('\n', lines).chain(std::iter::repeat_n(',', commas)));
         append(&mut self.text, &content);
         Ok(())
     }

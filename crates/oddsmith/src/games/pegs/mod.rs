@@ -10,20 +10,17 @@
 
 mod drawing;
 mod fall;
-mod prizes;
 mod read;
+mod simulate;
 
 use dashu_int::UBig;
 
-pub(super) use drawing::is_drawing;
-pub use drawing::starts_with_mark;
-pub use fall::Ball;
-pub use prizes::{Payout, PegWorth};
-pub(super) use read::is_board;
-
-use crate::formats::{Model, Names};
-use crate::solve::step::layered::{approximately, last_layer};
-use crate::{Error, Fraction, Number, Options, Result, explore_within, limits};
+pub(super) use self::drawing::is_drawing;
+pub use self::drawing::starts_with_mark;
+pub use self::fall::Ball;
+pub(super) use self::read::is_board;
+pub use crate::analysis::pegs::{Payout, PegWorth};
+use crate::{Error, Fraction, Result};
 
 /// A triangle of pegs, or a rectangle between walls. Rows, pegs and slots count from 0.
 #[derive(Clone, Debug)]
@@ -32,13 +29,13 @@ pub struct Board {
     /// The slots between the walls, if there are walls.
     walled: Option<u32>,
     drop: u32,
-    rows: Vec<Row>,
+    rows: Vec<PegRow>,
     prizes: Option<Vec<Fraction>>,
     stake: Option<Fraction>,
 }
 
 #[derive(Clone, Debug)]
-struct Row {
+struct PegRow {
     /// The missing pegs, in ascending order.
     gaps: Vec<u32>,
     /// All of the row's weights are out of this.
@@ -49,17 +46,20 @@ struct Row {
     odd_pegs: Vec<(u32, [UBig; 2])>,
 }
 
-impl Row {
+impl PegRow {
     fn fair(gaps: Vec<u32>) -> Self {
-        Self { gaps, denominator: 2u8.into(), bias: [UBig::ONE, UBig::ONE], odd_pegs: Vec::new() }
-    }
-
-    fn is_gap(&self, peg: u32) -> bool {
-        self.gaps.binary_search(&peg).is_ok()
+        Self {
+            gaps,
+            denominator: 2u8.into(),
+            bias: [UBig::ONE, UBig::ONE],
+            odd_pegs: Vec::new(),
+        }
     }
 
     fn bias(&self, peg: u32) -> &[UBig; 2] {
-        self.odd_pegs.binary_search_by_key(&peg, |odd| odd.0).map_or(&self.bias, |index| &self.odd_pegs[index].1)
+        self.odd_pegs
+            .binary_search_by_key(&peg, |odd| odd.0)
+            .map_or(&self.bias, |index| &self.odd_pegs[index].1)
     }
 }
 
@@ -95,6 +95,11 @@ impl Board {
         &self.rows[row].gaps
     }
 
+    /// Whether a peg is missing.
+    pub fn is_gap(&self, row: usize, peg: usize) -> bool {
+        self.gaps(row).binary_search(&(peg as u32)).is_ok()
+    }
+
     /// The chance of going right at a peg.
     pub fn right(&self, row: usize, peg: usize) -> Fraction {
         let row = &self.rows[row];
@@ -103,7 +108,10 @@ impl Board {
 
     /// The chance of going right, if it is the same at every peg.
     pub fn common_right(&self) -> Option<Fraction> {
-        self.rows.iter().all(|row| row.odd_pegs.is_empty() && row.bias == self.rows[0].bias).then(|| self.right(0, 0))
+        self.rows
+            .iter()
+            .all(|row| row.odd_pegs.is_empty() && row.bias == self.rows[0].bias)
+            .then(|| self.right(0, 0))
     }
 
     /// The slot above which the ball starts, if the board has walls.
@@ -124,42 +132,18 @@ impl Board {
     /// The same walled board, with the ball starting above `slot`.
     pub fn dropped_at(self, slot: usize) -> Result<Self> {
         match self.walled {
-            None => Err(Error::input("a triangle has no slot to drop from: the ball starts on its top peg")
-                .help("give the board walls with `slots = N`")),
-            Some(slots) if slot >= slots as usize => {
-                Err(Error::input(format!("there is no slot {slot}: the slots are 0 to {}", slots - 1)))
-            }
-            Some(_) => Ok(Self { drop: slot as u32, ..self }),
+            None => Err(Error::input(
+                "a triangle has no slot to drop from: the ball starts on its top peg",
+            )
+            .help("give the board walls with `slots = N`")),
+            Some(slots) if slot >= slots as usize => Err(Error::input(format!(
+                "there is no slot {slot}: the slots are 0 to {}",
+                slots - 1
+            ))),
+            Some(_) => Ok(Self {
+                drop: slot as u32,
+                ..self
+            }),
         }
-    }
-
-    /// The chance of each slot.
-    pub fn slots(&self, options: &Options) -> Result<Vec<Number>> {
-        last_layer(self, options)
-    }
-
-    /// The chain of the ball's places, with the prizes as rewards, for export.
-    pub fn model(&self, options: &Options) -> Result<Model> {
-        let places = (0..=self.rows()).map(|row| self.pegs(row) as u64).sum();
-        limits::check(places, limits::STATES, "pegs and slots in a chain")?;
-        let explored = explore_within(self, u64::MAX, options)?;
-        let (chain, slot) = (explored.chain(), |state: usize| self.slot_of(*explored.state(state)));
-        let names = Names::Listed(explored.states().map(|&ball| self.describe(ball)).collect());
-        let landed = (0..chain.states()).filter(|&state| slot(state).is_some()).collect();
-        let mut model = Model::new(chain.clone(), names);
-        model.labels = vec![("init".into(), vec![0]), ("landed".into(), landed)];
-        if let Some(prizes) = self.prizes() {
-            let won = |(to, chance): (usize, Fraction)| slot(to).map(|slot| &chance * &prizes[slot]);
-            let prize = |state| Vec::from_iter(chain.chances(state).into_iter().filter_map(won)).iter().sum();
-            model.rewards.push(("prize".into(), (0..chain.states()).map(prize).collect()));
-        }
-        Ok(model)
-    }
-
-    /// For pictures: shows `visit` each row in turn and then the slots, with a function that gives
-    /// the rough chance that the ball comes to each place in it.
-    pub fn flow(&self, options: &Options, mut visit: impl FnMut(usize, &dyn Fn(usize) -> f64)) -> Result<()> {
-        let index = |row, place: usize| place + self.gaps_above(row).partition_point(|&gap| gap as usize <= place);
-        approximately(self, options, |row, chance| visit(row, &|place| chance(index(row, place)))).map(drop)
     }
 }

@@ -1,7 +1,7 @@
 //! The rules in plain words, so that an author can see how the file was understood.
 
-use super::moments::{Moment, Phase, Status};
 use super::rules::{Action, Meeting, Overshoot, Rules, Throw, Track, Wanted};
+use super::solo::{Moment, Phase, Status};
 
 pub(super) fn pattern(pattern: &[Wanted]) -> String {
     let wanted = |wanted: &Wanted| match wanted {
@@ -18,12 +18,17 @@ fn join(parts: impl Iterator<Item = String>, between: &str) -> String {
 
 impl Rules {
     pub fn square_name(&self, square: u32) -> String {
-        self.names.get(&square).map_or_else(|| square.to_string(), |name| format!("{square} ({name})"))
+        self.names
+            .get(&square)
+            .map_or_else(|| square.to_string(), |name| format!("{square} ({name})"))
     }
 
     /// A script's name, if it has one, or else its actions.
     pub fn words(&self, script: &[Action]) -> String {
-        let named = self.actions.iter().find(|(_, named)| named == script && !script.is_empty());
+        let named = self
+            .actions
+            .iter()
+            .find(|(_, named)| named == script && !script.is_empty());
         named.map_or_else(|| self.spelt_out(script), |(name, _)| name.clone())
     }
 
@@ -31,7 +36,9 @@ impl Rules {
         let action = |action: &Action| match action {
             Action::To(square) => format!("to {}", self.square_name(*square)),
             Action::Step(steps) => format!("{steps:+}"),
-            Action::Next(squares) => format!("next {}", join(squares.iter().map(u32::to_string), " or ")),
+            Action::Next(squares) => {
+                format!("next {}", join(squares.iter().map(u32::to_string), " or "))
+            }
             Action::Again => "roll again".into(),
             Action::Repeat => "repeat".into(),
             Action::Act => "act".into(),
@@ -40,20 +47,30 @@ impl Rules {
             Action::Miss(turns) => format!("miss {turns}"),
             Action::Wait(rule) => {
                 let wait = &self.waits[*rule as usize];
-                let tries = wait.tries.map(|tries| format!(" up to {tries} tries")).unwrap_or_default();
+                let tries = wait
+                    .tries
+                    .map(|tries| format!(" up to {tries} tries"))
+                    .unwrap_or_default();
                 format!("wait for {}{tries}", pattern(&wait.pattern))
             }
             Action::Hold => "hold".into(),
             Action::EndTurn => "end turn".into(),
             Action::Undo => "undo".into(),
         };
-        if script.is_empty() { "nothing".into() } else { join(script.iter().map(action), ", ") }
+        if script.is_empty() {
+            "nothing".into()
+        } else {
+            join(script.iter().map(action), ", ")
+        }
     }
 
     pub fn throw_words(&self, throw: &Throw) -> String {
         match throw.total {
             Some(total) if throw.faces.is_empty() => total.to_string(),
-            Some(total) => format!("{total} ({})", pattern(&[Wanted::Faces(throw.faces.clone())])),
+            Some(total) => format!(
+                "{total} ({})",
+                pattern(&[Wanted::Faces(throw.faces.clone())])
+            ),
             None => format!("\"{}\"", self.words(&throw.script)),
         }
     }
@@ -64,13 +81,36 @@ impl Rules {
             Status::Free => String::new(),
             Status::Missing(turns) => format!(" missing {turns}"),
             Status::Waiting { rule, failed } => {
-                let kind = if self.waits.len() > 1 { format!(" by rule {rule}") } else { String::new() };
-                format!(" waiting{kind}{}", if failed > 0 { format!(" after {failed}") } else { String::new() })
+                let kind = if self.waits.len() > 1 {
+                    format!(" by rule {rule}")
+                } else {
+                    String::new()
+                };
+                format!(
+                    " waiting{kind}{}",
+                    if failed > 0 {
+                        format!(" after {failed}")
+                    } else {
+                        String::new()
+                    }
+                )
             }
             Status::Held => " held".into(),
         };
-        let origin = if moment.origin() == 0 { String::new() } else { format!(" from {}", moment.origin()) };
-        let square = format!("{}{}", moment.square, if moment.is_fresh { " before entering" } else { "" });
+        let origin = if moment.origin() == 0 {
+            String::new()
+        } else {
+            format!(" from {}", moment.origin())
+        };
+        let square = format!(
+            "{}{}",
+            moment.square,
+            if moment.is_fresh {
+                " before entering"
+            } else {
+                ""
+            }
+        );
         match (moment.phase, moment.rolls()) {
             (Phase::Roll, 0) => format!("{square} rolling again{origin}"),
             (Phase::Roll, rolls) => format!("{square} before roll {}{origin}", rolls + 1),
@@ -80,32 +120,58 @@ impl Rules {
 
     /// One sentence for each rule.
     pub fn sentences(&self) -> Vec<String> {
-        let (start, mut lines) = (self.square_name(self.start), Vec::new());
+        let start = self.square_name(self.start);
+        let mut lines = Vec::new();
         lines.push(match self.track {
-            Track::Ring(squares) => format!("A ring of {squares} squares, from {start}, with {}.", self.roll),
+            Track::Ring(squares) => format!(
+                "A ring of {squares} squares, from {start}, with {}.",
+                self.roll
+            ),
             Track::Line { finish, overshoot } => {
                 let overshoot = match overshoot {
                     Overshoot::Stay => "does nothing",
                     Overshoot::Finish => "finishes",
                     Overshoot::Bounce => "bounces back",
                 };
-                format!("From {start} to {finish} with {}; a move past the finish {overshoot}.", self.roll)
+                format!(
+                    "From {start} to {finish} with {}; a move past the finish {overshoot}.",
+                    self.roll
+                )
             }
         });
         let weighted = |words: String, weight: &dashu_int::UBig| {
-            if weight.is_one() { words } else { format!("{words} ×{weight}") }
+            if weight.is_one() {
+                words
+            } else {
+                format!("{words} ×{weight}")
+            }
         };
         if self.roll.contains(' ') {
-            let throws = self.throws.iter().map(|throw| weighted(self.throw_words(throw), &throw.weight));
+            let throws = self
+                .throws
+                .iter()
+                .map(|throw| weighted(self.throw_words(throw), &throw.weight));
             lines.push(format!("Throws: {}.", join(throws, "; ")));
         }
-        lines.extend((!self.enter.is_empty()).then(|| format!("Leaving the start takes {}.", pattern(&self.enter))));
-        let first = self.first.iter().map(|(wanted, script)| format!("{}: {}", pattern(wanted), self.words(script)));
+        lines.extend(
+            (!self.enter.is_empty())
+                .then(|| format!("Leaving the start takes {}.", pattern(&self.enter))),
+        );
+        let first = self
+            .first
+            .iter()
+            .map(|(wanted, script)| format!("{}: {}", pattern(wanted), self.words(script)));
         lines.extend((first.len() > 0).then(|| format!("From the start, {}.", join(first, "; "))));
-        lines.extend((!self.again.on.is_empty()).then(|| format!("Roll again on {}.", pattern(&self.again.on))));
+        lines.extend(
+            (!self.again.on.is_empty())
+                .then(|| format!("Roll again on {}.", pattern(&self.again.on))),
+        );
         lines.extend(self.again.limit.map(|limit| match &self.again.penalty {
             Some(penalty) => {
-                format!("If roll {limit} of a turn would earn another, then in its place: {}.", self.words(penalty))
+                format!(
+                    "If roll {limit} of a turn would earn another, then in its place: {}.",
+                    self.words(penalty)
+                )
             }
             None => format!("A turn has at most {limit} rolls."),
         }));
@@ -126,20 +192,36 @@ impl Rules {
             lines.push(format!("Squares: {}.", join(squares, "; ")));
             lines.push(format!(
                 "The square that an action leads to {}.",
-                if self.chain { "acts too" } else { "does not act" }
+                if self.chain {
+                    "acts too"
+                } else {
+                    "does not act"
+                }
             ));
         }
-        let named = self.actions.iter().map(|(name, script)| format!("{name} is \"{}\"", self.spelt_out(script)));
+        let named = self
+            .actions
+            .iter()
+            .map(|(name, script)| format!("{name} is \"{}\"", self.spelt_out(script)));
         lines.extend((named.len() > 0).then(|| format!("Here {}.", join(named, "; "))));
         for deck in &self.decks {
-            let cards = deck.cards.iter().map(|(script, weight)| weighted(self.words(script), weight));
-            lines.push(format!("Deck {}, drawn with replacement: {}.", deck.name, join(cards, "; ")));
+            let cards = deck
+                .cards
+                .iter()
+                .map(|(script, weight)| weighted(self.words(script), weight));
+            lines.push(format!(
+                "Deck {}, drawn with replacement: {}.",
+                deck.name,
+                join(cards, "; ")
+            ));
         }
         lines.extend(match self.meeting {
             Meeting::Share => None,
             Meeting::Cancel => Some("A move onto another player is cancelled.".into()),
             Meeting::Swap => Some("A move onto another player swaps their places.".into()),
-            Meeting::SendHome => Some("A move onto another player sends that player to the start.".into()),
+            Meeting::SendHome => {
+                Some("A move onto another player sends that player to the start.".into())
+            }
         });
         lines
     }

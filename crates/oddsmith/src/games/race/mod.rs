@@ -10,34 +10,29 @@
 //! # Ok::<(), oddsmith::Error>(())
 //! ```
 
-mod course;
 mod describe;
 mod dice;
+pub(crate) mod joint;
 mod language;
-mod moments;
 mod read;
-mod rounds;
-mod rules;
+pub(crate) mod rules;
 mod simulate;
-mod table;
-mod turns;
-
-pub use course::{Course, Landings, Per};
-pub use rounds::Rounds;
-pub use rules::{Overshoot, Track};
-pub use simulate::Simulation;
+pub(crate) mod solo;
+pub(crate) mod turns;
 
 use std::sync::Arc;
 
 use self::rules::{Action, Meeting, Rules};
-use crate::formats::Model;
-use crate::unless_too_large;
-use crate::{Error, ErrorKind, Options, Precision, Result, Seats, excerpt, limits};
+pub use self::rules::{Overshoot, Track};
+pub use self::simulate::Simulation;
+pub use self::turns::Per;
+pub use crate::analysis::race::{Course, Landings, Players};
+use crate::{Error, Hint, Result, excerpt, limits};
 
 /// The rules of a race.
 #[derive(Clone, Debug)]
 pub struct Race {
-    rules: Arc<Rules>,
+    pub(crate) rules: Arc<Rules>,
 }
 
 /// A square that does something.
@@ -60,7 +55,9 @@ impl Race {
     /// The same, with each `KEY=VALUE` of `settings` in place of what the file says. A key inside a
     /// table is written with dots, as in `squares.3=to 22`, and an empty value removes a key.
     pub fn parse_with(text: &str, settings: &[String]) -> Result<Self> {
-        read::read(text, settings).map(|rules| Self { rules: rules.into() })
+        read::read(text, settings).map(|rules| Self {
+            rules: rules.into(),
+        })
     }
 
     /// The name that its file gives it.
@@ -91,24 +88,33 @@ impl Race {
             .find(|(_, name)| language::key(name) == language::key(text))
             .map(|(&square, _)| square as usize);
         let square = named.or_else(|| text.trim().parse().ok()).ok_or_else(|| {
-            Error::input(format!("no square is called `{}`", excerpt(text))).suggest(text, names.values())
+            Error::input(format!("no square is called `{}`", excerpt(text)))
+                .suggest(text, names.values())
         })?;
         self.on_board(square).map(|_| square)
     }
 
-    fn on_board(&self, square: usize) -> Result<u32> {
+    pub(crate) fn on_board(&self, square: usize) -> Result<u32> {
         let last = self.track().squares() - 1;
         if square > last {
-            return Err(Error::input(format!("there is no square {square}: the squares are 0 to {last}")));
+            return Err(Error::input(format!(
+                "there is no square {square}: the squares are 0 to {last}"
+            )));
         }
         Ok(square as u32)
     }
 
     /// The squares of players who have yet to finish.
-    fn seated(&self, starts: &[usize]) -> Result<Vec<u32>> {
+    pub(crate) fn seated(&self, starts: &[usize]) -> Result<Vec<u32>> {
         limits::check(starts.len() as u64, limits::PLAYERS, "players")?;
-        if starts.is_empty() || starts.iter().any(|&start| self.track().finish() == Some(start)) {
-            return Err(Error::input("the game is over before it begins: a player is on the finish, or there is none"));
+        if starts.is_empty()
+            || starts
+                .iter()
+                .any(|&start| self.track().finish() == Some(start))
+        {
+            return Err(Error::input(
+                "the game is over before it begins: a player is on the finish, or there is none",
+            ));
         }
         starts.iter().map(|&start| self.on_board(start)).collect()
     }
@@ -120,15 +126,20 @@ impl Race {
 
     /// The squares that do something, in ascending order.
     pub fn specials(&self) -> Vec<Special> {
-        let (rules, squares) = (&self.rules, self.track().squares());
+        let rules = &self.rules;
+        let squares = self.track().squares();
         let special = |square: usize| {
             let script = rules.script(square as u32);
             let leads_to = script.iter().fold(square, |at, action| match action {
                 Action::To(to) => *to as usize,
-                Action::Step(steps) => (at as i64 + i64::from(*steps)).rem_euclid(squares as i64) as usize,
-                Action::Next(next) => {
-                    next.iter().find(|&&to| to as usize > at).or(next.first()).map_or(at, |&to| to as usize)
+                Action::Step(steps) => {
+                    (at as i64 + i64::from(*steps)).rem_euclid(squares as i64) as usize
                 }
+                Action::Next(next) => next
+                    .iter()
+                    .find(|&&to| to as usize > at)
+                    .or(next.first())
+                    .map_or(at, |&to| to as usize),
                 _ => at,
             });
             (!script.is_empty()).then(|| Special {
@@ -144,7 +155,11 @@ impl Race {
     #[must_use]
     pub fn without(&self, square: usize) -> Self {
         let mut race = self.clone();
-        Arc::make_mut(&mut race.rules).squares.get_mut(square).into_iter().for_each(|script| *script = 0);
+        Arc::make_mut(&mut race.rules)
+            .squares
+            .get_mut(square)
+            .into_iter()
+            .for_each(|script| *script = 0);
         race
     }
 
@@ -155,34 +170,12 @@ impl Race {
 
     /// Refuses a question about finishing if the board is a ring.
     pub fn require_finish(&self) -> Result<()> {
-        let error =
-            || Error::input("a ring has no finish").help("ask about its long-run shares instead, with --long-run");
+        let error = || {
+            Error::input("a ring has no finish").hint(
+                "ask about its long-run shares instead, with",
+                Hint::Question("long_run"),
+            )
+        };
         self.track().finish().map(drop).ok_or_else(error)
-    }
-
-    /// The chain of all the positions of players who start on the squares `starts`, for export.
-    /// A step is one player's roll or missed turn.
-    pub fn joint_model(&self, starts: &[usize], options: &Options) -> Result<Model> {
-        table::model(&self.rules, &self.seated(starts)?, options)
-    }
-
-    /// The outcome when players start on the squares `starts` and move in that order.
-    pub fn seats(&self, starts: &[usize], options: &Options) -> Result<Seats> {
-        self.require_finish()?;
-        let squares = self.seated(starts)?;
-        if self.players_meet() && starts.len() > 1 {
-            return table::seats(&self.rules, &squares, options);
-        }
-        let course = self.course(starts, Per::Turn, options)?;
-        let states: Vec<usize> = starts.iter().filter_map(|&start| course.state_on(start)).collect();
-        match course.odds().seats(&states) {
-            // Fractions for three or more come only from the joint chain, which suits small boards.
-            Err(error)
-                if options.precision == Precision::Exact && starts.len() > 2 && error.kind() == ErrorKind::Limit =>
-            {
-                unless_too_large(table::seats(&self.rules, &squares, &options.work_limit(3e10)))?.ok_or(error)
-            }
-            seats => seats,
-        }
     }
 }

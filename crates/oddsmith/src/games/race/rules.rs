@@ -40,13 +40,17 @@ impl Track {
 
     /// The square that ends the game, if there is one.
     pub fn finish(self) -> Option<usize> {
-        if let Self::Line { finish, .. } = self { Some(finish as usize) } else { None }
+        if let Self::Line { finish, .. } = self {
+            Some(finish as usize)
+        } else {
+            None
+        }
     }
 }
 
 /// What happens when a move ends on another player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Meeting {
+pub(crate) enum Meeting {
     Share,
     Cancel,
     Swap,
@@ -55,7 +59,7 @@ pub(super) enum Meeting {
 
 /// One word of the vocabulary that squares, faces, cards and penalties share.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Action {
+pub(crate) enum Action {
     To(u32),
     Step(i32),
     /// To the nearest of these squares ahead. They are in ascending order.
@@ -75,16 +79,19 @@ pub(super) enum Action {
 
 impl Action {
     pub fn comes_last(&self) -> bool {
-        !matches!(self, Self::To(_) | Self::Step(_) | Self::Next(_) | Self::Again)
+        !matches!(
+            self,
+            Self::To(_) | Self::Step(_) | Self::Next(_) | Self::Again
+        )
     }
 }
 
 /// Actions that happen one after another.
-pub(super) type Script = Vec<Action>;
+pub(crate) type Script = Vec<Action>;
 
 /// A kind of throw.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Wanted {
+pub(crate) enum Wanted {
     Total(i32),
     /// All dice alike.
     Double,
@@ -93,10 +100,10 @@ pub(super) enum Wanted {
 }
 
 /// A throw of any of these kinds.
-pub(super) type Pattern = Vec<Wanted>;
+pub(crate) type Pattern = Vec<Wanted>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Wait {
+pub(crate) struct Wait {
     pub pattern: Pattern,
     /// The last try moves whatever it shows. With 0, the player is free at once.
     pub tries: Option<u16>,
@@ -104,7 +111,7 @@ pub(super) struct Wait {
 
 /// An outcome of a roll, as finely as the rules tell outcomes apart.
 #[derive(Clone, Debug)]
-pub(super) struct Throw {
+pub(crate) struct Throw {
     pub weight: UBig,
     /// `None` for a face that does more than move.
     pub total: Option<i32>,
@@ -124,14 +131,14 @@ impl Throw {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Deck {
+pub(crate) struct Deck {
     pub name: String,
     pub cards: Vec<(Script, UBig)>,
 }
 
 /// Extra rolls within a turn.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Again {
+pub(crate) struct Again {
     pub on: Pattern,
     /// The most rolls in a turn.
     pub limit: Option<u16>,
@@ -140,7 +147,7 @@ pub(super) struct Again {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Rules {
+pub(crate) struct Rules {
     pub name: Option<String>,
     pub track: Track,
     pub start: u32,
@@ -173,8 +180,20 @@ impl Rules {
 
     /// Whether any rule has this action.
     pub fn uses(&self, action: &Action) -> bool {
-        let cards = self.decks.iter().flat_map(|deck| deck.cards.iter().map(|card| &card.0));
-        let throws = self.throws.iter().map(|throw| &throw.script).chain(self.first.iter().map(|first| &first.1));
-        self.scripts.iter().chain(cards).chain(throws).chain(&self.again.penalty).any(|script| script.contains(action))
+        let cards = self
+            .decks
+            .iter()
+            .flat_map(|deck| deck.cards.iter().map(|card| &card.0));
+        let throws = self
+            .throws
+            .iter()
+            .map(|throw| &throw.script)
+            .chain(self.first.iter().map(|first| &first.1));
+        self.scripts
+            .iter()
+            .chain(cards)
+            .chain(throws)
+            .chain(&self.again.penalty)
+            .any(|script| script.contains(action))
     }
 }

@@ -1,12 +1,12 @@
 //! Plays a race moment by moment, by the same rules that are solved.
 
-use super::moments::{Moment, Moments, Phase, Status};
 use super::rules::{Script, Throw};
-use super::{Per, Race, table};
+use super::solo::{Moment, Phase, SoloGame, Status};
+use super::{Race, joint};
 use crate::games::play::{Estimate, draw};
 use crate::number::Real;
 use crate::options::Meter;
-use crate::{Error, Options, Result, UBig};
+use crate::{Error, Options, Result, UBig, cost};
 
 /// What some played games came to.
 #[derive(Clone, Debug, Default)]
@@ -36,7 +36,7 @@ struct Event<'a> {
 }
 
 struct Dealer<'a> {
-    moments: Moments<'a>,
+    solo: SoloGame<'a>,
     rng: fastrand::Rng,
     throws: Vec<f64>,
     meter: Meter<'a>,
@@ -49,22 +49,36 @@ impl<'a> Dealer<'a> {
 
     fn new(race: &'a Race, seed: u64, options: &'a Options) -> Self {
         let throws = shares(race.rules.throws.iter().map(|throw| &throw.weight));
-        let (rng, meter) = (fastrand::Rng::with_seed(seed), Meter::new(options, "playing"));
-        Self { moments: Moments::new(&race.rules), rng, throws, meter, done: 0.0 }
+        let rng = fastrand::Rng::with_seed(seed);
+        let meter = Meter::new(options, "playing");
+        Self {
+            solo: SoloGame::new(&race.rules),
+            rng,
+            throws,
+            meter,
+            done: 0.0,
+        }
     }
 
     fn step(&mut self, now: Moment) -> (Moment, Luck<'a>) {
-        let rules = self.moments.rules;
-        if let Some(next) = self.moments.forced(now) {
+        let rules = self.solo.rules;
+        if let Some(next) = self.solo.forced(now) {
             return (next, Luck::None);
         }
         if let Phase::Draw(deck) = now.phase {
             let cards = &rules.decks[deck as usize].cards;
-            let drawn = draw(&mut self.rng, shares(cards.iter().map(|card| &card.1)).into_iter()).unwrap_or(0);
-            return (self.moments.obey(now, &cards[drawn].0), Luck::Card(&cards[drawn].0));
+            let drawn = draw(
+                &mut self.rng,
+                shares(cards.iter().map(|card| &card.1)).into_iter(),
+            )
+            .unwrap_or(0);
+            return (
+                self.solo.obey(now, &cards[drawn].0),
+                Luck::Card(&cards[drawn].0),
+            );
         }
         let throw = &rules.throws[draw(&mut self.rng, self.throws.iter().copied()).unwrap_or(0)];
-        (self.moments.throw(now, throw), Luck::Throw(throw))
+        (self.solo.throw(now, throw), Luck::Throw(throw))
     }
 
     /// Plays for at most `rounds`. Returns the winner and the round, if somebody wins.
@@ -74,19 +88,32 @@ impl<'a> Dealer<'a> {
         rounds: u64,
         mut watch: impl FnMut(u64, Event<'a>, &[Moment]),
     ) -> Result<Option<(usize, u64)>> {
-        let mut players: Vec<Moment> = starts.iter().map(|&square| self.moments.standing_on(square)).collect();
+        let mut players: Vec<Moment> = starts
+            .iter()
+            .map(|&square| self.solo.standing_on(square))
+            .collect();
         for round in 1..=rounds {
             for seat in 0..players.len() {
                 let mut mover = players[seat];
                 for length in 1.. {
-                    let (before, (after, luck)) = (players[seat], self.step(players[seat]));
+                    let before = players[seat];
+                    let (after, luck) = self.step(players[seat]);
                     players[seat] = after;
                     if matches!(after.phase, Phase::Rest | Phase::Roll) {
-                        table::meet(&self.moments, &mut players, seat, mover);
+                        joint::meet(&self.solo, &mut players, seat, mover);
                         mover = players[seat];
                     }
-                    watch(round, Event { seat, before, luck, after }, &players);
-                    self.meter.spend(15.0, self.done)?;
+                    watch(
+                        round,
+                        Event {
+                            seat,
+                            before,
+                            luck,
+                            after,
+                        },
+                        &players,
+                    );
+                    self.meter.spend(cost::PLAYED_STEP, self.done)?;
                     if players[seat].phase == Phase::Rest {
                         break;
                     }
@@ -97,7 +124,7 @@ impl<'a> Dealer<'a> {
                         )));
                     }
                 }
-                if self.moments.is_finish(players[seat].square) {
+                if self.solo.is_finish(players[seat].square) {
                     return Ok(Some((seat, round)));
                 }
             }
@@ -124,13 +151,19 @@ impl Race {
         seed: u64,
         options: &Options,
     ) -> Result<Simulation> {
-        let (starts, mut dealer) = (self.seated(starts)?, Dealer::new(self, seed, options));
-        options.afford(50.0 * games as f64, 0.0)?;
-        let mut tally = Simulation { wins: vec![Estimate::default(); starts.len()], ..Simulation::default() };
+        let starts = self.seated(starts)?;
+        let mut dealer = Dealer::new(self, seed, options);
+        options.afford(cost::PLAYED_GAME * games as f64, 0.0)?;
+        let mut tally = Simulation {
+            wins: vec![Estimate::default(); starts.len()],
+            ..Simulation::default()
+        };
         for game in 0..games {
             dealer.done = game as f64 / games as f64;
             let outcome = dealer.game(&starts, rounds, |_, _, _| ())?;
-            outcome.iter().for_each(|&(_, round)| tally.rounds.add(round as f64));
+            outcome
+                .iter()
+                .for_each(|&(_, round)| tally.rounds.add(round as f64));
             tally.unfinished.add(outcome.is_none().into());
             for (seat, wins) in tally.wins.iter_mut().enumerate() {
                 wins.add(outcome.is_some_and(|(winner, _)| winner == seat).into());
@@ -148,11 +181,13 @@ impl Race {
         seed: u64,
         options: &Options,
     ) -> Result<Vec<Estimate>> {
-        let (starts, mut dealer) = (self.seated(&[start])?, Dealer::new(self, seed, options));
-        options.afford(50.0 * games as f64 * turns as f64, 0.0)?;
+        let starts = self.seated(&[start])?;
+        let mut dealer = Dealer::new(self, seed, options);
+        options.afford(cost::PLAYED_GAME * games as f64 * turns as f64, 0.0)?;
         let mut shares = vec![Estimate::default(); self.track().squares()];
         for game in 0..games {
-            let (mut counts, mut last) = (vec![0; shares.len()], (0, start));
+            let mut counts = vec![0; shares.len()];
+            let mut last = (0, start);
             dealer.done = game as f64 / games as f64;
             dealer.game(&starts, turns, |turn, Event { after, .. }, _| {
                 counts[after.square()] += u64::from(after.phase == Phase::Rest);
@@ -160,18 +195,34 @@ impl Race {
             })?;
             // A player who is held stays for all the turns that were not played.
             counts[last.1] += turns - last.0;
-            shares.iter_mut().zip(counts).for_each(|(share, count)| share.add(count as f64 / turns as f64));
+            shares
+                .iter_mut()
+                .zip(counts)
+                .for_each(|(share, count)| share.add(count as f64 / turns as f64));
         }
         Ok(shares)
     }
 
     /// Plays one seeded game of at most `rounds` rounds, and tells it in a line for each turn.
-    pub fn play(&self, starts: &[usize], rounds: u64, seed: u64, options: &Options) -> Result<Vec<String>> {
-        let (rules, starts, mut lines) = (&self.rules, self.seated(starts)?, Vec::<String>::new());
-        // This refuses rules that loop, before they fill the memory with their story.
-        self.course(&Vec::from_iter(starts.iter().map(|&start| start as usize)), Per::Roll, options)?;
+    pub(crate) fn tell_game(
+        &self,
+        starts: &[usize],
+        rounds: u64,
+        seed: u64,
+        options: &Options,
+    ) -> Result<Vec<String>> {
+        let rules = &self.rules;
+        let starts = self.seated(starts)?;
+        let mut lines = Vec::<String>::new();
         let mut squares = starts.clone();
-        let tell = |round, Event { seat, before, luck, after }, players: &[Moment]| {
+        let tell = |round,
+                    Event {
+                        seat,
+                        before,
+                        luck,
+                        after,
+                    },
+                    players: &[Moment]| {
             if before.phase == Phase::Rest {
                 let who = if players.len() > 1 {
                     format!("Round {round}, player {}", seat + 1)
@@ -183,7 +234,10 @@ impl Race {
             let mut parts = Vec::from_iter(match (luck, before.phase, before.status) {
                 (Luck::Throw(throw), ..) => Some(format!("rolls {}", rules.throw_words(throw))),
                 (Luck::Card(card), ..) => Some(format!("draws \"{}\"", rules.words(card))),
-                (_, Phase::Act, _) => Some(format!("it says \"{}\"", rules.words(rules.script(before.square)))),
+                (_, Phase::Act, _) => Some(format!(
+                    "it says \"{}\"",
+                    rules.words(rules.script(before.square))
+                )),
                 (_, Phase::Rest, Status::Held) => Some("is held".into()),
                 (_, Phase::Rest, _) => Some("misses the turn".into()),
                 _ => None,
@@ -203,10 +257,15 @@ impl Race {
                     ));
                 }
             }
-            lines.last_mut().iter_mut().for_each(|line| parts.iter().for_each(|part| line.extend([" ", part, ","])));
+            lines
+                .last_mut()
+                .iter_mut()
+                .for_each(|line| parts.iter().for_each(|part| line.extend([" ", part, ","])));
         };
         let outcome = Dealer::new(self, seed, options).game(&starts, rounds, tell)?;
-        lines.iter_mut().for_each(|line| line.replace_range(line.len() - 1.., "."));
+        lines
+            .iter_mut()
+            .for_each(|line| line.replace_range(line.len() - 1.., "."));
         lines.push(match outcome {
             Some((_, turn)) if starts.len() == 1 => format!("Finished on turn {turn}."),
             Some((seat, round)) => format!("Player {} wins in round {round}.", seat + 1),

@@ -10,9 +10,9 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{Odds, Way};
+use super::{FirstPassage, Odds};
 use crate::solve::step::counts::Counter;
-use crate::{Error, Number, Options, Precision, Result, limits};
+use crate::{Error, Hint, Number, Options, Precision, Result, limits};
 
 /// How a game of several players comes out. The first to reach the target wins.
 #[derive(Clone, Debug)]
@@ -25,10 +25,11 @@ pub struct Seats {
     pub rounds: Option<Number>,
 }
 
-/// Several players on one chain. Its [`Length`](super::Length) is the rounds until the first finishes.
+/// Several players on one chain. Its [`Length`](super::Length) is the rounds until the first
+/// finishes.
 #[derive(Clone, Debug)]
 pub struct Contest {
-    way: Arc<Way>,
+    passage: Arc<FirstPassage>,
     /// One for each start from which the target can be reached.
     entrants: Vec<Entrant>,
     /// The entrant of each player who can finish, in the order of play.
@@ -52,7 +53,8 @@ struct Entrant {
 impl Odds {
     /// The outcome when players start on the states `starts` and move in that order.
     ///
-    /// Exact answers exist for two players, and for any number if the game cannot go on without end.
+    /// Exact answers exist for two players, and for any number if the game cannot go on without
+    /// end.
     pub fn seats(&self, starts: &[usize]) -> Result<Seats> {
         self.contest(starts)?.seats(&self.options)
     }
@@ -62,25 +64,41 @@ impl Odds {
         self.look_ahead(u64::MAX)?;
         limits::check(starts.len() as u64, limits::PLAYERS, "players")?;
         if starts.iter().any(|&start| self.target[start]) {
-            return Err(Error::input("a player starts on the finish, so the game is over"));
+            return Err(Error::input(
+                "a player starts on the finish, so the game is over",
+            ));
         }
-        let way = Way::new(&self.chain, starts, &self.target);
-        let passage = &way.passage;
+        let passage = FirstPassage::new(&self.chain, starts, &self.target);
+        let live_chain = &passage.live_chain;
         let mut distinct = IndexSet::<usize>::new();
-        let live = starts.iter().filter_map(|&start| passage.live(start));
+        let live = starts
+            .iter()
+            .filter_map(|&start| live_chain.index_of(start));
         let of_seat = live.map(|start| distinct.insert_full(start).0).collect();
         let entrant = |start: usize| {
-            let state = passage.states[start] as usize;
+            let state = live_chain.states[start] as usize;
             Entrant {
-                alone: if state == self.start { self.clone() } else { self.clone().start(state) },
+                alone: if state == self.start {
+                    self.clone()
+                } else {
+                    self.clone().start(state)
+                },
                 start,
-                shortest: passage.shortest_path(start).len() as u64,
-                deadline: passage.deadline(start),
+                shortest: live_chain.shortest_path(start).len() as u64,
+                deadline: live_chain.deadline(start),
             }
         };
         let entrants = distinct.into_iter().map(entrant).collect();
-        let can_finish = starts.iter().map(|&start| passage.live(start).is_some()).collect();
-        Ok(Contest { way: way.into(), entrants, of_seat, can_finish })
+        let can_finish = starts
+            .iter()
+            .map(|&start| live_chain.index_of(start).is_some())
+            .collect();
+        Ok(Contest {
+            passage: passage.into(),
+            entrants,
+            of_seat,
+            can_finish,
+        })
     }
 }
 
@@ -89,17 +107,33 @@ impl Contest {
     pub fn seats(&self, options: &Options) -> Result<Seats> {
         let Seats { wins, draw, rounds } = self.seats_that_can_finish(options)?;
         let mut wins = wins.into_iter();
-        let win = |&can_finish: &bool| if can_finish { wins.next() } else { None }.unwrap_or(Number::ZERO);
-        Ok(Seats { wins: self.can_finish.iter().map(win).collect(), draw, rounds })
+        let win = |&can_finish: &bool| {
+            if can_finish { wins.next() } else { None }.unwrap_or(Number::ZERO)
+        };
+        Ok(Seats {
+            wins: self.can_finish.iter().map(win).collect(),
+            draw,
+            rounds,
+        })
     }
 
     fn seats_that_can_finish(&self, options: &Options) -> Result<Seats> {
-        let counter = Counter::new(&self.way.passage);
+        let counter = Counter::new(&self.passage.live_chain);
         match (self.of_seat.len(), self.last_round()) {
-            (0, _) => return Ok(Seats { wins: Vec::new(), draw: Number::ONE, rounds: None }),
+            (0, _) => {
+                return Ok(Seats {
+                    wins: Vec::new(),
+                    draw: Number::ONE,
+                    rounds: None,
+                });
+            }
             (1, _) => {
                 let alone = self.entrants[0].alone.under(options);
-                return Ok(Seats { wins: vec![alone.reach()?], draw: alone.miss()?, rounds: alone.mean_if_reached()? });
+                return Ok(Seats {
+                    wins: vec![alone.reach()?],
+                    draw: alone.miss()?,
+                    rounds: alone.mean_if_reached()?,
+                });
             }
             (_, Some(last)) if options.prefers_exact(self.summing_work(&counter, last)) => {
                 return self.by_distributions(&counter, last, options);
@@ -121,12 +155,16 @@ impl Contest {
 
     /// A round by which somebody is sure to have finished.
     fn deadline(&self) -> Option<u64> {
-        self.entrants.iter().filter_map(|entrant| entrant.deadline).min()
+        self.entrants
+            .iter()
+            .filter_map(|entrant| entrant.deadline)
+            .min()
     }
 
     /// The last round in which the game can be won, if there is a last.
     fn last_round(&self) -> Option<u64> {
-        self.deadline().or_else(|| self.way.passage.longest_path())
+        self.deadline()
+            .or_else(|| self.passage.live_chain.longest_path())
     }
 
     /// `make` of each entrant.
@@ -136,13 +174,19 @@ impl Contest {
 
     /// The chance that nobody ever finishes.
     fn draw(&self, options: &Options) -> Result<Number> {
-        let never = self.each(|entrant| self.way.chance_of(entrant.start, self.way.passage.lost(), options))?;
-        Ok(self.of_seat.iter().fold(Number::ONE, |draw, &entrant| &draw * &never[entrant]))
+        let never = self.each(|entrant| {
+            self.passage
+                .chance_of(entrant.start, self.passage.live_chain.lost(), options)
+        })?;
+        Ok(self
+            .of_seat
+            .iter()
+            .fold(Number::ONE, |draw, &entrant| &draw * &never[entrant]))
     }
 }
 
 fn no_fractions(known: &str) -> Error {
-    Error::limit(known).help("leave out --exact to get proven bounds")
+    Error::limit(known).hint("for proven bounds, leave out", Hint::Exact)
 }
 
 /// For each seat, the chance that no other has finished when its turn comes. `now` and `before` are

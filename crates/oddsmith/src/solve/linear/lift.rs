@@ -2,17 +2,21 @@
 //!
 //! Each lift yields the next base-p digit of every entry. A first run lifts until a random sum of
 //! the entries reveals their denominator d. A second run solves for d times the right-hand side,
-//! whose solution is whole. Every division of its residual by p is checked to leave no remainder, so
-//! a residual of zero proves the solution, whatever the factors were.
+//! whose solution is whole. Every division of its residual by p is checked to leave no remainder,
+//! so a residual of zero proves the solution, whatever the factors were.
+
+use std::sync::OnceLock;
 
 use dashu_int::ops::{BitTest, DivRemAssign};
 use dashu_int::{IBig, UBig};
 
 use super::eliminate::Factors;
-use super::{Demand, Side, Sum, System, Values, cached};
+use super::equations::{Demand, Equations, Side};
+use super::solution::{Solution, WeightedSum};
+use crate::lazy::cached;
 use crate::number::{Prime, denominator_of};
 use crate::options::Meter;
-use crate::{Options, Result, parallel};
+use crate::{Options, Result, cost, parallel};
 
 /// Small primes can cancel by chance in the random sum, and each miss would cost another run.
 const SMALL_FACTORS: u64 = 1024 * 729 * 625 * 343 * 121 * 169 * 17 * 19;
@@ -25,48 +29,59 @@ pub(super) struct Lifter {
 
 impl Lifter {
     /// The system's lifter, if `demand` seems within the limits.
-    pub fn prepare<'a>(system: &'a System, demand: Demand, options: &Options) -> Result<&'a Self> {
-        let words = system.denominator_bits() / Prime::BITS + 1.0;
-        let (expected_lifts, entries) = (3.0 * words + 3.0, demand.entries as f64);
+    pub fn prepare<'a>(
+        kept: &'a OnceLock<Self>,
+        equations: &Equations,
+        demand: Demand,
+        options: &Options,
+    ) -> Result<&'a Self> {
+        let words = equations.denominator_bits() / Prime::BITS + 1.0;
+        let expected_lifts = cost::linear::lifts(words);
+        let entries = demand.entries as f64;
         let lifts = expected_lifts * demand.solves as f64;
-        let reading = words * words * (5.0 * entries + 100.0 * demand.solves as f64);
-        let bytes = 24.0 * words * entries.min(system.size as f64);
-        // Unless the system is narrow, its factors will be several times its size.
-        let growth = if system.lifter.get().is_some() || system.is_narrow() { 2.0 } else { 10.0 };
-        options.afford(lifts * growth * residual_work(system) + reading, bytes)?;
-        let lifter = cached(&system.lifter, || {
+        let reading = cost::linear::reading(words, demand.entries, demand.solves);
+        let bytes = 24.0 * words * entries.min(equations.size as f64);
+        let growth = cost::linear::fill(kept.get().is_some() || equations.is_narrow());
+        options.afford(lifts * growth * residual_work(equations) + reading, bytes)?;
+        let lifter = cached(kept, || {
             for prime in Prime::descending() {
-                if let Some(factors) = Factors::new(prime, system, expected_lifts, options)? {
-                    return Ok(Self { factors, expected_lifts });
+                if let Some(factors) = Factors::new(prime, equations, expected_lifts, options)? {
+                    return Ok(Self {
+                        factors,
+                        expected_lifts,
+                    });
                 }
             }
             unreachable!("few primes divide a pivot")
         })?;
-        options.afford(lifts * lifter.lift_work(system) + reading, bytes)?;
+        options.afford(lifts * lifter.lift_work(equations) + reading, bytes)?;
         Ok(lifter)
     }
 
-    fn lift_work(&self, system: &System) -> f64 {
-        self.factors.solving_work() + residual_work(system)
+    fn lift_work(&self, equations: &Equations) -> f64 {
+        self.factors.solving_work() + residual_work(equations)
     }
 
     pub fn solve(
         &self,
-        system: &System,
+        equations: &Equations,
         side: Side,
         right: &[UBig],
-        sums: Option<&[Sum]>,
+        sums: Option<&[WeightedSum]>,
         options: &Options,
-    ) -> Result<Values> {
+    ) -> Result<Solution> {
         let prime = self.factors.field;
-        let (mut rng, mut meter) = (fastrand::Rng::with_seed(0), Meter::new(options, "lifting"));
-        let (mut denominator, mut lifts) = (None::<UBig>, 0);
+        let mut rng = fastrand::Rng::with_seed(0);
+        let mut meter = Meter::new(options, "lifting");
+        let mut denominator = None::<UBig>;
+        let mut lifts = 0;
         loop {
-            let mut residual = Residual::new(system, side, right);
+            let mut residual = Residual::new(equations, side, right);
             let mut unfed = denominator.clone().unwrap_or(UBig::ONE);
-            let mixture: Vec<u32> = (0..system.size).map(|_| rng.u32(1..)).collect();
-            let (mut mixed, mut modulus) = (UBig::ZERO, UBig::ONE);
-            let mut tally = denominator.as_ref().map(|_| Tally::new(sums));
+            let mixture: Vec<u32> = (0..equations.size).map(|_| rng.u32(1..)).collect();
+            let mut mixed = UBig::ZERO;
+            let mut modulus = UBig::ONE;
+            let mut collector = denominator.as_ref().map(|_| Collector::new(sums));
             // A later run should end well before the first one did.
             let mut next_look = lifts + 2;
             let missing = loop {
@@ -74,16 +89,29 @@ impl Lifter {
                 unfed /= prime.value;
                 let mut digits = residual.feed(factor, prime);
                 self.factors.solve(side, &mut digits);
-                assert!(residual.take_out(system, side, &digits, prime), "the factors solve the system modulo p");
-                let sum = digits.iter().zip(&mixture).map(|(&digit, &share)| u128::from(digit) * u128::from(share));
+                assert!(
+                    residual.take_out(equations, side, &digits, prime),
+                    "the factors solve the system modulo p"
+                );
+                let sum = digits
+                    .iter()
+                    .zip(&mixture)
+                    .map(|(&digit, &share)| u128::from(digit) * u128::from(share));
                 mixed += &modulus * sum.sum::<u128>();
-                tally.iter_mut().for_each(|tally| tally.add(&digits, &modulus));
+                collector
+                    .iter_mut()
+                    .for_each(|collector| collector.add(&digits, &modulus));
                 modulus *= prime.value;
                 lifts += 1;
-                meter.spend(self.lift_work(system), (lifts as f64 / self.expected_lifts).min(1.0))?;
+                meter.spend(
+                    self.lift_work(equations),
+                    (lifts as f64 / self.expected_lifts).min(1.0),
+                )?;
                 if unfed.is_zero() && residual.is_zero() {
-                    match (tally, denominator) {
-                        (Some(tally), Some(whole)) => return Ok(Values::Exact(tally.finish(prime), whole)),
+                    match (collector, denominator) {
+                        (Some(collector), Some(whole)) => {
+                            return Ok(Solution::Exact(collector.finish(prime), whole));
+                        }
                         _ => denominator = None,
                     }
                     break UBig::ONE;
@@ -91,7 +119,8 @@ impl Lifter {
                 let words = modulus.bit_len() / 60;
                 if words + 1 >= next_look {
                     // Looks come as often as their own quadratic cost allows.
-                    let patience = (3.0 * (words * words) as f64 / self.lift_work(system)) as usize;
+                    let patience =
+                        (cost::linear::reconstruction(words) / self.lift_work(equations)) as usize;
                     next_look = words + 2 + (4 * patience).clamp(words / 64, words / 2);
                     if let Some(missing) = denominator_of(&(&mixed % &modulus), &modulus) {
                         break missing;
@@ -103,29 +132,33 @@ impl Lifter {
     }
 }
 
-fn residual_work(system: &System) -> f64 {
-    let per_term = if system.chain.words().is_some() { 1.2 } else { 30.0 };
-    (system.chain.edges() + 4 * system.size) as f64 * per_term
+fn residual_work(equations: &Equations) -> f64 {
+    cost::linear::residual(
+        equations.size,
+        equations.chain.edges(),
+        equations.chain.words().is_some(),
+    )
 }
 
-/// What the digits so far leave unexplained, over p to their number. Beside it, the right-hand side.
+/// What the digits so far leave unexplained, over p to their number. Beside it, the right-hand
+/// side.
 enum Residual<'a> {
     Words(Vec<i128>, Vec<u64>),
     Big(Vec<IBig>, &'a [UBig]),
 }
 
 impl<'a> Residual<'a> {
-    fn new(system: &System, side: Side, right: &'a [UBig]) -> Self {
+    fn new(equations: &Equations, side: Side, right: &'a [UBig]) -> Self {
         // With every equation's weights, total and right-hand side below 2^64, and digits below
         // 2^60, all stays far within an i128.
-        let fits = system.chain.words().is_some_and(|(weights, _)| {
-            let mut sums = vec![0i128; system.size];
-            system.subtract_product(side, &mut sums, |_| 0, |_, edge| weights[edge].into());
+        let fits = equations.chain.words().is_some_and(|(weights, _)| {
+            let mut sums = vec![0i128; equations.size];
+            equations.subtract_product(side, &mut sums, |_| 0, |_, edge| weights[edge].into());
             sums.iter().all(|sum| sum >> 64 == 0)
         });
         match right.iter().map(u64::try_from).collect() {
-            Ok(words) if fits => Self::Words(vec![0; system.size], words),
-            _ => Self::Big(vec![IBig::ZERO; system.size], right),
+            Ok(words) if fits => Self::Words(vec![0; equations.size], words),
+            _ => Self::Big(vec![IBig::ZERO; equations.size], right),
         }
     }
 
@@ -149,16 +182,29 @@ impl<'a> Residual<'a> {
 
     /// Subtracts what `digits` explain and divides by p. Tells whether that left no remainder.
     #[must_use]
-    fn take_out(&mut self, system: &System, side: Side, digits: &[u64], prime: Prime) -> bool {
-        let chain = &system.chain;
+    fn take_out(
+        &mut self,
+        equations: &Equations,
+        side: Side,
+        digits: &[u64],
+        prime: Prime,
+    ) -> bool {
+        let chain = &equations.chain;
         match self {
             Self::Words(values, _) => {
                 let (weights, totals) = chain.words().expect("checked when made");
-                let times = |state: usize, factor: u64| (u128::from(digits[state]) * u128::from(factor)) as i128;
-                system.subtract_product(side, values, |s| times(s, totals[s]), |s, edge| times(s, weights[edge]));
+                let times = |state: usize, factor: u64| {
+                    (u128::from(digits[state]) * u128::from(factor)) as i128
+                };
+                equations.subtract_product(
+                    side,
+                    values,
+                    |s| times(s, totals[s]),
+                    |s, edge| times(s, weights[edge]),
+                );
                 let inverse = prime.wide_inverse() as i128;
-                // A product q with the inverse has q·p ≡ value modulo 2^128. If |q| ≤ 2^67, then q·p
-                // fits an i128 as the value does, so they are equal.
+                // A product q with the inverse has q·p ≡ value modulo 2^128. If |q| ≤ 2^67, then
+                // q·p fits an i128 as the value does, so they are equal.
                 let mut sizes = 0;
                 for value in values {
                     *value = value.wrapping_mul(inverse);
@@ -168,8 +214,15 @@ impl<'a> Residual<'a> {
             }
             Self::Big(values, _) => {
                 let times = |state: usize, factor: UBig| IBig::from(factor * digits[state]);
-                system.subtract_product(side, values, |s| times(s, chain.total(s)), |s, e| times(s, chain.weight(e)));
-                values.iter_mut().all(|value| value.div_rem_assign(IBig::from(prime.value)).is_zero())
+                equations.subtract_product(
+                    side,
+                    values,
+                    |s| times(s, chain.total(s)),
+                    |s, e| times(s, chain.weight(e)),
+                );
+                values
+                    .iter_mut()
+                    .all(|value| value.div_rem_assign(IBig::from(prime.value)).is_zero())
             }
         }
     }
@@ -183,14 +236,16 @@ impl<'a> Residual<'a> {
 }
 
 /// Collects only what was asked for from the digits as they come.
-enum Tally<'a> {
+enum Collector<'a> {
     Digits(Vec<Vec<u64>>),
-    Sums(&'a [Sum], Vec<UBig>),
+    Sums(&'a [WeightedSum], Vec<UBig>),
 }
 
-impl<'a> Tally<'a> {
-    fn new(sums: Option<&'a [Sum]>) -> Self {
-        sums.map_or(Self::Digits(Vec::new()), |sums| Self::Sums(sums, vec![UBig::ZERO; sums.len()]))
+impl<'a> Collector<'a> {
+    fn new(sums: Option<&'a [WeightedSum]>) -> Self {
+        sums.map_or(Self::Digits(Vec::new()), |sums| {
+            Self::Sums(sums, vec![UBig::ZERO; sums.len()])
+        })
     }
 
     fn add(&mut self, digits: &[u64], place: &UBig) {
@@ -198,7 +253,11 @@ impl<'a> Tally<'a> {
             Self::Digits(all) => all.push(digits.to_vec()),
             Self::Sums(sums, totals) => {
                 for (sum, total) in sums.iter().zip(totals) {
-                    *total += sum.iter().map(|(entry, weight)| weight * digits[*entry]).sum::<UBig>() * place;
+                    *total += sum
+                        .iter()
+                        .map(|(entry, weight)| weight * digits[*entry])
+                        .sum::<UBig>()
+                        * place;
                 }
             }
         }
@@ -207,9 +266,15 @@ impl<'a> Tally<'a> {
     fn finish(self, prime: Prime) -> Vec<UBig> {
         match self {
             Self::Sums(_, totals) => totals,
-            Self::Digits(all) => parallel::map((all.len().pow(2) * all[0].len()) as f64, 0..all[0].len(), |entry| {
-                all.iter().rev().fold(UBig::ZERO, |value, digits| value * prime.value + digits[entry])
-            }),
+            Self::Digits(all) => parallel::map(
+                (all.len() as f64).powi(2) * all[0].len() as f64,
+                0..all[0].len(),
+                |entry| {
+                    all.iter().rev().fold(UBig::ZERO, |value, digits| {
+                        value * prime.value + digits[entry]
+                    })
+                },
+            ),
         }
     }
 }
@@ -227,13 +292,16 @@ mod tests {
             builder.weight(0, 1);
             builder.big_weight(1, leaving.clone());
             (0..2).for_each(|_| builder.end_row().unwrap());
-            let system = System::new(builder.finish().unwrap(), 1);
+            let equations = Equations::new(builder.finish().unwrap(), 1);
             let right = [leaving * 3u8];
             let prime = Prime::descending().next().unwrap();
             for digit in [2, 3, 4] {
-                let mut residual = Residual::new(&system, Side::Ahead, &right);
+                let mut residual = Residual::new(&equations, Side::Ahead, &right);
                 residual.feed(1, prime);
-                assert_eq!(residual.take_out(&system, Side::Ahead, &[digit], prime), digit == 3);
+                assert_eq!(
+                    residual.take_out(&equations, Side::Ahead, &[digit], prime),
+                    digit == 3
+                );
             }
         }
     }

@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Range};
 use dashu_int::UBig;
 
 use crate::Fraction;
-use crate::number::Wide;
+use crate::number::Float128;
 
 /// What a state holds while stepping, for weights of type `W`.
 pub(super) trait Cell<W>: Clone {
@@ -27,7 +27,7 @@ macro_rules! cells {
         })*
     };
 }
-cells!(u64, f64, Wide; UBig, Fraction);
+cells!(u64, f64, Float128; UBig, Fraction);
 
 /// `output[to] = Σ weight · input[from]`, in the hybrid format: every row has `width` slots, and
 /// terms that find no slot are listed apart. Unused slots read a blank cell that is always zero.
@@ -62,9 +62,20 @@ impl<W: Clone> LayerBuilder<W> {
     pub fn new(rows: usize, width: usize, blank: usize, filler: Option<W>) -> Self {
         let blank = u32::try_from(blank).expect("the limit on states is far lower");
         let weights = filler.map_or_else(Vec::new, |filler| vec![filler; rows * width]);
-        let (sources, extras) = ([blank].repeat(rows * width), Vec::with_capacity(rows / 4));
+        let sources = [blank].repeat(rows * width);
+        let extras = Vec::with_capacity(rows / 4);
         Self {
-            layer: Layer { rows, width, blank, band: 0, sources, weights, usual: None, extras, spread: Vec::new() },
+            layer: Layer {
+                rows,
+                width,
+                blank,
+                band: 0,
+                sources,
+                weights,
+                usual: None,
+                extras,
+                spread: Vec::new(),
+            },
             filled: Vec::new(),
         }
     }
@@ -86,10 +97,14 @@ impl<W: Clone> LayerBuilder<W> {
     /// Puts a term at `place` in its row, if that slot is free. This is quicker than counting.
     #[inline(always)]
     pub fn add_at(&mut self, to: usize, place: usize, from: usize, weight: W, is_one: bool) {
-        let (slot, layer) = (to * self.layer.width + place, &mut self.layer);
+        let slot = to * self.layer.width + place;
+        let layer = &mut self.layer;
         assert!(from < layer.blank as usize);
         layer.band = layer.band.max(to.abs_diff(from));
-        if (!is_one && layer.weights.is_empty()) || place >= layer.width || layer.sources[slot] != layer.blank {
+        if (!is_one && layer.weights.is_empty())
+            || place >= layer.width
+            || layer.sources[slot] != layer.blank
+        {
             return layer.extras.push((to as u32, from as u32, weight));
         }
         layer.sources[slot] = from as u32;
@@ -123,10 +138,15 @@ impl<W: Clone> LayerBuilder<W> {
     pub fn indexed(self) -> Layer<W> {
         let layer = self.finish();
         let mut spread = vec![(layer.rows as u32, 0); layer.rows];
-        let slots = layer.sources.iter().enumerate().map(|(slot, &from)| ((slot / layer.width) as u32, from));
+        let slots = layer
+            .sources
+            .iter()
+            .enumerate()
+            .map(|(slot, &from)| ((slot / layer.width) as u32, from));
         for (to, from) in slots.chain(layer.extras.iter().map(|&(to, from, _)| (to, from))) {
             if let Some((low, end)) = spread.get_mut(from as usize) {
-                (*low, *end) = (to.min(*low), (to + 1).max(*end));
+                *low = to.min(*low);
+                *end = (to + 1).max(*end);
             }
         }
         for cell in 1..layer.rows {
@@ -148,7 +168,10 @@ pub(super) fn hull(a: Range<usize>, b: Range<usize>) -> Range<usize> {
 }
 
 /// `live` without the cells at either end that `is_idle` accepts.
-pub(super) fn trimmed(mut live: Range<usize>, mut is_idle: impl FnMut(usize) -> bool) -> Range<usize> {
+pub(super) fn trimmed(
+    mut live: Range<usize>,
+    mut is_idle: impl FnMut(usize) -> bool,
+) -> Range<usize> {
     while !live.is_empty() && is_idle(live.start) {
         live.start += 1;
     }
@@ -178,25 +201,44 @@ impl<W> Layer<W> {
         match &self.spread[..] {
             _ if live.is_empty() => 0..0,
             [] => live.start.saturating_sub(self.band)..self.rows.min(live.end + self.band),
-            spread => hull(spread[live.start].0 as usize..spread[live.end - 1].1 as usize, live),
+            spread => hull(
+                spread[live.start].0 as usize..spread[live.end - 1].1 as usize,
+                live,
+            ),
         }
     }
 
     /// Computes `output[rows]`, for rows from [`Self::rows_fed_by`].
     #[inline(always)]
     pub fn apply<C: Cell<W>>(&self, rows: Range<usize>, input: &[C], output: &mut [C]) {
-        self.apply_on(rows.clone(), &mut self.bookmark(rows.start), input, &mut output[rows]);
+        self.apply_on(
+            rows.clone(),
+            &mut self.bookmark(rows.start),
+            input,
+            &mut output[rows],
+        );
     }
 
     /// Where [`Self::apply_on`] is when it comes to `row`.
     #[inline(always)]
     pub fn bookmark(&self, row: usize) -> usize {
-        if row == 0 { 0 } else { self.extras.partition_point(|extra| (extra.0 as usize) < row) }
+        if row == 0 {
+            0
+        } else {
+            self.extras
+                .partition_point(|extra| (extra.0 as usize) < row)
+        }
     }
 
     /// Computes one of several runs of rows that follow each other. `output` holds just those rows.
     #[inline(always)]
-    pub fn apply_on<C: Cell<W>>(&self, rows: Range<usize>, bookmark: &mut usize, input: &[C], output: &mut [C]) {
+    pub fn apply_on<C: Cell<W>>(
+        &self,
+        rows: Range<usize>,
+        bookmark: &mut usize,
+        input: &[C],
+        output: &mut [C],
+    ) {
         // A coin, a grid and a die get their own unrolled copies.
         match self.width {
             2 => self.gather(2, rows.clone(), input, output),
@@ -209,7 +251,9 @@ impl<W> Layer<W> {
         }
         let mut done = 0;
         for (to, from, weight) in &self.extras[*bookmark..] {
-            let Some(sum) = output.get_mut(*to as usize - rows.start) else { break };
+            let Some(sum) = output.get_mut(*to as usize - rows.start) else {
+                break;
+            };
             *sum = input[*from as usize].times(weight).plus(sum);
             done += 1;
         }
@@ -224,29 +268,39 @@ impl<W> Layer<W> {
         #[expect(unsafe_code)]
         let cell = |source: u32| unsafe { input.get_unchecked(source as usize) };
         let slots = rows.start * width..rows.end * width;
-        let rows = output.iter_mut().zip(self.sources[slots.clone()].chunks_exact(width));
+        let rows = output
+            .iter_mut()
+            .zip(self.sources[slots.clone()].chunks_exact(width));
         if self.weights.is_empty() {
             for (sum, sources) in rows {
-                *sum = sources[1..].iter().fold(cell(sources[0]).clone(), |sum, &from| sum.plus(cell(from)));
+                *sum = sources[1..]
+                    .iter()
+                    .fold(cell(sources[0]).clone(), |sum, &from| sum.plus(cell(from)));
             }
         } else if width >= 16 {
             // Four sums at a time, since each addition must wait for the last.
             for ((sum, sources), weights) in rows.zip(self.weights[slots].chunks_exact(width)) {
-                let ((sources, last_sources), (weights, last_weights)) =
-                    (sources.as_chunks::<4>(), weights.as_chunks::<4>());
-                let mut lanes: [C; 4] = std::array::from_fn(|lane| cell(sources[0][lane]).times(&weights[0][lane]));
+                let (sources, last_sources) = sources.as_chunks::<4>();
+                let (weights, last_weights) = weights.as_chunks::<4>();
+                let mut lanes: [C; 4] =
+                    std::array::from_fn(|lane| cell(sources[0][lane]).times(&weights[0][lane]));
                 for (sources, weights) in sources[1..].iter().zip(&weights[1..]) {
-                    lanes = std::array::from_fn(|lane| cell(sources[lane]).times(&weights[lane]).plus(&lanes[lane]));
+                    lanes = std::array::from_fn(|lane| {
+                        cell(sources[lane]).times(&weights[lane]).plus(&lanes[lane])
+                    });
                 }
                 let [a, b, c, d] = lanes;
                 let last = last_sources.iter().zip(last_weights);
-                *sum = last.fold(a.plus(&b).plus(&c.plus(&d)), |sum, (&from, w)| sum.plus(&cell(from).times(w)));
+                *sum = last.fold(a.plus(&b).plus(&c.plus(&d)), |sum, (&from, w)| {
+                    sum.plus(&cell(from).times(w))
+                });
             }
         } else {
             for ((sum, sources), weights) in rows.zip(self.weights[slots].chunks_exact(width)) {
                 let terms = sources[1..].iter().zip(&weights[1..]);
-                *sum =
-                    terms.fold(cell(sources[0]).times(&weights[0]), |sum, (&from, w)| sum.plus(&cell(from).times(w)));
+                *sum = terms.fold(cell(sources[0]).times(&weights[0]), |sum, (&from, w)| {
+                    sum.plus(&cell(from).times(w))
+                });
             }
         }
     }

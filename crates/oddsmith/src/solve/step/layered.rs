@@ -6,22 +6,20 @@ use std::ops::Range;
 use dashu_int::UBig;
 use dashu_int::ops::EstimatedLog2;
 
-use super::counts::printing_work;
 use super::error_bound::{DEEP_FLOOR, ErrorBound, SCALE};
 use super::layer::{Layer, LayerBuilder, trimmed};
 use super::planes::{Growth, LONGEST_BLOCK, Planes, Radix};
 use crate::chain::{Layered, Transitions};
-use crate::number::{Real, Wide, lcm};
+use crate::cost::step::LAYERED_STATE;
+use crate::number::{Float128, Real, lcm};
 use crate::options::Meter;
-use crate::{Fraction, Number, Options, Result, parallel};
+use crate::{Fraction, Method, Number, Options, Result, cost, parallel};
 
 const TASK: &str = "stepping";
-/// The work of listing one state's transitions.
-const STATE_WORK: f64 = 4.0;
 
 /// The chance of each state of the last layer.
 pub(crate) fn last_layer<G: Layered>(game: &G, options: &Options) -> Result<Vec<Number>> {
-    let plan = Plan::new(game);
+    let plan = ExactJob::new(game);
     if !options.prefers_exact(plan.work) {
         let mut chances = approximately(game, options, |_, _| ())?;
         if chances.iter().any(Number::may_be_zero) {
@@ -39,14 +37,18 @@ pub(crate) fn last_layer<G: Layered>(game: &G, options: &Options) -> Result<Vec<
         Some(radix) => by_planes(game, radix, plan.cells, options)?,
         None => by_integers(game, options)?,
     };
+    options.log(Method::Counting);
     let denominators = || (0..game.depth()).map(|layer| game.denominator(layer));
-    let (whole, base) = (denominators().product::<UBig>(), denominators().fold(UBig::ONE, lcm));
-    let work = counts.len() as f64 * plan.bits / 8.0;
-    Ok(parallel::map(work, counts, |count| Fraction::over_power(count, whole.clone(), &base).into()))
+    let whole = denominators().product::<UBig>();
+    let base = denominators().fold(UBig::ONE, lcm);
+    let work = counts.len() as f64 * cost::step::reducing(plan.bits);
+    Ok(parallel::map(work, counts, |count| {
+        Fraction::over_power(count, whole.clone(), &base).into()
+    }))
 }
 
 /// The size of the exact job.
-struct Plan {
+struct ExactJob {
     cells: usize,
     bits: f64,
     /// Present if the counts outgrow a word, and the weights are small enough for the kernel.
@@ -54,20 +56,39 @@ struct Plan {
     work: f64,
 }
 
-impl Plan {
+impl ExactJob {
     fn new<G: Layered>(game: &G) -> Self {
         let layers = || 0..game.depth();
-        let cells = (0..=game.depth()).map(|layer| game.width(layer)).max().unwrap_or(1);
-        let bits: f64 = layers().map(|layer| f64::from(game.denominator(layer).log2_est())).sum();
-        let largest = layers().map(|layer| game.denominator(layer)).max().and_then(|d| u32::try_from(d).ok());
-        let radix = largest.filter(|_| bits > 64.0).and_then(|d| Radix::new(d.into(), G::FAN_IN * u64::from(d)));
+        let cells = (0..=game.depth())
+            .map(|layer| game.width(layer))
+            .max()
+            .unwrap_or(1);
+        let bits: f64 = layers()
+            .map(|layer| f64::from(game.denominator(layer).log2_est()))
+            .sum();
+        let largest = layers()
+            .map(|layer| game.denominator(layer))
+            .max()
+            .and_then(|d| u32::try_from(d).ok());
+        let radix = largest
+            .filter(|_| bits > 64.0)
+            .and_then(|d| Radix::new(d.into(), G::FAN_IN * u64::from(d)));
         let states = layers().map(|layer| game.width(layer) as f64).sum::<f64>();
         let stepping = match radix {
             Some(radix) => radix.work(2.0 * states, 0.6 * bits),
-            None => 2.0 * states * (10.0 + bits / 64.0 * (2.0 + bits / 64.0 / game.depth() as f64)),
+            None => {
+                2.0 * states * cost::step::layered_integer_term(bits, bits / game.depth() as f64)
+            }
         };
-        let work = states * STATE_WORK + stepping + game.width(game.depth()) as f64 * printing_work(bits);
-        Self { cells, bits, radix, work }
+        let work = states * LAYERED_STATE
+            + stepping
+            + game.width(game.depth()) as f64 * cost::printing(bits);
+        Self {
+            cells,
+            bits,
+            radix,
+            work,
+        }
     }
 }
 
@@ -75,7 +96,9 @@ impl Transitions for LayerBuilder<u64> {
     type Weight = u64;
 
     fn weight(&self, weight: &UBig) -> u64 {
-        weight.try_into().expect("the kernel takes only small denominators")
+        weight
+            .try_into()
+            .expect("the kernel takes only small denominators")
     }
 
     #[inline(always)]
@@ -85,9 +108,9 @@ impl Transitions for LayerBuilder<u64> {
 }
 
 /// Hands counts on to the next layer.
-struct Counts<'a>(&'a [UBig], &'a mut [UBig]);
+struct CountSink<'a>(&'a [UBig], &'a mut [UBig]);
 
-impl Transitions for Counts<'_> {
+impl Transitions for CountSink<'_> {
     type Weight = UBig;
 
     fn weight(&self, weight: &UBig) -> UBig {
@@ -100,9 +123,9 @@ impl Transitions for Counts<'_> {
 }
 
 /// Hands chances on to the next layer.
-struct Chances<'a>(&'a [f64], &'a mut [f64], &'a UBig);
+struct ChanceSink<'a>(&'a [f64], &'a mut [f64], &'a UBig);
 
-impl Transitions for Chances<'_> {
+impl Transitions for ChanceSink<'_> {
     type Weight = f64;
 
     fn weight(&self, weight: &UBig) -> f64 {
@@ -121,7 +144,12 @@ fn build_layer<G: Layered>(game: &G, layer: usize, rows: usize, blank: usize) ->
     builder.finish()
 }
 
-fn by_planes<G: Layered>(game: &G, radix: Radix, cells: usize, options: &Options) -> Result<Vec<UBig>> {
+fn by_planes<G: Layered>(
+    game: &G,
+    radix: Radix,
+    cells: usize,
+    options: &Options,
+) -> Result<Vec<UBig>> {
     // No layer has fewer rows than the last, so none leaves a stale count behind.
     let mut rows = game.width(0);
     let layers = (0..game.depth()).map(|layer| {
@@ -131,30 +159,43 @@ fn by_planes<G: Layered>(game: &G, radix: Radix, cells: usize, options: &Options
     let mut layers = layers.peekable();
     let mut next_block = || {
         let mut growth = Growth::new(radix, cells);
-        Vec::from_iter(std::iter::from_fn(|| layers.next_if(|layer| growth.admits(layer))).take(LONGEST_BLOCK))
+        Vec::from_iter(
+            std::iter::from_fn(|| layers.next_if(|layer| growth.admits(layer))).take(LONGEST_BLOCK),
+        )
     };
     let mut planes = Planes::new(radix, cells, game.first());
-    let (mut block, mut done, mut meter) = (next_block(), 0, Meter::new(options, TASK));
+    let mut block = next_block();
+    let mut done = 0;
+    let mut meter = Meter::new(options, TASK);
     while !block.is_empty() {
         let layers: Vec<_> = block.iter().collect();
         let work = planes.work(&layers);
         done += block.len();
         // The next block is built while this one runs.
-        block = parallel::join(4.0 * work, &mut next_block, || planes.advance(&layers, None)).0;
+        block = parallel::join(4.0 * work, &mut next_block, || {
+            planes.advance(&layers, None)
+        })
+        .0;
         meter.spend(work, (done as f64 / game.depth() as f64).powi(3))?;
     }
-    Ok(parallel::map(100.0 * cells as f64 * game.depth().isqrt() as f64, 0..game.width(game.depth()), |cell| {
-        planes.count(cell)
-    }))
+    Ok(parallel::map(
+        cells as f64 * cost::step::reducing(game.depth() as f64),
+        0..game.width(game.depth()),
+        |cell| planes.count(cell),
+    ))
 }
 
 fn by_integers<G: Layered>(game: &G, options: &Options) -> Result<Vec<UBig>> {
-    let (mut now, mut meter) = (vec![UBig::ZERO; game.width(0)], Meter::new(options, TASK));
+    let mut now = vec![UBig::ZERO; game.width(0)];
+    let mut meter = Meter::new(options, TASK);
     now[game.first()] = UBig::ONE;
     for layer in 0..game.depth() {
         let before = replace(&mut now, vec![UBig::ZERO; game.width(layer + 1)]);
-        game.list(layer, 0..before.len(), &mut Counts(&before, &mut now));
-        meter.spend((before.len() * (50 + layer)) as f64, (layer as f64 / game.depth() as f64).powi(3))?;
+        game.list(layer, 0..before.len(), &mut CountSink(&before, &mut now));
+        meter.spend(
+            2.0 * before.len() as f64 * cost::step::layered_integer_term(16.0 * layer as f64, 0.0),
+            (layer as f64 / game.depth() as f64).powi(3),
+        )?;
     }
     Ok(now)
 }
@@ -162,37 +203,59 @@ fn by_integers<G: Layered>(game: &G, options: &Options) -> Result<Vec<UBig>> {
 /// Steps in doubles, and shows `watch` each layer's number and rough chances on the way.
 ///
 /// Only non-negative terms are added, so each layer adds a few roundings to the relative error:
-/// four for a term, and one for each further term of a sum. Chances too small to matter are dropped.
+/// four for a term, and one for each further term of a sum. Chances too small to matter are
+/// dropped.
 pub(crate) fn approximately<G: Layered>(
     game: &G,
     options: &Options,
     mut watch: impl FnMut(usize, &dyn Fn(usize) -> f64),
 ) -> Result<Vec<Number>> {
-    let [whole, floor, inverse] = [SCALE, SCALE + DEEP_FLOOR - 10, -SCALE].map(Wide::power_of_two);
-    let cells = (0..=game.depth()).map(|layer| game.width(layer)).max().unwrap_or(1);
-    let (mut now, mut next, mut meter) = (vec![0.0; cells], vec![0.0; cells], Meter::new(options, TASK));
+    let [whole, floor, inverse] =
+        [SCALE, SCALE + DEEP_FLOOR - 10, -SCALE].map(Float128::power_of_two);
+    let cells = (0..=game.depth())
+        .map(|layer| game.width(layer))
+        .max()
+        .unwrap_or(1);
+    let mut now = vec![0.0; cells];
+    let mut next = vec![0.0; cells];
+    let mut meter = Meter::new(options, TASK);
     let first = game.first();
-    let (mut live, floor, scale) = (first..first + 1, floor.to_f64(), inverse.to_f64());
+    let mut live = first..first + 1;
+    let floor = floor.to_f64();
+    let scale = inverse.to_f64();
     now[first] = whole.to_f64();
     for layer in 0..game.depth() {
         watch(layer, &|cell| now[cell] * scale);
-        let fed = game.list(layer, live.clone(), &mut Chances(&now, &mut next, game.denominator(layer)));
-        meter.spend(live.len() as f64 * STATE_WORK, (layer as f64 / game.depth() as f64).powf(1.5))?;
+        let fed = game.list(
+            layer,
+            live.clone(),
+            &mut ChanceSink(&now, &mut next, game.denominator(layer)),
+        );
+        meter.spend(
+            live.len() as f64 * LAYERED_STATE,
+            (layer as f64 / game.depth() as f64).powf(1.5),
+        )?;
         now[live.clone()].fill(0.0);
         swap(&mut now, &mut next);
-        live = trimmed(fed, |cell| now[cell] < floor && replace(&mut now[cell], 0.0) < floor);
+        live = trimmed(fed, |cell| {
+            now[cell] < floor && replace(&mut now[cell], 0.0) < floor
+        });
     }
+    options.log(Method::Stepping);
     watch(game.depth(), &|cell| now[cell] * scale);
     let error = game.depth() as f64 * (3 + G::FAN_IN) as f64 * f64::ROUNDOFF;
     // Each state loses less than the floor, and there are under 2^40 states.
-    let error = ErrorBound::new::<f64>(error, Wide::power_of_two(DEEP_FLOOR - 10 + 40));
-    Ok(now[..game.width(game.depth())].iter().map(|chance| error.bounds(chance.to_wide() * inverse).chance()).collect())
+    let error = ErrorBound::new::<f64>(error, Float128::power_of_two(DEEP_FLOOR - 10 + 40));
+    Ok(now[..game.width(game.depth())]
+        .iter()
+        .map(|chance| error.bounds(chance.to_float128() * inverse).chance())
+        .collect())
 }
 
 /// Hands on whether states can be reached.
-struct Reached<'a>(&'a [bool], &'a mut [bool]);
+struct ReachSink<'a>(&'a [bool], &'a mut [bool]);
 
-impl Transitions for Reached<'_> {
+impl Transitions for ReachSink<'_> {
     type Weight = bool;
 
     fn weight(&self, weight: &UBig) -> bool {
@@ -207,8 +270,9 @@ impl Transitions for Reached<'_> {
 
 /// Whether each state of the last layer can be reached.
 fn reachable<G: Layered>(game: &G, options: &Options) -> Result<Vec<bool>> {
-    let flags =
-        |layer: usize, run: &Range<usize>| Vec::from_iter((0..game.width(layer)).map(|cell| run.contains(&cell)));
+    let flags = |layer: usize, run: &Range<usize>| {
+        Vec::from_iter((0..game.width(layer)).map(|cell| run.contains(&cell)))
+    };
     let mut meter = Meter::new(options, TASK);
     let mut hull = game.first()..game.first() + 1;
     // Flags are needed only while the states that are reached have holes between them.
@@ -222,8 +286,11 @@ fn reachable<G: Layered>(game: &G, options: &Options) -> Result<Vec<bool>> {
         }
         let now = with_holes.unwrap_or_else(|| flags(layer, &hull));
         let mut next = vec![false; game.width(layer + 1)];
-        meter.spend(hull.len() as f64 * STATE_WORK, layer as f64 / game.depth() as f64)?;
-        let fed = game.list(layer, hull, &mut Reached(&now, &mut next));
+        meter.spend(
+            hull.len() as f64 * LAYERED_STATE,
+            layer as f64 / game.depth() as f64,
+        )?;
+        let fed = game.list(layer, hull, &mut ReachSink(&now, &mut next));
         hull = trimmed(fed, |cell| !next[cell]);
         with_holes = next[hull.clone()].contains(&false).then_some(next);
     }

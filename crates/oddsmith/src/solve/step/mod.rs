@@ -1,15 +1,17 @@
 //! Stepping a chain through time.
 //!
-//! Exactly: [`counts`] steps a chain and [`layered`] a layered game, both by applying a [`layer`] to
-//! [`planes`] of limbs; [`recurrence`] jumps far ahead. With bounds: [`timeline`], which runs a
-//! [`flow`] of floats and then takes [`leaps`].
+//! Exactly: [`counts`] steps a chain and [`layered`] a layered game, both by applying a [`layer`]
+//! to [`planes`] of limbs; [`recurrence`] jumps far ahead. With bounds: [`timeline`], which runs a
+//! [`propagation`] of floats and then takes [`powers`].
 
 pub(crate) mod counts;
+pub(crate) mod effort;
 mod error_bound;
-pub(crate) mod flow;
 mod layer;
 pub(crate) mod layered;
-mod leaps;
+pub(crate) mod mass;
 mod planes;
+mod powers;
+pub(crate) mod propagation;
 pub(crate) mod recurrence;
 pub(crate) mod timeline;

@@ -12,6 +12,7 @@ use dashu_int::UBig;
 use fearless_simd::{Level, dispatch};
 
 use super::layer::{Cell, Layer, hull, trimmed};
+use crate::cost::step::PLANE_TERM;
 use crate::parallel;
 
 const LANES: usize = 8;
@@ -19,8 +20,6 @@ const LANES: usize = 8;
 const TILE: usize = if cfg!(test) { 8 } else { 160 };
 /// The most steps in a block, for layers under which counts hardly grow.
 pub(super) const LONGEST_BLOCK: usize = 64;
-/// The work of one term on one plane.
-const TERM_WORK: f64 = 0.7;
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
@@ -38,7 +37,8 @@ impl Cell<u64> for Limbs {
     #[inline(always)]
     fn times(&self, &weight: &u64) -> Self {
         // `Radix::new` admits no larger weight, and knowing so saves a third of the multiplies.
-        let (mut product, weight) = (*self, u64::from(weight as u32));
+        let mut product = *self;
+        let weight = u64::from(weight as u32);
         for lane in 0..LANES {
             product.0[lane] *= weight;
         }
@@ -59,15 +59,18 @@ impl Radix {
         let bits = |value: u64| u64::BITS - value.leading_zeros();
         let needed = bits(inflow) + 1;
         let wanted = (3 * bits(denominator) + 2).clamp(16, 24);
-        (needed <= 32).then(|| Self { limb_bits: 64 - needed.max(wanted) })
+        (needed <= 32).then(|| Self {
+            limb_bits: 64 - needed.max(wanted),
+        })
     }
 
     /// The work of `terms` terms on counts of `bits` bits.
     pub fn work(self, terms: f64, bits: f64) -> f64 {
-        terms * (bits / f64::from(self.limb_bits) / LANES as f64 + 1.0) * TERM_WORK
+        terms * (bits / f64::from(self.limb_bits) / LANES as f64 + 1.0) * PLANE_TERM
     }
 
-    /// The factor by which a limb may grow. After carrying, it is at most its own bits plus a carry.
+    /// The factor by which a limb may grow. After carrying, it is at most its own bits plus a
+    /// carry.
     fn headroom(self) -> u64 {
         u64::MAX / ((1 << self.limb_bits) - 1 + (u64::MAX >> self.limb_bits))
     }
@@ -75,14 +78,16 @@ impl Radix {
     /// `Σ limb · 2^(index · limb_bits)`, for limbs that may use their spare bits.
     fn assemble(self, limbs: impl Iterator<Item = u64>) -> UBig {
         let mut bytes = Vec::with_capacity(8 * limbs.size_hint().0 + 16);
-        let (mut pending, mut position) = (0u128, 0);
+        let mut pending = 0u128;
+        let mut position = 0;
         for limb in limbs {
             // The sum so far is below 2^(position + 33), so adding up to 2^(position + 64) fits.
             pending += u128::from(limb) << position;
             position += self.limb_bits;
             if position >= 64 {
                 bytes.extend((pending as u64).to_le_bytes());
-                (pending, position) = (pending >> 64, position - 64);
+                pending >>= 64;
+                position -= 64;
             }
         }
         bytes.extend(pending.to_le_bytes());
@@ -102,15 +107,24 @@ impl Growth {
     pub fn new(radix: Radix, cells: usize) -> Self {
         let mut now = vec![1; cells];
         now.push(0);
-        Self { headroom: radix.headroom(), next: now.clone(), now }
+        Self {
+            headroom: radix.headroom(),
+            next: now.clone(),
+            now,
+        }
     }
 
     /// Whether the block has room for `layer` too. It always has for its first.
     pub fn admits(&mut self, layer: &Layer<u64>) -> bool {
         layer.apply(0..layer.rows(), &self.now, &mut self.next);
         swap(&mut self.now, &mut self.next);
-        // A difference that wraps sets the top bit, and an `or` vectorises where a maximum would not.
-        self.now[..layer.rows()].iter().fold(0, |any, &grown| any | self.headroom.wrapping_sub(grown)) >> 63 == 0
+        // A difference that wraps sets the top bit, and an `or` vectorises where a maximum would
+        // not.
+        self.now[..layer.rows()]
+            .iter()
+            .fold(0, |any, &grown| any | self.headroom.wrapping_sub(grown))
+            >> 63
+            == 0
     }
 }
 
@@ -131,7 +145,11 @@ struct Carries {
 
 impl Plane {
     fn new(cells: usize) -> Self {
-        Self { cells: vec![Limbs::default(); cells + 1], live: 0..0, owed: Carries::default() }
+        Self {
+            cells: vec![Limbs::default(); cells + 1],
+            live: 0..0,
+            owed: Carries::default(),
+        }
     }
 
     /// Runs a block, and returns the carries out and the cell `probe` after each step.
@@ -144,7 +162,10 @@ impl Plane {
         probe: Option<usize>,
         scratch: &mut Vec<Limbs>,
     ) -> (Carries, Vec<Limbs>) {
-        let Carries { first_cell, mut values } = take(&mut self.owed);
+        let Carries {
+            first_cell,
+            mut values,
+        } = take(&mut self.owed);
         for (cell, carry) in self.cells[first_cell..].iter_mut().zip(&values) {
             cell.0[0] += carry;
         }
@@ -157,14 +178,24 @@ impl Plane {
         for (cell, carry) in self.cells[live.clone()].iter_mut().zip(&mut values) {
             let excess = cell.0.map(|limb| limb >> radix.limb_bits);
             let from_below = |lane: usize| lane.checked_sub(1).map_or(0, |below| excess[below]);
-            cell.0 = std::array::from_fn(|lane| (cell.0[lane] & ((1 << radix.limb_bits) - 1)) + from_below(lane));
+            cell.0 = std::array::from_fn(|lane| {
+                (cell.0[lane] & ((1 << radix.limb_bits) - 1)) + from_below(lane)
+            });
             *carry = excess[LANES - 1];
         }
         let carried = trimmed(0..values.len(), |index| values[index] == 0);
         values.truncate(carried.end);
         values.drain(..carried.start);
-        self.live = trimmed(live.clone(), |cell| self.cells[cell].0.iter().fold(0, |any, limb| any | limb) == 0);
-        (Carries { first_cell: live.start + carried.start, values }, trace)
+        self.live = trimmed(live.clone(), |cell| {
+            self.cells[cell].0.iter().fold(0, |any, limb| any | limb) == 0
+        });
+        (
+            Carries {
+                first_cell: live.start + carried.start,
+                values,
+            },
+            trace,
+        )
     }
 
     /// Applies the layers, and returns the cells that are then live and the trace of `probe`.
@@ -186,11 +217,16 @@ impl Plane {
         }
         let mut trace = vec![Limbs::default(); probe.map_or(0, |_| block.len())];
         let band = block.iter().map(|layer| layer.band()).max().unwrap_or(0);
-        let (tile, lag) = if band <= 2 * TILE { (TILE, band) } else { (self.cells.len(), 0) };
+        let (tile, lag) = if band <= 2 * TILE {
+            (TILE, band)
+        } else {
+            (self.cells.len(), 0)
+        };
         let mut front = live.start;
         while left.iter().any(|(rows, _)| !rows.is_empty()) {
             front += tile;
-            let (mut input, mut output) = (&mut self.cells[..], &mut scratch[..]);
+            let mut input = &mut self.cells[..];
+            let mut output = &mut scratch[..];
             for (step, (layer, (rows, bookmark))) in block.iter().zip(&mut left).enumerate() {
                 let now = rows.start..front.saturating_sub(step * lag).clamp(rows.start, rows.end);
                 rows.start = now.end;
@@ -223,18 +259,38 @@ impl Planes {
         let mut plane = Plane::new(cells);
         plane.cells[first].0[0] = 1;
         plane.live = first..first + 1;
-        Self { radix, level: Level::new(), cells, planes: vec![plane], scratch: Mutex::default() }
+        Self {
+            radix,
+            level: Level::new(),
+            cells,
+            planes: vec![plane],
+            scratch: Mutex::default(),
+        }
     }
 
     /// The work of running `block` now.
     pub fn work(&self, block: &[&Layer<u64>]) -> f64 {
-        let share = self.planes.iter().map(|plane| plane.live.len() + 1).sum::<usize>() as f64;
-        block.iter().map(|layer| layer.terms() as f64 / layer.rows() as f64).sum::<f64>() * share * TERM_WORK
+        let share = self
+            .planes
+            .iter()
+            .map(|plane| plane.live.len() + 1)
+            .sum::<usize>() as f64;
+        block
+            .iter()
+            .map(|layer| layer.terms() as f64 / layer.rows() as f64)
+            .sum::<f64>()
+            * share
+            * PLANE_TERM
     }
 
     /// Applies a block of layers that [`Growth`] admitted. Returns the count of `probe` after each.
     pub fn advance(&mut self, block: &[&Layer<u64>], probe: Option<usize>) -> Vec<UBig> {
-        let Self { radix, level, cells, .. } = *self;
+        let Self {
+            radix,
+            level,
+            cells,
+            ..
+        } = *self;
         let pool = || self.scratch.lock().expect("no task panics");
         let results = parallel::map(self.work(block), &mut self.planes, |plane| {
             let mut scratch = pool().pop().unwrap_or_else(|| Plane::new(cells).cells);
@@ -249,16 +305,22 @@ impl Planes {
         for (plane, owed) in self.planes[1..].iter_mut().zip(carries) {
             plane.owed = owed;
         }
-        (0..traces[0].len()).map(|step| radix.assemble(traces.iter().flat_map(|trace| trace[step].0))).collect()
+        (0..traces[0].len())
+            .map(|step| radix.assemble(traces.iter().flat_map(|trace| trace[step].0)))
+            .collect()
     }
 
     /// The count of a state.
     pub fn count(&self, cell: usize) -> UBig {
-        self.radix.assemble(self.planes.iter().flat_map(|Plane { cells, owed, .. }| {
-            let mut limbs = cells[cell].0;
-            limbs[0] += owed.values.get(cell.wrapping_sub(owed.first_cell)).unwrap_or(&0);
-            limbs
-        }))
+        self.radix
+            .assemble(self.planes.iter().flat_map(|Plane { cells, owed, .. }| {
+                let mut limbs = cells[cell].0;
+                limbs[0] += owed
+                    .values
+                    .get(cell.wrapping_sub(owed.first_cell))
+                    .unwrap_or(&0);
+                limbs
+            }))
     }
 }
 

@@ -3,16 +3,18 @@
 use indexmap::IndexMap;
 
 use super::Reader;
-use crate::games::document::{Entry, Node, entries};
+use crate::games::document::{Member, Node, entries};
 use crate::games::race::language::key;
 use crate::{Result, excerpt, limits};
 
 impl<'a> Reader<'a> {
     /// The key of a new name.
-    fn new_name<V>(entry: &Entry, taken: &IndexMap<String, V>) -> Result<String> {
+    fn new_name<V>(entry: &Member, taken: &IndexMap<String, V>) -> Result<String> {
         let name = key(&entry.key);
         if taken.contains_key(&name) {
-            return Err(entry.place.error(format!("the name `{}` is given twice", excerpt(&entry.key))));
+            return Err(entry
+                .place
+                .error(format!("the name `{}` is given twice", excerpt(&entry.key))));
         }
         if !name.contains(char::is_alphabetic) || name.contains([',', ';']) {
             return Err(entry
@@ -20,7 +22,8 @@ impl<'a> Reader<'a> {
                 .error("a name needs a letter, and cannot have a comma")
                 .help("write the name first: jail = 10"));
         }
-        limits::check(taken.len() as u64, limits::COUNTER, "names").map_err(|error| entry.place.mark(error))?;
+        limits::check(taken.len() as u64, limits::COUNTER, "names")
+            .map_err(|error| entry.place.mark(error))?;
         Ok(name)
     }
 
@@ -32,7 +35,10 @@ impl<'a> Reader<'a> {
         }
         if let Some(finish) = self.words.track.finish() {
             for name in ["finish", "end"] {
-                self.words.squares.entry(name.into()).or_insert((name.into(), finish as u32));
+                self.words
+                    .squares
+                    .entry(name.into())
+                    .or_insert((name.into(), finish as u32));
             }
         }
         Ok(())
@@ -40,7 +46,9 @@ impl<'a> Reader<'a> {
 
     pub fn name_actions(&mut self, decks: Option<&Node>, actions: Option<&Node<'a>>) -> Result<()> {
         for entry in entries(decks)? {
-            self.words.decks.insert(Self::new_name(entry, &self.words.decks)?, entry.name());
+            self.words
+                .decks
+                .insert(Self::new_name(entry, &self.words.decks)?, entry.name());
         }
         for entry in entries(actions)? {
             let name = Self::new_name(entry, &self.words.actions)?;

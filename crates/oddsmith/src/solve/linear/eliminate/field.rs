@@ -4,8 +4,9 @@ use std::fmt::Debug;
 
 use dashu_int::UBig;
 
-use crate::number::{Prime, Real, Wide};
-use crate::solve::linear::Term;
+use crate::cost;
+use crate::number::{Float128, Prime, Real};
+use crate::solve::linear::equations::Term;
 
 pub(in crate::solve::linear) trait Field: Copy + Debug {
     type Value: Copy + Debug;
@@ -20,14 +21,16 @@ pub(in crate::solve::linear) trait Field: Copy + Debug {
 
     /// `sum + Σ term · x[term.state]`.
     fn dot(self, sum: Self::Value, terms: &[Term<Self::Value>], x: &[Self::Value]) -> Self::Value {
-        terms.iter().fold(sum, |sum, term| self.add(sum, self.mul(term.value, x[term.state as usize])))
+        terms.iter().fold(sum, |sum, term| {
+            self.add(sum, self.mul(term.value, x[term.state as usize]))
+        })
     }
 }
 
 impl Field for Prime {
     type Value = u64;
     const ZERO: u64 = 0;
-    const WORK: f64 = 0.8;
+    const WORK: f64 = cost::linear::MODULAR_TERM;
 
     fn weight(self, weight: &UBig) -> u64 {
         self.natural(weight)
@@ -48,33 +51,35 @@ impl Field for Prime {
     #[inline]
     fn dot(self, sum: u64, terms: &[Term<u64>], x: &[u64]) -> u64 {
         terms.chunks(Prime::TERMS).fold(sum, |sum, terms| {
-            let products = terms.iter().map(|term| u128::from(term.value) * u128::from(x[term.state as usize]));
+            let products = terms
+                .iter()
+                .map(|term| u128::from(term.value) * u128::from(x[term.state as usize]));
             self.add(sum, self.reduce(products.sum()))
         })
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::solve::linear) struct WideFloats;
+pub(in crate::solve::linear) struct Floats128;
 
-impl Field for WideFloats {
-    type Value = Wide;
-    const ZERO: Wide = Wide::ZERO;
-    const WORK: f64 = Wide::WORK;
+impl Field for Floats128 {
+    type Value = Float128;
+    const ZERO: Float128 = Float128::ZERO;
+    const WORK: f64 = Float128::WORK;
 
-    fn weight(self, weight: &UBig) -> Wide {
-        Wide::scaled(weight, 0)
+    fn weight(self, weight: &UBig) -> Float128 {
+        Float128::scaled(weight, 0)
     }
 
-    fn add(self, a: Wide, b: Wide) -> Wide {
+    fn add(self, a: Float128, b: Float128) -> Float128 {
         a + b
     }
 
-    fn mul(self, a: Wide, b: Wide) -> Wide {
+    fn mul(self, a: Float128, b: Float128) -> Float128 {
         a * b
     }
 
-    fn invert(self, a: Wide) -> Option<Wide> {
-        Some(Wide::ONE / a)
+    fn invert(self, a: Float128) -> Option<Float128> {
+        Some(Float128::ONE / a)
     }
 }

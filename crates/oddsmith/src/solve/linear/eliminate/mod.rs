@@ -1,4 +1,4 @@
-//! Sparse elimination, modulo a prime or in wide floats.
+//! Sparse elimination, modulo a prime or in 128-bit floats.
 //!
 //! States are removed one by one, component by component. A pivot is the sum of what leaves its
 //! state, so nothing is ever subtracted (Grassmann, Taksar and Heyman).
@@ -11,13 +11,13 @@ mod remainder;
 use std::mem::take;
 use std::sync::OnceLock;
 
-pub(super) use self::field::{Field, WideFloats};
+pub(super) use self::field::{Field, Floats128};
 use self::remainder::Remainder;
-use super::{Side, System, Term};
+use super::equations::{Equations, Side, Term};
 use crate::chain::graph::Groups;
-use crate::number::{Real, Wide};
+use crate::number::{Float128, Real};
 use crate::options::Meter;
-use crate::{Options, Result};
+use crate::{Options, Result, cost};
 
 /// For each pivot in turn: its terms in other components, in earlier pivots and in later ones.
 type Triangles<V> = [Groups<Term<V>>; 3];
@@ -29,51 +29,74 @@ pub(super) struct Factors<F: Field> {
     pivots: Groups<Term<F::Value>>,
     ahead: Triangles<F::Value>,
     behind: OnceLock<Triangles<F::Value>>,
-    operations: f64,
+    operations: u64,
 }
 
 impl<F: Field> Factors<F> {
     /// Factors `system`, or gives `None` if a pivot vanishes. The work of `solves` solves with the
     /// factors counts toward the limit.
-    pub fn new(field: F, system: &System, solves: f64, options: &Options) -> Result<Option<Self>> {
+    pub fn new(
+        field: F,
+        equations: &Equations,
+        solves: f64,
+        options: &Options,
+    ) -> Result<Option<Self>> {
         let mut factors = Self {
             field,
             pivots: Groups::default(),
             ahead: Default::default(),
             behind: OnceLock::new(),
-            operations: (system.size + system.chain.edges()) as f64,
+            operations: equations.size as u64 + equations.chain.edges() as u64,
         };
-        let (mut rest, mut meter) = (Remainder::new(field, system.size), Meter::new(options, "eliminating"));
+        let mut rest = Remainder::new(field, equations.size);
+        let mut meter = Meter::new(options, "eliminating");
         let mut pivots = Vec::new();
-        for states in system.components.states.iter() {
-            rest.load(system, states);
+        for states in equations.components.states.iter() {
+            rest.load(equations, states);
             while let Some(state) = rest.cheapest() {
-                let (terms, operations) = (rest.terms, rest.operations);
-                let Some((inverse, upper)) = rest.eliminate(state) else { return Ok(None) };
-                let across =
-                    system.chain.row(state).filter(|&(to, _)| to < system.size && !system.are_linked(state, to));
+                let terms = rest.terms;
+                let operations = rest.operations;
+                let Some((inverse, upper)) = rest.eliminate(state) else {
+                    return Ok(None);
+                };
+                let across = equations
+                    .chain
+                    .row(state)
+                    .filter(|&(to, _)| to < equations.size && !equations.are_linked(state, to));
                 let [across_terms, lower_terms, upper_terms] = &mut factors.ahead;
-                across_terms.push(across.map(|(to, weight)| Term { state: to as u32, value: field.weight(&weight) }));
+                across_terms.push(across.map(|(to, weight)| Term {
+                    state: to as u32,
+                    value: field.weight(&weight),
+                }));
                 lower_terms.push(take(&mut rest.lower[state]));
                 upper_terms.push(upper);
-                pivots.push(Term { state: state as u32, value: inverse });
+                pivots.push(Term {
+                    state: state as u32,
+                    value: inverse,
+                });
                 if rest.terms >> 16 != terms >> 16 {
-                    options.afford(0.0, (3 * rest.terms * size_of::<Term<F::Value>>()) as f64)?;
+                    options.afford(
+                        0.0,
+                        (3 * rest.terms * size_of::<Term<F::Value>>() as u64) as f64,
+                    )?;
                 }
                 let solving = solves * (rest.terms - terms) as f64 * F::WORK;
-                let work = 300.0 + (rest.operations - operations) as f64 * (1.0 + F::WORK / 2.0) + solving;
-                meter.spend(work, (lower_terms.len() as f64 / system.size as f64).powi(16))?;
+                let work = cost::linear::pivot(rest.operations - operations, F::WORK) + solving;
+                meter.spend(
+                    work,
+                    (lower_terms.len() as f64 / equations.size as f64).powi(16),
+                )?;
             }
             factors.pivots.push(pivots.drain(..));
         }
-        factors.operations += rest.operations as f64;
+        factors.operations += rest.operations;
         Ok(Some(factors))
     }
 
     /// The work of one [`Self::solve`].
     pub fn solving_work(&self) -> f64 {
-        (self.ahead.iter().map(|terms| terms.members.len()).sum::<usize>() + 12 * self.pivots.members.len()) as f64
-            * F::WORK
+        let terms = self.ahead.iter().map(|terms| terms.members.len()).sum();
+        cost::linear::substitution(terms, self.pivots.members.len(), F::WORK)
     }
 
     /// Turns a right-hand side into the solution.
@@ -82,16 +105,33 @@ impl<F: Field> Factors<F> {
             Side::Ahead => &self.ahead,
             Side::Behind => self.behind.get_or_init(|| self.transposed()),
         };
-        let (field, pivots, count) = (self.field, &self.pivots.members, self.pivots.len());
-        for component in (0..count).map(|index| if side == Side::Ahead { index } else { count - 1 - index }) {
-            let places = self.pivots.offsets[component] as usize..self.pivots.offsets[component + 1] as usize;
+        let field = self.field;
+        let pivots = &self.pivots.members;
+        let count = self.pivots.len();
+        for component in (0..count).map(|index| {
+            if side == Side::Ahead {
+                index
+            } else {
+                count - 1 - index
+            }
+        }) {
+            let places = self.pivots.offsets[component] as usize
+                ..self.pivots.offsets[component + 1] as usize;
             for place in places.clone() {
                 let state = pivots[place].state as usize;
-                x[state] = field.dot(field.dot(x[state], across.get(place), x), earlier.get(place), x);
+                x[state] = field.dot(
+                    field.dot(x[state], across.get(place), x),
+                    earlier.get(place),
+                    x,
+                );
             }
             for place in places.rev() {
-                let Term { state, value: inverse } = pivots[place];
-                x[state as usize] = field.dot(field.mul(x[state as usize], inverse), later.get(place), x);
+                let Term {
+                    state,
+                    value: inverse,
+                } = pivots[place];
+                x[state as usize] =
+                    field.dot(field.mul(x[state as usize], inverse), later.get(place), x);
             }
         }
     }
@@ -99,19 +139,33 @@ impl<F: Field> Factors<F> {
     fn transposed(&self) -> Triangles<F::Value> {
         let pivots = &self.pivots.members;
         let mut place_of = vec![0; pivots.len()];
-        pivots.iter().enumerate().for_each(|(place, pivot)| place_of[pivot.state as usize] = place);
-        let ([across, lower, upper], place_of) = (&self.ahead, &place_of);
+        pivots
+            .iter()
+            .enumerate()
+            .for_each(|(place, pivot)| place_of[pivot.state as usize] = place);
+        let [across, lower, upper] = &self.ahead;
+        let place_of = &place_of;
         [across, upper, lower].map(|rows| {
             Groups::sort(pivots.len(), || {
-                rows.iter().zip(pivots).flat_map(|(row, &Term { state, .. })| {
-                    row.iter().map(move |term| (place_of[term.state as usize], Term { state, value: term.value }))
-                })
+                rows.iter()
+                    .zip(pivots)
+                    .flat_map(|(row, &Term { state, .. })| {
+                        row.iter().map(move |term| {
+                            (
+                                place_of[term.state as usize],
+                                Term {
+                                    state,
+                                    value: term.value,
+                                },
+                            )
+                        })
+                    })
             })
         })
     }
 }
 
-impl Factors<WideFloats> {
+impl Factors<Floats128> {
     /// The relative error of every entry of a solution and of the inverse's diagonal, however
     /// ill-conditioned the system.
     ///
@@ -124,13 +178,13 @@ impl Factors<WideFloats> {
     /// | Each of its terms in L and U: the pivot's sum, its inverse and a product | r + 2 |
     /// | So each weight of c rows, after a product and a sum | r + 4 |
     /// | So the inverse of what remains | 2c(r + 4) |
-    /// | Its share of a solve: r + 4 in the first sweep, and a term's and a sum's in the second | 3r + c + 7 |
+    /// | Its share of a solve: r + 4 going down, and a term and a sum coming back | 3r + c + 7 |
     /// | Or of the diagonal: a sum over L, and then one over U | 3r + c + 7 |
     ///
     /// With one more for the right-hand side, that is 2cr + 9c + 3r + 8, and `operations` counts at
-    /// least cr + c + r + 1 for it. A transition is counted once, and costs 2 when its row is loaded
-    /// and 3 if it leads to another component. So 9 for each operation covers all.
+    /// least cr + c + r + 1 for it. A transition is counted once, and costs 2 when its row is
+    /// loaded and 3 if it leads to another component. So 9 for each operation covers all.
     pub fn error(&self) -> f64 {
-        9.0 * self.operations * Wide::ROUNDOFF
+        9.0 * self.operations as f64 * Float128::ROUNDOFF
     }
 }

@@ -5,21 +5,21 @@ use std::collections::BinaryHeap;
 use std::mem::take;
 
 use super::Field;
-use crate::solve::linear::{System, Term};
+use crate::solve::linear::equations::{Equations, Term};
 
-type Row<F> = Vec<Term<<F as Field>::Value>>;
+type SparseRow<F> = Vec<Term<<F as Field>::Value>>;
 
 /// The states of a component that are not yet eliminated.
 pub(super) struct Remainder<F: Field> {
     field: F,
     /// Each state's weights to the others, without its loop.
-    rows: Vec<Row<F>>,
+    rows: Vec<SparseRow<F>>,
     /// Each state's weight to all else.
     leaks: Vec<F::Value>,
     /// The states whose rows name each state, among which some are eliminated.
     columns: Vec<Vec<u32>>,
     column_counts: Vec<u32>,
-    pub lower: Vec<Row<F>>,
+    pub lower: Vec<SparseRow<F>>,
     is_eliminated: Vec<bool>,
     /// Holds each state at its present cost or less.
     queue: BinaryHeap<Reverse<(u64, u32)>>,
@@ -27,8 +27,9 @@ pub(super) struct Remainder<F: Field> {
     /// Where each state stands in the row at hand, from 1, or else 0.
     places: Vec<u32>,
     is_matched: Vec<bool>,
-    pub terms: usize,
-    pub operations: usize,
+    pub terms: u64,
+    /// The bound on the error rests on this count.
+    pub operations: u64,
 }
 
 impl<F: Field> Remainder<F> {
@@ -50,23 +51,33 @@ impl<F: Field> Remainder<F> {
         }
     }
 
-    pub fn load(&mut self, system: &System, states: &[u32]) {
+    pub fn load(&mut self, equations: &Equations, states: &[u32]) {
         for from in states.iter().map(|&state| state as usize) {
-            for (to, weight) in system.chain.row(from).filter(|&(to, _)| to != from) {
+            for (to, weight) in equations.chain.row(from).filter(|&(to, _)| to != from) {
                 let value = self.field.weight(&weight);
-                if !system.are_linked(from, to) {
+                if !equations.are_linked(from, to) {
                     self.leaks[from] = self.field.add(self.leaks[from], value);
                 } else if let Some(place) = self.places[to].checked_sub(1) {
                     let term = &mut self.rows[from][place as usize];
                     term.value = self.field.add(term.value, value);
                 } else {
-                    self.link(from, Term { state: to as u32, value });
+                    self.link(
+                        from,
+                        Term {
+                            state: to as u32,
+                            value,
+                        },
+                    );
                     self.places[to] = self.rows[from].len() as u32;
                 }
             }
-            self.rows[from].iter().for_each(|term| self.places[term.state as usize] = 0);
+            self.rows[from]
+                .iter()
+                .for_each(|term| self.places[term.state as usize] = 0);
         }
-        states.iter().for_each(|&state| self.enqueue(state as usize));
+        states
+            .iter()
+            .for_each(|&state| self.enqueue(state as usize));
     }
 
     fn link(&mut self, from: usize, term: Term<F::Value>) {
@@ -106,9 +117,14 @@ impl<F: Field> Remainder<F> {
 
     /// Sends all that entered `pivot` on to where it goes next. Returns the pivot's inverse and its
     /// row of U.
-    pub fn eliminate(&mut self, pivot: usize) -> Option<(F::Value, Row<F>)> {
-        let (field, mut upper) = (self.field, take(&mut self.rows[pivot]));
-        let inverse = field.invert(upper.iter().fold(self.leaks[pivot], |sum, term| field.add(sum, term.value)))?;
+    pub fn eliminate(&mut self, pivot: usize) -> Option<(F::Value, SparseRow<F>)> {
+        let field = self.field;
+        let mut upper = take(&mut self.rows[pivot]);
+        let inverse = field.invert(
+            upper
+                .iter()
+                .fold(self.leaks[pivot], |sum, term| field.add(sum, term.value)),
+        )?;
         let leak = field.mul(self.leaks[pivot], inverse);
         for (term, place) in upper.iter_mut().zip(1..) {
             term.value = field.mul(term.value, inverse);
@@ -116,28 +132,44 @@ impl<F: Field> Remainder<F> {
             self.column_counts[term.state as usize] -= 1;
         }
         self.is_eliminated[pivot] = true;
-        self.operations += upper.len();
-        for from in take(&mut self.columns[pivot]).into_iter().map(|from| from as usize) {
+        self.operations += upper.len() as u64;
+        for from in take(&mut self.columns[pivot])
+            .into_iter()
+            .map(|from| from as usize)
+        {
             if self.is_eliminated[from] {
                 continue;
             }
             let row = &mut self.rows[from];
-            let entering = row.iter().position(|term| term.state as usize == pivot).expect("the column lists it");
+            let entering = row
+                .iter()
+                .position(|term| term.state as usize == pivot)
+                .expect("the column lists it");
             let weight = row.swap_remove(entering).value;
-            self.lower[from].push(Term { state: pivot as u32, value: field.mul(weight, inverse) });
+            self.lower[from].push(Term {
+                state: pivot as u32,
+                value: field.mul(weight, inverse),
+            });
             self.leaks[from] = field.add(self.leaks[from], field.mul(weight, leak));
-            self.operations += row.len() + upper.len() + 1;
+            self.operations += (row.len() + upper.len() + 1) as u64;
             self.is_matched.clear();
             self.is_matched.resize(upper.len(), false);
             for term in row {
                 if let Some(place) = self.places[term.state as usize].checked_sub(1) {
-                    term.value = field.add(term.value, field.mul(weight, upper[place as usize].value));
+                    term.value =
+                        field.add(term.value, field.mul(weight, upper[place as usize].value));
                     self.is_matched[place as usize] = true;
                 }
             }
             for (place, &Term { state, value }) in upper.iter().enumerate() {
                 if !self.is_matched[place] && state as usize != from {
-                    self.link(from, Term { state, value: field.mul(weight, value) });
+                    self.link(
+                        from,
+                        Term {
+                            state,
+                            value: field.mul(weight, value),
+                        },
+                    );
                 }
             }
             self.enqueue(from);

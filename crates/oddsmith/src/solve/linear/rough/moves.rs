@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use crate::chain::graph::Groups;
-use crate::solve::linear::{Side, Term};
+use crate::cost;
+use crate::solve::linear::equations::{Side, Term};
 
 /// L or U.
 #[derive(Debug, Default)]
@@ -13,13 +14,19 @@ impl Triangle {
     /// `sum` plus one row times `x`.
     #[inline(always)]
     fn row(&self, place: usize, sum: f64, x: &[f64]) -> f64 {
-        self.0.get(place).iter().fold(sum, |sum, term| sum + term.value * x[term.state as usize])
+        self.0
+            .get(place)
+            .iter()
+            .fold(sum, |sum, term| sum + term.value * x[term.state as usize])
     }
 
     fn transposed(&self) -> Self {
         let terms = || {
             let rows = self.0.iter().zip(0..);
-            rows.flat_map(|(row, state)| row.iter().map(move |&term| (term.state as usize, Term { state, ..term })))
+            rows.flat_map(|(row, state)| {
+                row.iter()
+                    .map(move |&term| (term.state as usize, Term { state, ..term }))
+            })
         };
         Self(Groups::sort(self.0.len(), terms))
     }
@@ -40,17 +47,27 @@ impl Split {
 
     /// Solves `(I − U) x = b` in place.
     pub fn sweep_down(&self, x: &mut [f64]) {
-        (0..x.len()).rev().for_each(|place| x[place] = self.upper.row(place, x[place], x));
+        (0..x.len())
+            .rev()
+            .for_each(|place| x[place] = self.upper.row(place, x[place], x));
     }
 
     fn terms(&self, place: usize) -> impl Iterator<Item = (usize, f64)> {
-        let terms = self.lower.0.get(place).iter().chain(self.upper.0.get(place));
+        let terms = self
+            .lower
+            .0
+            .get(place)
+            .iter()
+            .chain(self.upper.0.get(place));
         terms.map(|term| (term.state as usize, term.value))
     }
 
-    /// The work of both sweeps, and of the sums around them.
-    pub fn work(&self) -> f64 {
-        (self.lower.0.members.len() + self.upper.0.members.len() + 10 * self.lower.0.len()) as f64
+    /// The work of one round of BiCGSTAB.
+    pub fn round_work(&self) -> f64 {
+        cost::linear::krylov_round(
+            self.lower.0.len(),
+            self.lower.0.members.len() + self.upper.0.members.len(),
+        )
     }
 }
 
@@ -70,7 +87,11 @@ impl Moves {
 
     /// Adds the next place's moves: to which place, if any, and with what chance.
     pub fn push(&mut self, row: impl Iterator<Item = (Option<u32>, f64)>) {
-        let (place, Split { lower: Triangle(lower), upper: Triangle(upper) }) = (self.len() as u32, &mut self.ahead);
+        let place = self.len() as u32;
+        let Split {
+            lower: Triangle(lower),
+            upper: Triangle(upper),
+        } = &mut self.ahead;
         let mut leak = 0.0;
         for (to, value) in row {
             match to {
@@ -98,7 +119,10 @@ impl Moves {
         let Split { lower, upper } = &self.ahead;
         match side {
             Side::Ahead => &self.ahead,
-            Side::Behind => self.behind.get_or_init(|| Split { lower: upper.transposed(), upper: lower.transposed() }),
+            Side::Behind => self.behind.get_or_init(|| Split {
+                lower: upper.transposed(),
+                upper: lower.transposed(),
+            }),
         }
     }
 }

@@ -1,0 +1,131 @@
+//! All that pictures show, as plain data, so that drawing them solves nothing.
+//!
+//! What a report holds is used as it is. The rest is worked out within a small allowance, or left
+//! out with a remark.
+
+mod chain;
+mod curve;
+mod gather;
+mod pegs;
+mod race;
+mod versions;
+
+use oddsmith::{Options, Result};
+
+pub use self::chain::{ChainFigures, Overview};
+pub use self::curve::{Curve, Lengths};
+use self::gather::Gatherer;
+pub use self::gather::{Extent, Labelled};
+pub use self::pegs::{Flow, PegFigures};
+pub use self::race::RaceFigures;
+pub use self::versions::Profile;
+use crate::presentation::Entry;
+use crate::{Job, Report, Setup, Situation, Subject, Sweep, Trend};
+
+/// The most versions of a sweep that share a chart: as many as pictures have inks for.
+const OVERLAID: usize = 6;
+
+/// The figures of a job's pictures.
+#[derive(Clone, Debug)]
+pub struct Figures {
+    /// What they are of.
+    pub title: String,
+    /// How many pictures they are for.
+    pub extent: Extent,
+    /// The figures.
+    pub scene: Scene,
+    /// Those that the report lacks, for a page to list.
+    pub extras: Vec<Entry>,
+    /// What was too slow to work out.
+    pub left_out: Vec<String>,
+}
+
+/// The figures of each kind of job.
+#[derive(Clone, Debug)]
+pub enum Scene {
+    /// Of a race.
+    Race(Box<RaceFigures>),
+    /// Of a peg board, unless even its slots were too slow.
+    Pegs(Option<Box<PegFigures>>),
+    /// Of a chain.
+    Chain(Box<ChainFigures>),
+    /// Of versions A and B.
+    Compare(Vec<(String, Profile)>),
+    /// Of a sweep.
+    Sweep {
+        /// The setting and its values.
+        sweep: Sweep,
+        /// Each figure against the setting.
+        trends: Vec<Trend>,
+        /// How many of the values are overlaid.
+        overlaid: usize,
+        /// The profiles of those.
+        profiles: Vec<(String, Profile)>,
+    },
+}
+
+impl Figures {
+    /// Gathers them. `report` holds answers about the same job and setup, or is empty.
+    pub fn of(
+        job: Job,
+        setup: &Setup,
+        report: &Report,
+        extent: Extent,
+        options: &Options,
+    ) -> Result<Self> {
+        let mut gatherer = Gatherer::new(report, extent, options);
+        let mut title = report.title.as_str();
+        let scene = match job {
+            Job::One(subject) => {
+                if title.is_empty() {
+                    title = subject.title();
+                }
+                match &subject.at(setup)? {
+                    Situation::Race(race) => Scene::Race(race::gather(race, &mut gatherer)?.into()),
+                    Situation::Chain(chain) => {
+                        Scene::Chain(chain::gather(chain, &mut gatherer)?.into())
+                    }
+                    pegs => Scene::Pegs(pegs::gather(pegs, &mut gatherer)?.map(Box::new)),
+                }
+            }
+            Job::Compare([a, b], _) => Scene::Compare(versions::gather(
+                &[("A".into(), a), ("B".into(), b)],
+                setup,
+                &mut gatherer,
+            )?),
+            Job::Sweep(all) => {
+                let picked = Vec::from_iter(spread(all.sweep.values.len(), OVERLAID));
+                let games = picked
+                    .iter()
+                    .map(|&index| all.game(index))
+                    .collect::<Result<Vec<Subject>>>()?;
+                let named = Vec::from_iter(
+                    picked
+                        .iter()
+                        .map(|&index| all.sweep.setting(index))
+                        .zip(&games),
+                );
+                let profiles = versions::gather(&named, setup, &mut gatherer)?;
+                Scene::Sweep {
+                    sweep: all.sweep.clone(),
+                    trends: report.trends.clone(),
+                    overlaid: games.len(),
+                    profiles,
+                }
+            }
+        };
+        Ok(Self {
+            title: title.into(),
+            extent,
+            scene,
+            extras: gatherer.extras.entries,
+            left_out: gatherer.left_out,
+        })
+    }
+}
+
+/// At most `most` of the indices below `count`, evenly spread from the first to the last.
+pub fn spread(count: usize, most: usize) -> impl Iterator<Item = usize> {
+    let picks = count.min(most);
+    (0..picks).map(move |pick| pick * (count - 1) / (picks - 1).max(1))
+}

@@ -1,0 +1,164 @@
+//! Finds and reads what the user names.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use oddsmith::formats::{self, Model, Reading};
+use oddsmith::{Error, Hint, Result, games, limits};
+
+use crate::{Rewards, Source};
+
+/// The text at a path, or of standard input for `-`.
+pub fn read_text(path: &str) -> Result<Source> {
+    bytes(path).map(|bytes| decode(path, bytes))
+}
+
+fn decode(path: &str, bytes: Vec<u8>) -> Source {
+    let text =
+        String::from_utf8(bytes).unwrap_or_else(|other| formats::decode(other.as_bytes()).into());
+    Source {
+        name: if path == "-" { "standard input" } else { path }.into(),
+        text,
+    }
+}
+
+/// The file of a game, or the bundled game of that name if there is no such file.
+pub fn read_game(name: &str) -> Result<Source> {
+    if !is_path(name) {
+        let beside = format!("{name}.toml");
+        let suggest = |error: Error| {
+            if Path::new(&beside).is_file() {
+                error.help(format!("did you mean {beside}?"))
+            } else {
+                error
+            }
+        };
+        return Source::bundled(name).map_err(suggest);
+    }
+    let source = read_text(name)?;
+    if extension(Path::new(name)).as_deref() != Some("toml") && games::is_chain(&source.text) {
+        let error = Error::unsupported("this is a chain file, and not a race or a peg board");
+        return Err(error
+            .in_file(&source.name)
+            .hint("ask about it with", Hint::Command("chain")));
+    }
+    Ok(source)
+}
+
+/// What a file turned out to be.
+#[derive(Debug)]
+pub enum GameOrChain {
+    /// A race or a peg board.
+    Game(Source),
+    /// A chain.
+    Chain(Model),
+}
+
+/// Reads a game or a chain. Where the name does not tell which it is, the content does.
+pub fn read_either(name: &str, reading: &Reading) -> Result<GameOrChain> {
+    match extension(Path::new(name)).as_deref() {
+        None | Some("txt") if is_path(name) => {
+            let contents = bytes(name)?;
+            match games::is_chain(&formats::decode(&contents)) {
+                true => parse_chain(name, &contents, reading).map(GameOrChain::Chain),
+                false => Ok(GameOrChain::Game(decode(name, contents))),
+            }
+        }
+        None | Some("toml") => read_game(name).map(GameOrChain::Game),
+        Some(_) => read_chain(name, reading).map(GameOrChain::Chain),
+    }
+}
+
+/// A path's extension, in lower case.
+pub fn extension(path: &Path) -> Option<String> {
+    path.extension()
+        .map(|extension| extension.to_string_lossy().to_lowercase())
+}
+
+/// Whether `name` stands for a file or standard input, and not for a bundled game.
+fn is_path(name: &str) -> bool {
+    name == "-" || name.contains(['/', '\\', '.']) || Path::new(name).is_file()
+}
+
+/// All of a file, or of standard input for `-`.
+fn bytes(path: &str) -> Result<Vec<u8>> {
+    let unreadable = |error: io::Error| Error::input(format!("cannot read {path}: {error}"));
+    let too_large = || {
+        Error::limit(format!(
+            "{path} is past the limit of {} MiB",
+            limits::FILE_BYTES >> 20
+        ))
+    };
+    let (reader, size): (Box<dyn Read>, u64) = match path {
+        "-" => (Box::new(io::stdin()), 0),
+        _ => File::open(path)
+            .and_then(|file| {
+                file.metadata()
+                    .map(|about| (Box::new(file) as _, about.len()))
+            })
+            .map_err(unreadable)?,
+    };
+    if size > limits::FILE_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    reader
+        .take(limits::FILE_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(unreadable)?;
+    if bytes.len() as u64 > limits::FILE_BYTES {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
+}
+
+/// Reads a chain file, with the labels, names and rewards beside it.
+pub fn read_chain(path: &str, reading: &Reading) -> Result<Model> {
+    let other = match extension(Path::new(path)).as_deref() {
+        Some("pm" | "prism" | "nm" | "sm" | "jani") => Some((
+            "a model's source",
+            "export its states first: prism MODEL -exportmodel chain.all, and give chain.tra"
+                .into(),
+        )),
+        Some("lab" | "sta" | "srew" | "trew" | "rew") => Some((
+            "only a part of a model",
+            "give the .tra file; the others are read with it".into(),
+        )),
+        Some("toml") => Some((
+            "a game",
+            Hint::Command("race")
+                .after("ask about it with")
+                .then(" or", Hint::Command("pegs")),
+        )),
+        _ => None,
+    };
+    if let Some((what, help)) = other {
+        return Err(Error::input(format!("{path} is {what}, not a chain")).help(help));
+    }
+    parse_chain(path, &bytes(path)?, reading)
+}
+
+/// The same, for a file that held `contents`.
+fn parse_chain(path: &str, contents: &[u8], reading: &Reading) -> Result<Model> {
+    formats::read(path, contents, reading, &|beside| {
+        Path::new(beside)
+            .is_file()
+            .then(|| bytes(beside))
+            .transpose()
+    })
+}
+
+/// The rewards of `model` that are called `wanted`, or else those in the file at that path.
+pub fn read_rewards(model: &Model, wanted: &str) -> Result<Rewards> {
+    let is_own = model.rewards.iter().any(|(name, _)| name == wanted);
+    let is_file =
+        model.rewards.is_empty() || wanted.contains(['/', '.']) || Path::new(wanted).is_file();
+    if is_own || !is_file {
+        return Ok(Rewards::Named(wanted.into()));
+    }
+    Ok(Rewards::Given(
+        model.read_rewards(wanted, &bytes(wanted)?)?.into(),
+    ))
+}

@@ -1,0 +1,224 @@
+//! Answers some questions about one subject, with the rules and remarks that go with them.
+
+use oddsmith::games::race::Per;
+use oddsmith::{Advice, Error, Hint, Options, Result};
+use serde::{Deserialize, Serialize};
+
+use super::summary::summarise;
+use crate::presentation::Entry;
+use crate::questions::{Classes, Drops, LongRun, Mean, Payout, Question, Reach, Slots};
+use crate::subject::{ChainSituation, PegSituation, RaceSituation};
+use crate::{Report, Setup, Situation, Subject};
+
+/// The most starts times transitions that are answered for.
+const START_TRANSITIONS: f64 = 1e9;
+
+/// What is asked, and on what terms.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Request {
+    /// The terms.
+    pub setup: Setup,
+    /// The questions. With none, the answer is a summary.
+    pub questions: Vec<Question>,
+}
+
+impl Request {
+    pub(super) fn report(&self, subject: &Subject, options: &Options) -> Result<Report> {
+        let situation = subject.at(&self.setup)?;
+        let mut report = Report {
+            title: subject.title().into(),
+            ..Report::default()
+        };
+        report.shown.rules = situation.rules();
+        let mut questions = self.questions.clone();
+        match &situation {
+            Situation::Race(race) => report.shown.rules.extend(self.race_terms(race)?),
+            Situation::Pegs(pegs) => questions = self.with_slots(pegs),
+            Situation::Chain(chain) => {
+                report
+                    .shown
+                    .notes
+                    .extend(chain.model().notes.iter().map(Advice::from));
+                report.shown.notes.extend(self.remarks(&situation));
+                if chain.starts.len() > 1 {
+                    return self.for_each_start(chain, report, options);
+                }
+            }
+        }
+        answer(&questions, &situation, &mut report, options).map(|()| report)
+    }
+
+    fn asks(&self, is_wanted: impl Fn(&Question) -> bool) -> bool {
+        self.questions.iter().any(is_wanted)
+    }
+
+    /// Notes on a chain's target that is empty, or that plays no part.
+    pub fn remarks(&self, situation: &Situation) -> Option<Advice> {
+        let chain = situation
+            .chain()
+            .ok()
+            .filter(|_| !self.questions.is_empty())?;
+        if !self.asks(|question| !matches!(question, Question::LongRun(_))) {
+            return chain
+                .target
+                .as_ref()
+                .map(|_| "the long-run shares do not depend on the target".into());
+        }
+        let cause = if chain.target.is_some() {
+            "the target holds no state"
+        } else {
+            "no state absorbs"
+        };
+        let advice = || {
+            Hint::Target.after(format!(
+                "{cause}, so there is nothing to reach; name a target with"
+            ))
+        };
+        chain.targets().next().is_none().then(advice)
+    }
+
+    /// The unit and the players that the answers about a race assume. A simulation tells its own.
+    fn race_terms(&self, race: &RaceSituation) -> Result<Option<String>> {
+        use Question::{Landings, LongRun, Simulate, TurnsLeft, Visits, Wins};
+        if self.asks(|question| matches!(question, Simulate(_))) {
+            return Ok(None);
+        }
+        let has_length = self.asks(|question| {
+            !matches!(
+                question,
+                Visits(_) | TurnsLeft(_) | LongRun(_) | Landings(_) | Wins(_)
+            )
+        });
+        if race.has_rounds() && race.per == Per::Roll && has_length {
+            return Err(Error::input(
+                "a game of several players is counted in rounds, not in rolls",
+            ));
+        }
+        let has_wins = self.asks(|question| matches!(question, Wins(_)));
+        let is_summary = self.questions.is_empty();
+        let starts = if has_wins {
+            race.contest().starts
+        } else {
+            race.starts.clone()
+        };
+        let unit = match race.per {
+            Per::Turn => "turns, missed ones included",
+            Per::Roll if has_wins || race.has_rounds() => "rolls, but for the rounds",
+            Per::Roll => "rolls",
+        };
+        let mut terms = format!("Counted in {unit}");
+        if starts.iter().any(|&start| start != race.race().start()) {
+            terms += &format!(
+                ", starting on {}",
+                Vec::from_iter(starts.iter().map(usize::to_string)).join(", ")
+            );
+        }
+        let is_only_wins = has_wins && self.questions.len() == 1;
+        let could_mislead = !is_only_wins && (starts.len() > 1 || race.race().players_meet());
+        let players = match could_mislead {
+            false => String::new(),
+            true if race.has_rounds() => {
+                let lengths = format!(
+                    "Lengths are the rounds until the first of {} players finishes",
+                    starts.len()
+                );
+                format!(" {lengths}; figures by square are for the first player alone.")
+            }
+            true if has_wins || is_summary => {
+                " All but the wins are for the first player alone.".into()
+            }
+            true => " The answers are for one player alone.".into(),
+        };
+        Ok(Some(format!("{terms}.{players}")))
+    }
+
+    /// A peg board's further questions come after its slots and prizes. A small one shows its drops
+    /// unasked.
+    fn with_slots(&self, pegs: &PegSituation) -> Vec<Question> {
+        if self.asks(|question| !matches!(question, Question::Ahead(_) | Question::Drops(_))) {
+            return self.questions.clone();
+        }
+        let board = &pegs.board;
+        let has_prizes = board.prizes().is_some();
+        let is_small =
+            board.drop_slot().is_some() && board.rows().saturating_mul(board.slot_count()) <= 2000;
+        let shows_drops = has_prizes && is_small && !pegs.is_dropped && self.questions.is_empty();
+        let usual = [
+            Some(Slots.into()),
+            has_prizes.then(|| Payout.into()),
+            shows_drops.then(|| Drops.into()),
+        ];
+        usual
+            .into_iter()
+            .flatten()
+            .chain(self.questions.iter().cloned())
+            .collect()
+    }
+
+    fn for_each_start(
+        &self,
+        chain: &ChainSituation,
+        mut report: Report,
+        options: &Options,
+    ) -> Result<Report> {
+        let starts = &chain.starts;
+        if starts.len() as f64 * chain.model().chain.edges() as f64 > START_TRANSITIONS {
+            let error = Error::limit(format!(
+                "{} start states are too many to answer for in a chain this large",
+                starts.len()
+            ));
+            let help = Hint::Start.after("choose one with");
+            return Err(error.help(help.then(
+                ", and get the mean from every state with",
+                Hint::Question("turns_left"),
+            )));
+        }
+        let mut questions = self.questions.clone();
+        let options = if questions.is_empty() {
+            options.clone()
+        } else {
+            options.split(starts.len().min(8))
+        };
+        if questions.is_empty() {
+            report.ask(Classes, &Situation::Chain(chain.clone()), &options)?;
+            questions = match chain.targets().next() {
+                Some(_) => vec![Reach.into(), Mean.into()],
+                None => vec![LongRun.into()],
+            };
+        }
+        let row = |&start: &usize| {
+            options.report("answering for each start", 0.0)?;
+            let mut part = Report::default();
+            part.shown.entries.push(Entry::new(
+                "start",
+                "Start",
+                chain.model().name(start).into_owned(),
+            ));
+            answer(
+                &questions,
+                &Situation::Chain(chain.starting(start)),
+                &mut part,
+                &options,
+            )?;
+            Ok(part.shown.entries)
+        };
+        let rows = starts.iter().map(row).collect::<Result<Vec<_>>>()?;
+        report.shown.add("starts", "From each start state", rows);
+        Ok(report)
+    }
+}
+
+fn answer(
+    questions: &[Question],
+    situation: &Situation,
+    report: &mut Report,
+    options: &Options,
+) -> Result<()> {
+    if questions.is_empty() {
+        return summarise(situation, report, options);
+    }
+    questions
+        .iter()
+        .try_for_each(|question| report.ask(question.clone(), situation, options))
+}

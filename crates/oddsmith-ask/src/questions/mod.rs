@@ -1,0 +1,150 @@
+//! Every question, and its typed answer.
+//!
+//! To add one, implement [`Ask`] for it and name it in the list below. The command then has its
+//! flag, Python can ask it by name, and every format shows its answer.
+
+mod ask;
+mod chain;
+mod chances;
+mod length;
+mod pegs;
+mod places;
+mod race;
+mod simulate;
+mod spread;
+mod worth;
+
+use oddsmith::{Error, Fraction, Method, MethodLog, Options, Result, excerpt};
+use serde::{Deserialize, Serialize};
+
+pub use self::ask::{Ask, Flag, Takes};
+pub use self::chain::{Classes, Endings, Reward, Structure, Traps};
+pub use self::chances::{Distribution, Miss, Reach, Wager, Within};
+pub use self::length::{Mean, MeanIfReached, Mode, Quantile, Quickest, Shortest, Variance};
+pub use self::pegs::{Ahead, DropMeans, Drops, Payout, Slots};
+pub use self::places::{LongRun, Shares, StuckOn, TurnsLeft, Visits};
+pub use self::race::{LandingCounts, Landings, Wins};
+pub use self::simulate::{Played, Simulate, Trial};
+pub(crate) use self::spread::round_up;
+pub use self::spread::{Histogram, Marks, Percentiles};
+pub use self::worth::{Change, Part, Ranking, Worth};
+use crate::Situation;
+use crate::presentation::Presentation;
+pub use crate::rank::Extreme;
+
+/// A question whose answer can be picked out of the answers to any.
+pub trait Pick: Ask + Into<Question> {
+    /// `answer`, if it is to a question of this type.
+    fn pick(answer: &Answer) -> Option<&Self::Answer>;
+}
+
+/// An answer, and how it was found.
+#[derive(Clone, Debug)]
+pub struct Answered {
+    /// The answer.
+    pub answer: Answer,
+    /// The methods that ran for it. There are none if the graph alone gave it, or it was kept.
+    pub methods: Vec<Method>,
+}
+
+macro_rules! questions {
+    ($($name:ident),* $(,)?) => {
+        /// Any question. They are declared in the order in which their answers are shown.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Question {
+            $(#[doc = concat!("See [`", stringify!($name), "`].")] $name($name)),*
+        }
+
+        /// The answer to any question.
+        #[derive(Clone, Debug)]
+        pub enum Answer {
+            $(#[doc = concat!("To [`", stringify!($name), "`].")]
+            $name(Box<<$name as Ask>::Answer>)),*
+        }
+
+        impl Question {
+            /// The name of each, and its flag if it has one.
+            pub const ALL: &[(&str, Option<Flag>)] = &[$(($name::NAME, $name::FLAG)),*];
+
+            /// The question that has this name.
+            pub fn named(name: &str, argument: Option<Fraction>) -> Result<Self> {
+                $(if name == $name::NAME {
+                    let question = argument.map_or_else(|| Ok($name::default()), $name::given);
+                    return question.map(Self::$name);
+                })*
+                let error = Error::input(format!("no question is called `{}`", excerpt(name)));
+                Err(error.suggest(name, Self::ALL.iter().map(|(name, _)| name)))
+            }
+
+            /// Its name.
+            pub fn name(&self) -> &'static str {
+                match self {
+                    $(Self::$name(_) => $name::NAME),*
+                }
+            }
+
+            /// Answers it, and adds the answer's figures to `shown`.
+            pub fn answer(
+                &self,
+                situation: &Situation,
+                options: &Options,
+                shown: &mut Presentation,
+            ) -> Result<Answered> {
+                let log = MethodLog::default();
+                let options = options.logging(&log);
+                let answer = match self {
+                    $(Self::$name(question) => {
+                        let answer = question.ask(situation, &options)?;
+                        question.present(&answer, situation, shown);
+                        Answer::$name(answer.into())
+                    })*
+                };
+                Ok(Answered { answer, methods: log.methods() })
+            }
+        }
+
+        $(impl From<$name> for Question {
+            fn from(question: $name) -> Self {
+                Self::$name(question)
+            }
+        }
+
+        impl Pick for $name {
+            fn pick(answer: &Answer) -> Option<&Self::Answer> {
+                if let Answer::$name(answer) = answer { Some(answer) } else { None }
+            }
+        })*
+    };
+}
+
+questions!(
+    Classes,
+    Within,
+    Reach,
+    Miss,
+    Mean,
+    MeanIfReached,
+    StuckOn,
+    Traps,
+    Variance,
+    Quantile,
+    Shortest,
+    Percentiles,
+    Mode,
+    Histogram,
+    Distribution,
+    Visits,
+    TurnsLeft,
+    LongRun,
+    Reward,
+    Endings,
+    Landings,
+    Wins,
+    Slots,
+    Payout,
+    Ahead,
+    Drops,
+    Worth,
+    Simulate,
+);

@@ -1,0 +1,93 @@
+//! All that one job found out.
+
+use oddsmith::{Number, Options, Result, Wording};
+use serde::Serialize;
+
+use crate::Situation;
+use crate::presentation::{Fields, Presentation};
+use crate::questions::{Answer, Answered, MeanIfReached, Pick, Question};
+
+/// Typed answers, and how any format shows them.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// What it is about.
+    pub title: String,
+    /// The rules, the figures and the notes.
+    pub shown: Presentation,
+    /// The answers behind them.
+    pub answers: Vec<Answered>,
+    /// Of a sweep: each figure as the setting runs, the one that it is ranked by first.
+    pub trends: Vec<Trend>,
+}
+
+/// One figure of a sweep.
+#[derive(Clone, Debug)]
+pub struct Trend {
+    /// Its name for programs.
+    pub key: &'static str,
+    /// Its name for people.
+    pub label: String,
+    /// Its number for each value of the setting that has one.
+    pub numbers: Vec<Option<Number>>,
+}
+
+impl Report {
+    /// Adds the answer to a question. An infinite mean is followed by that of the games that end.
+    pub(crate) fn ask(
+        &mut self,
+        question: impl Into<Question>,
+        situation: &Situation,
+        options: &Options,
+    ) -> Result<()> {
+        let answered = question
+            .into()
+            .answer(situation, options, &mut self.shown)?;
+        let may_not_end =
+            matches!(&answered.answer, Answer::Mean(mean) if **mean == Number::Infinite);
+        self.answers.push(answered);
+        if may_not_end {
+            self.ask(MeanIfReached, situation, options)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The answers to the questions of one type.
+    pub fn all<'a, Q: Pick + 'a>(&'a self) -> impl Iterator<Item = &'a Q::Answer> {
+        self.answers
+            .iter()
+            .filter_map(|answered| Q::pick(&answered.answer))
+    }
+
+    /// The first of those.
+    pub fn find<'a, Q: Pick + 'a>(&'a self) -> Option<&'a Q::Answer> {
+        self.all::<Q>().next()
+    }
+
+    /// The notes, in a front end's words.
+    pub fn notes(&self, wording: Wording) -> Vec<String> {
+        self.shown
+            .notes
+            .iter()
+            .map(|note| note.worded(wording))
+            .collect()
+    }
+
+    /// The object that programs get.
+    pub fn as_json(&self, wording: Wording) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Object<'a> {
+            name: &'a str,
+            rules: &'a [String],
+            notes: Vec<String>,
+            #[serde(flatten)]
+            answers: Fields<'a>,
+        }
+        Object {
+            name: &self.title,
+            rules: &self.shown.rules,
+            notes: self.notes(wording),
+            answers: Fields(&self.shown.entries),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Loaded games and chains. Each keeps its chains and their factors for the next question.
+
+mod chain;
+mod memo;
+mod pegs;
+mod race;
+mod situation;
+
+use std::sync::Arc;
+
+use oddsmith::Result;
+use oddsmith::formats::Model;
+use oddsmith::games::AnyGame;
+use oddsmith::games::pegs::Board;
+use oddsmith::games::race::{Per, Race};
+
+pub(crate) use self::chain::ChainSituation;
+use self::chain::LoadedChain;
+use self::pegs::LoadedBoard;
+pub(crate) use self::pegs::PegSituation;
+use self::race::LoadedRace;
+pub(crate) use self::race::RaceSituation;
+pub use self::situation::{Kind, Situation};
+use crate::{Setup, Source};
+
+/// A game or a chain, ready for questions.
+#[derive(Debug)]
+pub struct Subject {
+    title: String,
+    loaded: Loaded,
+}
+
+#[derive(Debug)]
+enum Loaded {
+    Race(LoadedRace),
+    Pegs(LoadedBoard),
+    Chain(LoadedChain),
+}
+
+impl Subject {
+    /// A game whose title is `name` unless it has its own.
+    pub fn new(name: &str, game: AnyGame) -> Self {
+        let title = game.name().unwrap_or(name).into();
+        let loaded = match game {
+            AnyGame::Race(race) => Loaded::Race(LoadedRace::new(race)),
+            AnyGame::Pegs(board) => Loaded::Pegs(LoadedBoard::new(board)),
+        };
+        Self { title, loaded }
+    }
+
+    /// Reads a game of either kind, with each `KEY=VALUE` of `settings` in place of what its file
+    /// says.
+    pub fn game(source: &Source, settings: &[String]) -> Result<Self> {
+        Ok(Self::new(
+            &source.name,
+            source.parse(|text| AnyGame::parse_with(text, settings))?,
+        ))
+    }
+
+    /// The same, for what must be a race.
+    pub fn race(source: &Source, settings: &[String]) -> Result<Self> {
+        Ok(Self::new(
+            &source.name,
+            AnyGame::Race(source.parse(|text| Race::parse_with(text, settings))?),
+        ))
+    }
+
+    /// The same, for what must be a peg board.
+    pub fn pegs(source: &Source, settings: &[String]) -> Result<Self> {
+        Ok(Self::new(
+            &source.name,
+            AnyGame::Pegs(source.parse(|text| Board::parse_with(text, settings))?),
+        ))
+    }
+
+    /// A chain.
+    pub fn chain(title: &str, model: impl Into<Arc<Model>>) -> Self {
+        Self {
+            title: title.into(),
+            loaded: Loaded::Chain(LoadedChain::new(model.into())),
+        }
+    }
+
+    /// What it is called.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The subject under `setup`. Whatever in that would have no effect on it is refused.
+    pub fn at(&self, setup: &Setup) -> Result<Situation<'_>> {
+        let situation = match &self.loaded {
+            Loaded::Race(race) => Situation::Race(race.at(setup)?),
+            Loaded::Pegs(board) => Situation::Pegs(board.at(setup)?),
+            Loaded::Chain(chain) => Situation::Chain(chain.at(setup)?),
+        };
+        let kind = situation.kind();
+        let strays = [
+            (
+                kind != Kind::Race && (setup.players.is_some() || setup.per != Per::Turn),
+                "races",
+            ),
+            (
+                kind == Kind::Pegs && setup.start.is_some(),
+                "races and chains",
+            ),
+            (kind != Kind::Pegs && setup.drop.is_some(), "peg boards"),
+            (
+                kind != Kind::Chain && (setup.target.is_some() || setup.rewards.is_some()),
+                "chains",
+            ),
+        ];
+        let stray = strays
+            .into_iter()
+            .find(|stray| stray.0)
+            .map(|(_, kinds)| situation.is_not_for(kinds));
+        stray.map_or(Ok(situation), Err)
+    }
+}

@@ -1,0 +1,216 @@
+//! What questions are asked of: a subject with its setup. Each kind answers in its own way.
+
+use oddsmith::formats::Model;
+use oddsmith::games::race::Per;
+use oddsmith::{Error, Length, Number, Odds, Options, Result};
+
+use super::chain::ChainSituation;
+use super::pegs::PegSituation;
+use super::race::RaceSituation;
+use crate::presentation::{Keys, Naming, Series};
+
+/// The kinds of subject.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A race board.
+    Race,
+    /// A peg board.
+    Pegs,
+    /// A Markov chain.
+    Chain,
+}
+
+/// A subject with its players, start and target settled.
+#[derive(Clone, Debug)]
+pub enum Situation<'a> {
+    /// Of a race.
+    Race(RaceSituation<'a>),
+    /// Of a peg board.
+    Pegs(PegSituation<'a>),
+    /// Of a chain.
+    Chain(ChainSituation<'a>),
+}
+
+impl<'a> Situation<'a> {
+    /// The kind of its subject.
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Race(_) => Kind::Race,
+            Self::Pegs(_) => Kind::Pegs,
+            Self::Chain(_) => Kind::Chain,
+        }
+    }
+
+    pub(crate) fn is_not_for(&self, kinds: &str) -> Error {
+        let kind = match self.kind() {
+            Kind::Race => "a race",
+            Kind::Pegs => "a peg board",
+            Kind::Chain => "a chain",
+        };
+        Error::unsupported(format!("that is asked of {kinds}, but this is {kind}"))
+    }
+
+    pub(crate) fn race(&self) -> Result<&RaceSituation<'a>> {
+        if let Self::Race(race) = self {
+            Ok(race)
+        } else {
+            Err(self.is_not_for("races"))
+        }
+    }
+
+    pub(crate) fn pegs(&self) -> Result<&PegSituation<'a>> {
+        if let Self::Pegs(pegs) = self {
+            Ok(pegs)
+        } else {
+            Err(self.is_not_for("peg boards"))
+        }
+    }
+
+    pub(crate) fn chain(&self) -> Result<&ChainSituation<'a>> {
+        if let Self::Chain(chain) = self {
+            Ok(chain)
+        } else {
+            Err(self.is_not_for("chains"))
+        }
+    }
+
+    /// One player's turns to the target, or the rounds until the first of several finishes.
+    pub(crate) fn length(&self, options: &Options) -> Result<Box<dyn Length>> {
+        match self {
+            Self::Race(race) => race.length(options),
+            _ => Ok(Box::new(self.way(options)?)),
+        }
+    }
+
+    /// One player's way from the start to the target.
+    pub(crate) fn way(&self, options: &Options) -> Result<Odds> {
+        match self {
+            Self::Race(race) => race
+                .race()
+                .require_finish()
+                .and_then(|()| self.odds(options)),
+            Self::Chain(chain) => chain.way(options),
+            Self::Pegs(_) => self.odds(options),
+        }
+    }
+
+    /// The same, for questions that need no way.
+    pub(crate) fn odds(&self, options: &Options) -> Result<Odds> {
+        match self {
+            Self::Race(race) => Ok(race.course(options)?.odds().options(options)),
+            Self::Chain(chain) => chain.odds(options),
+            Self::Pegs(_) => Err(self.is_not_for("races and chains")),
+        }
+    }
+
+    /// Numbers by the states of its [odds](Self::odds), by square or state. `with_target` keeps the
+    /// target's.
+    pub(crate) fn by_place(
+        &self,
+        by_state: Vec<Number>,
+        with_target: bool,
+        options: &Options,
+    ) -> Result<Series> {
+        if let Self::Race(race) = self {
+            let by_square = race
+                .course(options)?
+                .by_square(&by_state)
+                .into_iter()
+                .enumerate();
+            return Ok(race.series(by_square.filter(|&(square, _)| {
+                with_target || race.race().track().finish() != Some(square)
+            })));
+        }
+        let odds = self.odds(options)?;
+        Ok(self.chain()?.series(
+            by_state
+                .into_iter()
+                .enumerate()
+                .filter(|&(state, _)| with_target || !odds.is_target(state)),
+        ))
+    }
+
+    /// The squares or states on a route of its [length](Self::length).
+    pub(crate) fn route(&self, states: &[usize], options: &Options) -> Result<Keys> {
+        match self {
+            Self::Race(race) => Ok(Keys::Places(
+                race.route(states, options)?.into(),
+                Naming::Numbers,
+            )),
+            _ => Ok(self.chain()?.places(states.iter().copied())),
+        }
+    }
+
+    pub(crate) fn has_rounds(&self) -> bool {
+        matches!(self, Self::Race(race) if race.has_rounds())
+    }
+
+    /// What one player's steps are called.
+    pub(crate) fn unit(&self) -> &'static str {
+        match self {
+            Self::Race(race) if race.per == Per::Roll => "roll",
+            Self::Race(_) => "turn",
+            _ => "step",
+        }
+    }
+
+    /// The unit of its [length](Self::length).
+    pub(crate) fn length_unit(&self) -> &'static str {
+        if self.has_rounds() {
+            "round"
+        } else {
+            self.unit()
+        }
+    }
+
+    /// What a spread or a percentile is of, where a reader could take it for something else.
+    pub(crate) fn of_unit(&self) -> String {
+        if self.length_unit() == "turn" {
+            String::new()
+        } else {
+            format!(" of {}s", self.length_unit())
+        }
+    }
+
+    /// The verb for reaching the target.
+    pub(crate) fn finishing(&self) -> &'static str {
+        if self.kind() == Kind::Race {
+            "finishing"
+        } else {
+            "arriving"
+        }
+    }
+
+    /// The rules in words.
+    pub(crate) fn rules(&self) -> Vec<String> {
+        match self {
+            Self::Race(race) => race.race().describe(),
+            Self::Pegs(pegs) => pegs.rules(),
+            Self::Chain(chain) => chain.rules(),
+        }
+    }
+
+    /// Its chain with the states named, for export.
+    pub fn model(&self, options: &Options) -> Result<Model> {
+        match self {
+            Self::Pegs(pegs) => pegs.board.model(options),
+            Self::Race(race) => match (&race.starts[..], race.per) {
+                ([_], _) => Ok(race.course(options)?.model()),
+                (several, Per::Turn) => race.race().joint_model(several, options),
+                (_, Per::Roll) => Err(Error::input(
+                    "the chain of several players is counted in turns only",
+                )),
+            },
+            Self::Chain(chain) => {
+                let mut model = Model::clone(chain.model());
+                if chain.starts != model.starts() {
+                    model.labels.retain(|(label, _)| label != "init");
+                    model
+                        .labels
+                        .insert(0, ("init".into(), chain.starts.clone()));
+                }
+                Ok(model)
+            }
+        }
+    }
+}

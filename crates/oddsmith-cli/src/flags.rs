@@ -1,0 +1,102 @@
+//! The flags of questions, which come from their list, and the flags that advice names.
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use oddsmith::{Fraction, Hint};
+use oddsmith_ask::Kind;
+use oddsmith_ask::questions::{Flag, Question, Takes};
+
+/// The questions that were asked, of those that are offered for some kinds of subject.
+pub struct Asked<const RACE: bool, const PEGS: bool, const CHAIN: bool>(pub Vec<Question>);
+
+pub type OfRace = Asked<true, false, false>;
+pub type OfPegs = Asked<false, true, false>;
+pub type OfChain = Asked<false, false, true>;
+pub type OfGame = Asked<true, true, false>;
+
+fn long(name: &str) -> String {
+    name.replace('_', "-")
+}
+
+impl<const RACE: bool, const PEGS: bool, const CHAIN: bool> Asked<RACE, PEGS, CHAIN> {
+    fn offered() -> impl Iterator<Item = (&'static str, Flag)> {
+        let is_offered = |kind: &Kind| match kind {
+            Kind::Race => RACE,
+            Kind::Pegs => PEGS,
+            Kind::Chain => CHAIN,
+        };
+        Question::ALL.iter().filter_map(move |&(name, flag)| {
+            Some((name, flag.filter(|flag| flag.kinds.iter().any(is_offered))?))
+        })
+    }
+}
+
+impl<const RACE: bool, const PEGS: bool, const CHAIN: bool> Args for Asked<RACE, PEGS, CHAIN> {
+    fn augment_args(command: Command) -> Command {
+        command.args(Self::offered().map(|(name, flag)| {
+            let arg = Arg::new(name)
+                .long(long(name))
+                .help(flag.help)
+                .help_heading("Questions");
+            match flag.takes {
+                Takes::Nothing => arg.action(ArgAction::SetTrue),
+                Takes::Count(letter) => arg.value_name(letter).value_parser(value_parser!(u64)),
+                Takes::Chance(letter) => {
+                    arg.value_name(letter).value_parser(value_parser!(Fraction))
+                }
+            }
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<const RACE: bool, const PEGS: bool, const CHAIN: bool> FromArgMatches
+    for Asked<RACE, PEGS, CHAIN>
+{
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let asked = Self::offered().filter_map(|(name, flag)| {
+            let argument = match flag.takes {
+                Takes::Nothing => matches.get_flag(name).then_some(None)?,
+                Takes::Count(_) => Some((*matches.get_one::<u64>(name)?).into()),
+                Takes::Chance(_) => Some(matches.get_one::<Fraction>(name)?.clone()),
+            };
+            Some(
+                Question::named(name, argument)
+                    .map_err(|error| clap::Error::raw(clap::error::ErrorKind::InvalidValue, error)),
+            )
+        });
+        asked.collect::<Result<_, _>>().map(Self)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|asked| *self = asked)
+    }
+}
+
+/// A hint as it is typed on the command line.
+pub fn wording(hint: Hint) -> String {
+    let flag = match hint {
+        Hint::Exact => "--exact",
+        Hint::Approximate => "--approx",
+        Hint::EdgeLayout => "--layout edges",
+        Hint::MatrixLayout => "--layout matrix",
+        Hint::ByColumn => "--by-column",
+        Hint::SumRepeats => "--sum-repeats",
+        Hint::Normalize => "--normalize",
+        Hint::Sheet => "--sheet NAME",
+        Hint::Start => "--start",
+        Hint::Target => "--target",
+        Hint::Rewards => "--rewards",
+        Hint::Drop => "--drop",
+        Hint::Players(None) => "--players N",
+        Hint::Players(Some(players)) => return format!("--players {players}"),
+        Hint::PerRoll => "--per roll",
+        Hint::Setting => "--set",
+        Hint::Question("endings") => "--target NAME --reach",
+        Hint::Question(name) => return format!("--{}", long(name)),
+        Hint::Command(name) => return format!("`oddsmith {name}`"),
+    };
+    flag.into()
+}

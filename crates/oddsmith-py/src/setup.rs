@@ -1,0 +1,79 @@
+//! The terms of a question, on their way in.
+
+use oddsmith_ask::questions::Simulate;
+use oddsmith_ask::{Rewards, Setup, States};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use crate::errors::refusal;
+use crate::numbers::{Count, Exact};
+
+/// It comes from Python as the named tuple `Setup`.
+pub struct Terms(pub Setup);
+
+type Given<'py> = Option<Bound<'py, PyAny>>;
+
+impl<'py> FromPyObject<'_, 'py> for Terms {
+    type Error = PyErr;
+
+    fn extract(parts: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let (players, start, target, per, drop, rewards): (
+            Option<Count>,
+            Given,
+            Given,
+            Bound<PyAny>,
+            Option<Count>,
+            Given,
+        ) = parts.extract()?;
+        Ok(Self(Setup {
+            players: players.map(|count| count.0),
+            start: start.map(states).transpose()?,
+            target: target.map(states).transpose()?,
+            per: per.str()?.to_cow()?.parse().map_err(refusal)?,
+            drop: drop.map(|slot| slot.0.try_into().unwrap_or(usize::MAX)),
+            rewards: rewards.map(self::rewards).transpose()?,
+        }))
+    }
+}
+
+fn states(given: Bound<'_, PyAny>) -> PyResult<States> {
+    if given.is_instance_of::<PyString>() {
+        given.extract().map(States::Named)
+    } else {
+        given.extract().map(States::Numbered)
+    }
+}
+
+fn rewards(given: Bound<'_, PyAny>) -> PyResult<Rewards> {
+    if let Ok(read) = given.cast::<ReadRewards>() {
+        return Ok(read.get().0.clone());
+    }
+    Ok(Rewards::Given(
+        given
+            .extract::<Vec<Exact>>()?
+            .into_iter()
+            .map(|reward| reward.0)
+            .collect(),
+    ))
+}
+
+/// Rewards that were found by a name or a path, and so need not pass through Python.
+#[pyclass(frozen, module = "oddsmith._engine")]
+pub struct ReadRewards(pub Rewards);
+
+/// It comes from Python as the games, their seed, and the rounds after which one is given up.
+pub struct Playing(pub Simulate);
+
+impl<'py> FromPyObject<'_, 'py> for Playing {
+    type Error = PyErr;
+
+    fn extract(parts: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let (games, Count(seed), rounds): (Option<Count>, Count, Option<Count>) =
+            parts.extract()?;
+        Ok(Self(Simulate {
+            games: games.map(|count| count.0),
+            seed,
+            rounds: rounds.map(|count| count.0),
+        }))
+    }
+}

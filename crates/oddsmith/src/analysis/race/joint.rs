@@ -1,0 +1,226 @@
+//! The chain of all the players' positions together.
+
+use std::sync::OnceLock;
+
+use crate::chain::explore_from;
+use crate::chain::graph::search;
+use crate::chain::{Model, Names};
+use crate::games::race::Race;
+use crate::games::race::joint::{JointGame, MOST, Position, WholeRounds};
+use crate::games::race::solo::{Moment, Phase, SoloGame, Status};
+use crate::games::race::turns::{Stride, Strides};
+use crate::lazy::cached;
+use crate::odds::{Strided, folded};
+use crate::{Error, Explored, Game, Hint, Number, Odds, Options, Result, Seats, explore_within};
+
+/// Players on one board. Each of their chains is explored when it is first needed.
+#[derive(Debug)]
+pub(super) struct Joint {
+    race: Race,
+    starts: Vec<Moment>,
+    /// The chain of one player's moves.
+    moves: Explored<Moment>,
+    /// A step is one player's roll or missed turn.
+    by_move: OnceLock<(Explored<Position>, Odds)>,
+    /// A step is one player's turn, and the game ends with a whole round.
+    by_turn: OnceLock<(Explored<(Position, u16)>, Strided)>,
+}
+
+impl Joint {
+    /// For players who start on the squares `starts`. Too many positions are refused at once.
+    pub fn new(race: &Race, starts: &[u32], options: &Options) -> Result<Self> {
+        let solo = SoloGame::new(&race.rules);
+        let count = starts.len();
+        let squares = race.track().squares();
+        let starts = Vec::from_iter(starts.iter().map(|&square| solo.standing_on(square)));
+        let limit = options.limits().states;
+        let too_many = |states: f64| {
+            Error::limit(format!(
+                "{count} players together have about {states:.1e} \
+                 positions, past the limit of {limit} states"
+            ))
+            .hint(
+                "players who affect each other must be solved \
+                     together; ask about fewer, or use",
+                Hint::Command("simulate"),
+            )
+        };
+        if squares > u16::MAX.into() {
+            return Err(too_many((squares as f64).powi(count as i32)));
+        }
+        let moves = moves(solo, &starts, options)?;
+        let first = starts.iter().filter_map(|start| moves.number(start));
+        let reached = search(moves.chain().states(), first, |state| {
+            moves.chain().successors(state)
+        })
+        .order;
+        let at_rest = reached
+            .iter()
+            .filter(|&&state| moves.state(state as usize).phase == Phase::Rest)
+            .count();
+        let states =
+            count as f64 * reached.len() as f64 * (at_rest as f64 - 1.0).powi(count as i32 - 1);
+        if states > limit as f64 || count > MOST || moves.chain().states() > u16::MAX.into() {
+            return Err(too_many(states.max(limit as f64)));
+        }
+        Ok(Self {
+            race: race.clone(),
+            starts,
+            moves,
+            by_move: OnceLock::new(),
+            by_turn: OnceLock::new(),
+        })
+    }
+
+    fn game(&self) -> JointGame<'_> {
+        JointGame {
+            solo: SoloGame::new(&self.race.rules),
+            moves: &self.moves,
+            starts: &self.starts,
+        }
+    }
+
+    fn by_move(&self, options: &Options) -> Result<&(Explored<Position>, Odds)> {
+        cached(&self.by_move, || {
+            let positions = explore_within(&self.game(), u64::MAX, options)?;
+            let odds = positions.odds();
+            Ok((positions, odds))
+        })
+    }
+
+    fn by_turn(&self, options: &Options) -> Result<&(Explored<(Position, u16)>, Strided)> {
+        cached(&self.by_turn, || {
+            let players = self.starts.len() as u16;
+            let game = WholeRounds {
+                turns: folded(self.game(), options),
+                players,
+            };
+            let positions = explore_within(&game, u64::MAX, options)?;
+            let rounds = Strided {
+                odds: positions.odds(),
+                stride: players.into(),
+            };
+            Ok((positions, rounds))
+        })
+    }
+
+    pub fn seats(&self, options: &Options) -> Result<Seats> {
+        let (positions, odds) = self.by_move(options)?;
+        let odds = odds.under(options);
+        let mut wins = vec![Number::ZERO; self.starts.len()];
+        for (state, chance) in odds.endings()? {
+            if let Position::Won(seat) = positions.state(state) {
+                wins[usize::from(*seat)] = chance;
+            }
+        }
+        let game = self.game();
+        let begins_round = |state| {
+            let position = positions.state(state);
+            matches!(position, Position::Playing(0, _))
+                && game
+                    .mover(position)
+                    .is_some_and(|mover| mover.phase == Phase::Rest)
+        };
+        Ok(Seats {
+            wins,
+            draw: odds.miss()?,
+            rounds: odds.turns_if_reached(begins_round)?,
+        })
+    }
+
+    pub fn rounds(&self, options: &Options) -> Result<&Strided> {
+        Ok(&self.by_turn(options)?.1)
+    }
+
+    /// The winner's squares on a route through the states of [`Self::rounds`].
+    pub fn squares(&self, route: &[usize], options: &Options) -> Result<Vec<usize>> {
+        let (positions, _) = self.by_turn(options)?;
+        let route = || route.iter().map(|&state| positions.state(state).0);
+        let Some(Position::Won(winner)) = route().next_back() else {
+            return Ok(Vec::new());
+        };
+        let square = |position| match position {
+            Position::Playing(_, states) => Some(
+                self.moves
+                    .state(states[usize::from(winner)].into())
+                    .square(),
+            ),
+            Position::Won(_) => self.race.track().finish(),
+        };
+        Ok(route().filter_map(square).collect())
+    }
+
+    /// The chain of moves with its states named, for export.
+    pub fn model(&self, options: &Options) -> Result<Model> {
+        let (positions, _) = self.by_move(options)?;
+        let name = |position: &Position| match position {
+            Position::Won(seat) => format!("player {} won", seat + 1),
+            Position::Playing(seat, states) => {
+                let place =
+                    |&state: &u16| self.race.rules.moment_words(self.moves.state(state.into()));
+                let places = Vec::from_iter(states[..self.starts.len()].iter().map(place));
+                format!("player {} moves: {}", seat + 1, places.join(" / "))
+            }
+        };
+        let won = positions
+            .states()
+            .enumerate()
+            .filter(|(_, position)| matches!(position, Position::Won(_)));
+        let labels = vec![
+            ("init".into(), vec![0]),
+            ("finish".into(), won.map(|(state, _)| state).collect()),
+        ];
+        let names = Names::Listed(positions.states().map(name).collect());
+        Ok(Model {
+            labels,
+            ..Model::new(positions.chain().clone(), names)
+        })
+    }
+}
+
+/// The chain of one player's moves, from wherever a meeting may leave one.
+fn moves(solo: SoloGame, starts: &[Moment], options: &Options) -> Result<Explored<Moment>> {
+    let mut seeds = [starts, &[solo.start()]].concat();
+    loop {
+        let moves = explore_from(
+            &folded(
+                Strides {
+                    solo,
+                    stride: Stride::Move,
+                },
+                options,
+            ),
+            seeds.clone(),
+            u64::MAX,
+            options,
+        )?;
+        let known = seeds.len();
+        let freed = moves.states().flat_map(|&moment| {
+            let relieved = (moment.status == Status::Held).then(|| moment.freed());
+            relieved
+                .into_iter()
+                .chain([Moment::resting(moment.square, Status::Free)])
+        });
+        seeds.extend(freed.filter(|moment| moves.number(moment).is_none()));
+        if seeds.len() == known {
+            // Whole turns are not needed here, but finding them refuses one that never ends.
+            let rolling = moves.states().any(|moment| moment.phase == Phase::Roll)
+                && solo.rules.again.limit.is_none();
+            if rolling {
+                explore_from(
+                    &folded(
+                        Strides {
+                            solo,
+                            stride: Stride::Turn,
+                        },
+                        options,
+                    ),
+                    seeds,
+                    u64::MAX,
+                    options,
+                )?;
+            }
+            return Ok(moves);
+        }
+    }
+}

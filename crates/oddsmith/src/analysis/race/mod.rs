@@ -1,0 +1,8 @@
+//! The chains of a race: of one player, and of several.
+
+mod course;
+mod joint;
+mod players;
+
+pub use course::{Course, Landings};
+pub use players::Players;

@@ -1,0 +1,215 @@
+//! The part of a chain that matters on the way to a target.
+
+use std::sync::OnceLock;
+
+use dashu_int::UBig;
+use dashu_int::ops::Gcd;
+
+use super::graph::{FAR, components, predecessors, search};
+use super::{Chain, Matrix};
+
+/// The *live* states: those that a start leads to before the target, and that lead on to it.
+///
+/// They are renumbered from 0, nearest to the starts first. The target becomes the one state
+/// `goal()`, and every state that cannot reach it the one state `lost()`. Since each live state
+/// leads to the goal, no solver meets a singular system.
+#[derive(Debug)]
+pub(crate) struct LiveChain {
+    pub chain: Chain,
+    /// The original number of each live state.
+    pub states: Vec<u32>,
+    /// The number here of each original state.
+    pub index: Vec<u32>,
+    /// The fewest steps from each live state to the goal.
+    left: Vec<u32>,
+    period: OnceLock<usize>,
+}
+
+impl LiveChain {
+    /// States and transitions that lie on no path of at most `turns` steps from a start to the
+    /// target count as lost.
+    pub fn new(chain: &Chain, starts: &[usize], target: &[bool], turns: u64) -> Self {
+        let next = |state: usize| {
+            if target[state] {
+                &[]
+            } else {
+                chain.successors(state)
+            }
+        };
+        let forward = search(chain.states(), starts.iter().copied(), next);
+        let before = predecessors(chain);
+        let targets = (0..chain.states()).filter(|&state| target[state]);
+        let left = search(chain.states(), targets, |state| before.get(state)).distance;
+        drop(before);
+        let mut states = forward.order;
+        states.retain(|&state| {
+            let behind = forward.distance[state as usize];
+            let ahead = left[state as usize];
+            ahead != 0 && ahead != FAR && u64::from(behind) + u64::from(ahead) <= turns
+        });
+        let goal = states.len() as u32;
+        let mut index: Vec<u32> = target
+            .iter()
+            .map(|&is_target| goal + u32::from(!is_target))
+            .collect();
+        states
+            .iter()
+            .zip(0..)
+            .for_each(|(&state, number)| index[state as usize] = number);
+        let left: Vec<u32> = states.iter().map(|&state| left[state as usize]).collect();
+        let mut chain = chain.renumbered(&states, &index, 2);
+        for (from, &state) in states.iter().enumerate().filter(|_| turns != u64::MAX) {
+            let edges = chain.edges_of(from);
+            let spare = turns - u64::from(forward.distance[state as usize]);
+            let is_late = |to: &&mut u32| {
+                left.get(**to as usize)
+                    .is_some_and(|&ahead| u64::from(ahead) >= spare)
+            };
+            chain.targets_mut()[edges]
+                .iter_mut()
+                .filter(is_late)
+                .for_each(|to| *to = goal + 1);
+        }
+        Self {
+            chain,
+            states,
+            index,
+            left,
+            period: OnceLock::new(),
+        }
+    }
+
+    /// The number of live states.
+    pub fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    pub fn goal(&self) -> usize {
+        self.len()
+    }
+
+    pub fn lost(&self) -> usize {
+        self.len() + 1
+    }
+
+    /// The number here of an original state, if it is live.
+    pub fn index_of(&self, state: usize) -> Option<usize> {
+        Some(self.index[state] as usize).filter(|&index| index < self.len())
+    }
+
+    /// Whether any live state can be lost.
+    pub fn leaks(&self) -> bool {
+        self.chain.0.targets.contains(&(self.lost() as u32))
+    }
+
+    /// Whether the live state `start` leads to one that can be lost.
+    pub fn leaks_from(&self, start: usize) -> bool {
+        self.leaks()
+            && search(self.chain.states(), [start], |state| {
+                self.chain.successors(state)
+            })
+            .includes(self.lost())
+    }
+
+    /// The live states on one shortest way from `start` to the goal: as many as it has steps.
+    pub fn shortest_path(&self, start: usize) -> Vec<usize> {
+        let nearer = |&from: &usize| {
+            let mut next = self.chain.successors(from).iter().map(|&to| to as usize);
+            next.find(|&to| {
+                self.left
+                    .get(to)
+                    .is_some_and(|&left| left < self.left[from])
+            })
+        };
+        std::iter::successors(Some(start), nearer).collect()
+    }
+
+    /// The most steps from any live state to the goal, unless a cycle allows any number.
+    pub fn longest_path(&self) -> Option<u64> {
+        self.longest_paths()
+            .into_iter()
+            .max()
+            .filter(|&longest| longest != FAR)
+            .map(u64::from)
+    }
+
+    /// The turn by which the goal is sure to be reached from the live state `start`, if there is
+    /// one.
+    pub fn deadline(&self, start: usize) -> Option<u64> {
+        Some(self.longest_paths()[start])
+            .filter(|&longest| longest != FAR && !self.leaks_from(start))
+            .map(u64::from)
+    }
+
+    /// The most steps from each state to the goal: [`FAR`] if it leads to a cycle.
+    fn longest_paths(&self) -> Vec<u32> {
+        let mut longest = vec![FAR; self.len()];
+        for state in components(&self.chain, self.len()).finishing_order {
+            let ahead = self
+                .chain
+                .successors(state as usize)
+                .iter()
+                .filter_map(|&to| longest.get(to as usize));
+            longest[state as usize] = ahead.max().map_or(1, |most| most.saturating_add(1));
+        }
+        longest
+    }
+
+    /// A number of turns that every cycle's period divides, if there is a small one; else 1.
+    pub fn period(&self) -> usize {
+        const LONGEST: usize = 60;
+        let common = |common: usize, period: usize| {
+            Some(common / common.gcd(period) * period).filter(|&lcm| lcm <= LONGEST)
+        };
+        *self.period.get_or_init(|| {
+            self.chain
+                .classes()
+                .iter()
+                .map(|class| class.period.max(1))
+                .try_fold(1, common)
+                .unwrap_or(1)
+        })
+    }
+
+    /// Each live state's weight of going straight to `end`, the goal or lost.
+    pub fn exits(&self, end: usize) -> Vec<UBig> {
+        let exit = |state| {
+            self.chain
+                .row(state)
+                .filter(|(to, _)| *to == end)
+                .map(|(_, weight)| weight)
+                .sum()
+        };
+        (0..self.len()).map(exit).collect()
+    }
+}
+
+impl Chain {
+    /// The same chain, in which the states `stops` absorb.
+    pub(crate) fn stopped_at(&self, stops: &[bool]) -> Self {
+        let mut chain = self.clone();
+        for state in (0..self.states()).filter(|&state| stops[state]) {
+            chain.targets_mut()[self.edges_of(state)].fill(state as u32);
+        }
+        chain
+    }
+
+    /// The rows of `states`, leading to `index[to]` in place of `to`, and then `ends` empty rows.
+    pub(crate) fn renumbered(&self, states: &[u32], index: &[u32], ends: usize) -> Self {
+        let mut chain = Matrix::with_capacity(states.len() + ends);
+        for state in states.iter().map(|&state| state as usize) {
+            chain
+                .targets
+                .extend(self.successors(state).iter().map(|&to| index[to as usize]));
+            self.edges_of(state)
+                .for_each(|edge| chain.weights.push(self.weight(edge)));
+            chain.totals.push(self.total(state));
+            chain.offsets.push(chain.targets.len() as u32);
+        }
+        for _ in 0..ends {
+            chain.totals.push(UBig::ZERO);
+            chain.offsets.push(chain.targets.len() as u32);
+        }
+        Self(chain.into())
+    }
+}
