@@ -92,6 +92,86 @@ fn plain_boards_match_the_oracle() {
 }
 
 #[test]
+fn dice_wider_than_the_board_match_the_oracle() {
+    for_seeds(200, |rng| {
+        let last = rng.i32(2..6);
+        let sides = rng.i32(10..40);
+        let bonus = -rng.i32(0..sides - 1);
+        let faces = 1 + bonus..=sides + bonus;
+        let track = ["stay", "finish", "bounce", "ring"][rng.usize(..4)];
+        let [enter, first, wait] = [(); 3].map(|()| rng.i32(1..=*faces.end()));
+        let [inn, goose] = [1, last - 1];
+        let text = format!(
+            "{}; roll = 'd{sides}{bonus:+}'; enter = '{enter} or {first}'; [first]; \
+             {first} = 'to {inn}'; [squares]; {inn} = 'wait for {wait}'; {}",
+            match track {
+                "ring" => format!("ring = {}", last + 1),
+                _ => format!("finish = {last}; overshoot = '{track}'"),
+            },
+            if goose > inn {
+                format!("{goose} = 'to 0'")
+            } else {
+                String::new()
+            },
+        );
+        // After the squares come waiting at the inn, and not having left the start of a ring.
+        let waiting = last + 1;
+        let fresh = if track == "ring" { last + 2 } else { 0 };
+        let after = |state: i32, face: i32| {
+            let square = [(waiting, inn), (fresh, 0)]
+                .into_iter()
+                .find_map(|(special, square)| (state == special).then_some(square))
+                .unwrap_or(state);
+            let reached = square + face;
+            let landing = match track {
+                _ if state == fresh && face == first => inn,
+                _ if state == fresh && face != enter => return state,
+                _ if state == waiting && face != wait => return state,
+                _ if face == 0 => return square,
+                "ring" => reached.rem_euclid(last + 1),
+                _ if state == last => last,
+                _ if reached <= last => reached.max(0),
+                "finish" => last,
+                "bounce" => (2 * last - reached).max(0),
+                _ => return square,
+            };
+            match landing {
+                _ if landing == inn => waiting,
+                _ if landing == goose => 0,
+                _ => landing,
+            }
+        };
+        let size = last as usize + 3;
+        let row = |state: usize| {
+            let mut row = vec![Fraction::ZERO; size];
+            for to in faces.clone().map(|face| after(state as i32, face) as usize) {
+                row[to] = &row[to] + &Fraction::new(1, sides as usize);
+            }
+            row
+        };
+        let dense = Dense((0..size).map(row).collect());
+        let race = Race::parse(&text.replace("; ", "\n")).unwrap();
+        let course = race.course(&[0], Per::Turn, &exactly()).unwrap();
+        let states = course.model().chain.states();
+        let on_last = (0..states).filter(|&state| course.square(state) == last as usize);
+        assert_holds(
+            &course.odds().target(on_last).within(8).unwrap(),
+            dense.within(fresh as usize, &[last as usize], 8).last(),
+            Precision::Exact,
+        );
+    });
+}
+
+#[test]
+fn faces_that_overshoot_are_one_move_but_are_told_as_they_fell() {
+    let race = Race::parse("finish = 3\nroll = 'd100000'\novershoot = 'finish'").unwrap();
+    let course = race.course(&[0], Per::Turn, &exactly()).unwrap();
+    assert_eq!(course.model().chain.successors(0).len(), 4);
+    let story = |seed| race.play(&[0], 9, seed, &exactly()).unwrap();
+    assert_ne!(story(1), story(2));
+}
+
+#[test]
 fn each_rule_gives_the_mean_that_it_should() {
     for (text, mean) in [
         // Three squares by ones take three turns, and each rule changes that in its own way.
@@ -150,6 +230,8 @@ fn each_rule_gives_the_mean_that_it_should() {
             "finish = 2; roll = 'd2'; overshoot = 'finish'; [first]; 2 = '+1'; [squares]; 1 = 'wait for 2 up to 3 tries'",
             "11/4",
         ),
+        // Only one of the faces that overshoot rolls again, so a turn wins with 1/99.
+        ("finish = 1; roll = 'd100'; again = 77", "99"),
         // A 2 rolls again without end, so every turn comes to a 1.
         ("finish = 1; roll = 'd2'; again = 2", "1"),
         // Two 1s finish, but the second is undone; a 1 and a 2 overshoot, to be finished by a 1 at

@@ -10,6 +10,7 @@
 //! # Ok::<(), oddsmith::Error>(())
 //! ```
 
+mod alike;
 mod describe;
 mod dice;
 pub(crate) mod joint;

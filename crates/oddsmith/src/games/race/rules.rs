@@ -153,7 +153,10 @@ pub(crate) struct Rules {
     pub start: u32,
     /// The roll in words.
     pub roll: String,
+    /// The throws as a player sees them.
     pub throws: Vec<Throw>,
+    /// The same with those that play alike as one, which is all that a chain needs.
+    pub distinct_throws: Vec<Throw>,
     pub again: Again,
     /// The throw needed to leave the start; empty if any will do.
     pub enter: Pattern,
@@ -185,7 +188,7 @@ impl Rules {
             .iter()
             .flat_map(|deck| deck.cards.iter().map(|card| &card.0));
         let throws = self
-            .throws
+            .distinct_throws
             .iter()
             .map(|throw| &throw.script)
             .chain(self.first.iter().map(|first| &first.1));

@@ -146,7 +146,7 @@ impl<'a> SoloGame<'a> {
                 Some(next) => visit(next, &ONE),
                 None => self
                     .rules
-                    .throws
+                    .distinct_throws
                     .iter()
                     .for_each(|t| visit(self.throw(now, t), &t.weight)),
             },

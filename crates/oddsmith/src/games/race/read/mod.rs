@@ -89,11 +89,6 @@ pub(super) fn read(text: &str, settings: &[String]) -> Result<Rules> {
     let first = reader.first(first)?;
 
     let throws = reader.throws(&dice, &roll)?;
-    limits::check(
-        (squares.len() * throws.len()) as u64,
-        limits::EDGES,
-        "squares times throws",
-    )?;
     reader.check_states(&squares, &scripts)?;
     let meetings = [
         ("share", Meeting::Share),
@@ -101,7 +96,7 @@ pub(super) fn read(text: &str, settings: &[String]) -> Result<Rules> {
         ("swap", Meeting::Swap),
         ("send home", Meeting::SendHome),
     ];
-    Ok(Rules {
+    let mut rules = Rules {
         name: name
             .map(|node| node.text().map(str::to_owned))
             .transpose()?,
@@ -119,13 +114,21 @@ pub(super) fn read(text: &str, settings: &[String]) -> Result<Rules> {
         start,
         roll,
         throws,
+        distinct_throws: Vec::new(),
         again,
         enter,
         first,
         squares,
         scripts,
         decks,
-    })
+    };
+    rules.distinct_throws = rules.merged_throws();
+    limits::check(
+        rules.squares.len() as u64 * rules.distinct_throws.len() as u64,
+        limits::EDGES,
+        "squares times throws",
+    )?;
+    Ok(rules)
 }
 
 fn track(finish: Option<&Node>, ring: Option<&Node>, overshoot: Option<&Node>) -> Result<Track> {
