@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use oddsmith::formats::{self, Model, Reading};
-use oddsmith::{Error, Hint, Result, games, limits};
+use oddsmith::{Error, Hint, Result, games, limits, memory};
 
 use crate::{Rewards, Source};
 
@@ -102,6 +102,7 @@ fn bytes(path: &str) -> Result<Vec<u8>> {
     if size > limits::FILE_BYTES {
         return Err(too_large());
     }
+    memory::afford(size)?;
     let mut bytes = Vec::with_capacity(size as usize + 1);
     reader
         .take(limits::FILE_BYTES + 1)

@@ -16,12 +16,14 @@
 //! ```
 //!
 //! A [`Job`] answers a whole [`Request`] with a [`Report`], and [`figures`] gathers what pictures
-//! need beyond that. Nothing here renders, and only [`files`] reads a file.
+//! need beyond that. Nothing here renders, and only [`files`] and [`machine`] look outside.
 
 pub mod figures;
 #[cfg(feature = "files")]
 pub mod files;
 mod job;
+#[cfg(feature = "files")]
+pub mod machine;
 pub mod presentation;
 pub mod questions;
 mod rank;

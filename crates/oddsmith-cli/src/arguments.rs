@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use oddsmith::Precision;
 use oddsmith::games::race::Per;
+use oddsmith_ask::machine::parse_budget;
 use oddsmith_ask::questions::Simulate;
 use oddsmith_ask::{Setup, States, Sweep};
 
@@ -19,6 +20,15 @@ use crate::pictures::Pictures;
     version,
     after_help = "Try: oddsmith race chutes-and-ladders"
 )]
+pub struct Line {
+    #[command(subcommand)]
+    pub command: Command,
+    /// The most memory to take, such as 8GB [default: nine tenths of what the machine has]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_budget, help_heading = "Limits")]
+    pub memory: Option<u64>,
+}
+
+#[derive(Subcommand)]
 pub enum Command {
     /// A race board: how long it takes, who wins, and which squares matter
     Race {

@@ -9,7 +9,7 @@ use oddsmith_ask::files::{read_chain, read_game, read_rewards, read_text};
 use oddsmith_ask::questions::{Question, Reward, Simulate, Worth};
 use oddsmith_ask::{Job, Request, Setup, States, Subject, Versions};
 
-use crate::arguments::{Command, Output, Problem, Zero};
+use crate::arguments::{Command, Line, Output, Problem, Zero};
 use crate::export;
 use crate::output::{Failure, deliver};
 use crate::pictures::Pictures;
@@ -202,7 +202,7 @@ pub fn execute(
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Command::command(), "oddsmith", &mut script);
+            clap_complete::generate(shell, &mut Line::command(), "oddsmith", &mut script);
             Ok(out.write_all(&script)?)
         }
     }

@@ -94,6 +94,7 @@ pub fn wording(hint: Hint) -> String {
         Hint::Players(Some(players)) => return format!("--players {players}"),
         Hint::PerRoll => "--per roll",
         Hint::Setting => "--set",
+        Hint::Memory => "--memory SIZE",
         Hint::Question("endings") => "--target NAME --reach",
         Hint::Question(name) => return format!("--{}", long(name)),
         Hint::Command(name) => return format!("`oddsmith {name}`"),

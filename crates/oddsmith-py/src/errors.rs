@@ -43,6 +43,7 @@ pub fn wording(hint: Hint) -> String {
         Hint::Players(Some(players)) => return format!("players={players}"),
         Hint::PerRoll => r#"per="roll""#,
         Hint::Setting => "keyword",
+        Hint::Memory => "set_memory()",
         Hint::Question(name) | Hint::Command(name) => return format!("{name}()"),
     };
     keyword.into()

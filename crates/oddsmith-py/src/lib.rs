@@ -12,12 +12,18 @@ mod setup;
 mod solving;
 mod subject;
 
+/// It guards only the command, which `run` starts.
+#[global_allocator]
+static ALLOCATOR: oddsmith_cli::Allocator = oddsmith_cli::Allocator;
+
 #[pyo3::pymodule]
 mod _engine {
     use std::ffi::OsString;
 
+    use oddsmith_ask::machine;
     use pyo3::prelude::*;
 
+    use crate::errors::refusal;
     #[pymodule_export]
     use crate::errors::{Error, LimitError, Note};
     #[pymodule_export]
@@ -44,6 +50,13 @@ mod _engine {
     #[pyfunction]
     fn after_fork() {
         oddsmith::parallel::after_fork();
+    }
+
+    /// Sets the budget of memory, or goes by the machine.
+    #[pyfunction]
+    fn budget_memory(size: Option<&str>) -> PyResult<()> {
+        let budget = size.map(machine::parse_budget).transpose();
+        budget.map(machine::budget_memory).map_err(refusal)
     }
 
     /// Runs a command line, and returns its exit status.

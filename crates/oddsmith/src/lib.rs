@@ -44,6 +44,7 @@ pub mod formats;
 pub mod games;
 mod lazy;
 pub mod limits;
+pub mod memory;
 mod method;
 mod number;
 mod odds;

@@ -34,20 +34,21 @@ pub const RANKED: u64 = 50_000;
 pub const PLAYERS: u64 = 100;
 /// Digits of a written number, and the size of its exponent.
 pub const DIGITS: u64 = 10_000;
-/// Estimated bytes of working memory for one answer.
+/// The budget of [`memory`](crate::memory) where nothing tells what the machine has.
 pub const MEMORY: f64 = 4e9;
 /// Estimated work for one answer. A unit is about a nanosecond, so this is about an hour.
 pub const WORK: f64 = 3.6e12;
 
 /// The limits that depend on the machine, which [`Options`](crate::Options) carry. A browser's page
-/// lowers them. None goes above its constant here, on which indices and proofs rely.
+/// lowers them. None goes above its default, on which indices and proofs rely.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
     /// States of a game's chain.
     pub states: u64,
     /// Its transitions.
     pub transitions: u64,
-    /// Estimated bytes of working memory for one answer.
+    /// Estimated bytes of working memory for one answer, within the budget of
+    /// [`memory`](crate::memory) for them all.
     pub memory: f64,
     /// Estimated work for one answer.
     pub work: f64,
@@ -58,7 +59,7 @@ impl Default for Limits {
         Self {
             states: STATES,
             transitions: EDGES,
-            memory: MEMORY.min(isize::MAX as f64),
+            memory: isize::MAX as f64,
             work: WORK,
         }
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
+use crate::memory::{self, Usage};
 use crate::{Error, Hint, Limits, Method, MethodLog, Result, cost};
 
 /// The kind of answer wanted. The method is always the library's choice.
@@ -179,37 +180,40 @@ impl Options {
         self.precision == Precision::Exact || work < self.exact_allowance()
     }
 
-    /// Refuses a job whose `work` or `bytes`, estimated or spent, are past the limits.
+    /// The bytes that an answer may still take.
+    pub(crate) fn memory_left(&self) -> f64 {
+        self.limits.memory.min(memory::left() as f64)
+    }
+
+    /// Refuses a job whose `work`, estimated or spent, is past the limit, or for which the `bytes`
+    /// that it is about to take are not left.
     pub fn afford(&self, work: f64, bytes: f64) -> Result<()> {
-        let message = if bytes > self.limits.memory {
-            let needed = bytes / 1e9;
-            let limit = self.limits.memory / 1e9;
-            format!(
-                "this answer needs about {needed:.1} GB of memory, past the limit of {limit:.1} GB"
-            )
-        } else if work > self.limits.work
-            || self
-                .budget
-                .as_ref()
-                .is_some_and(|left| left.load(Ordering::Relaxed) < 0)
-        {
-            format!(
+        let is_spent = |left: &Arc<AtomicI64>| left.load(Ordering::Relaxed) < 0;
+        let error = if bytes > self.limits.memory {
+            Usage {
+                taken: bytes as u64,
+                budget: self.limits.memory as u64,
+            }
+            .refusal()
+        } else if let Err(error) = memory::afford(bytes as u64) {
+            error
+        } else if work > self.limits.work || self.budget.as_ref().is_some_and(is_spent) {
+            Error::limit(format!(
                 "this answer needs more work than the limit of about {:.0} s",
                 self.limits.work / 1e9
-            )
+            ))
+            .help("ask about a smaller game or fewer turns")
         } else {
             return Ok(());
         };
         Err(match self.precision {
-            Precision::Exact => {
-                Error::limit(message).hint("proven bounds take far less: use", Hint::Approximate)
-            }
-            _ => Error::limit(message).help("ask about a smaller game or fewer turns"),
+            Precision::Exact => error.hint("proven bounds take far less: use", Hint::Approximate),
+            _ => error,
         })
     }
 }
 
-/// Counts the work of a loop, and now and then reports it and holds it against the limit.
+/// Counts the work of a loop, and now and then reports it and holds it against the limits.
 pub(crate) struct Meter<'a> {
     pub options: &'a Options,
     task: &'static str,
@@ -236,6 +240,7 @@ impl<'a> Meter<'a> {
         }
         self.charge();
         self.options.afford(self.spent, 0.0)?;
+        memory::check()?;
         self.options.report(self.task, done)
     }
 

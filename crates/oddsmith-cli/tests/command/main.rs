@@ -1,6 +1,7 @@
 //! The command's promises to scripts: exit statuses, streams and formats.
 
 mod answers;
+mod memory;
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};

@@ -16,6 +16,7 @@ from ._engine import Error, LimitError, Note
 from ._engine import after_fork as _after_fork
 from ._explore import Explored, explore
 from ._game import compare, examples
+from ._memory import set_memory
 from ._pegs import Pegs, pegs
 from ._race import Race, race
 from ._report import Report
@@ -39,7 +40,10 @@ __all__ = [
     "explore",
     "pegs",
     "race",
+    "set_memory",
 ]
+
+set_memory()
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_after_fork)

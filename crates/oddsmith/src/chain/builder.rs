@@ -4,7 +4,10 @@ use dashu_int::UBig;
 use dashu_int::ops::{BitTest, Gcd};
 
 use super::{Chain, Matrix, Naturals};
-use crate::{Error, Fraction, Result, limits};
+use crate::{Error, Fraction, Result, limits, memory};
+
+/// Rows and transitions between two looks at the room that is left for them.
+const STRETCH: usize = 1 << 12;
 
 /// Builds a [`Chain`], one state's row after another, from state 0 on.
 ///
@@ -28,6 +31,8 @@ pub struct ChainBuilder {
     shares: Vec<(usize, Fraction)>,
     /// The size of the rows that needed big numbers.
     large_bytes: u64,
+    /// The rows and transitions together at which to look at the room again.
+    next_look: usize,
 }
 
 impl ChainBuilder {
@@ -39,7 +44,16 @@ impl ChainBuilder {
             total: 0,
             shares: Vec::new(),
             large_bytes: 0,
+            next_look: STRETCH,
         }
+    }
+
+    /// The same, unless that room is past the budget of memory.
+    #[inline]
+    pub(crate) fn within_budget(states: usize) -> Result<Self> {
+        /// An offset, a total and two transitions.
+        const ROW_BYTES: u64 = 4 + 8 + 2 * (4 + 8);
+        memory::afford(states as u64 * ROW_BYTES).map(|()| Self::new(states))
     }
 
     /// Adds a transition to the open row.
@@ -84,7 +98,20 @@ impl ChainBuilder {
         if chain.states() as u64 > limits::STATES || chain.edges() as u64 > limits::EDGES {
             return Err(too_large());
         }
+        if chain.states() + chain.edges() >= self.next_look {
+            self.keep_room()?;
+        }
         Ok(())
+    }
+
+    #[cold]
+    fn keep_room(&mut self) -> Result<()> {
+        let chain = &mut self.chain;
+        self.next_look = chain.states() + chain.edges() + STRETCH;
+        memory::keep_room(&mut chain.offsets)?;
+        memory::keep_room(&mut chain.targets)?;
+        chain.weights.keep_room()?;
+        chain.totals.keep_room()
     }
 
     fn end_large_row(&mut self, first: usize) -> Result<()> {
@@ -115,6 +142,7 @@ impl ChainBuilder {
             }
         });
         let mut total = UBig::ZERO;
+        let bytes_before = self.large_bytes;
         for weight in weights.into_iter().map(|weight| {
             if common.is_one() {
                 weight
@@ -132,6 +160,9 @@ impl ChainBuilder {
             "bytes of exact chances",
         )
         .map_err(too_long)?;
+        if self.large_bytes / memory::NOTICEABLE != bytes_before / memory::NOTICEABLE {
+            memory::check()?;
+        }
         self.chain.totals.push(total);
         Ok(())
     }
@@ -141,6 +172,11 @@ impl ChainBuilder {
         let states = self.chain.states();
         let closed = self.chain.offsets[self.chain.states()];
         self.chain.targets.truncate(closed as usize);
+        if self.next_look > STRETCH {
+            // Room that was never used would count against a limit on address space.
+            self.chain.targets.shrink_to_fit();
+            self.chain.weights.words.shrink_to_fit();
+        }
         match self.chain.targets.iter().copied().reduce(u32::max) {
             None if states == 0 => Err(Error::input("the chain has no states")),
             Some(last) if last as usize >= states => Err(Error::input(format!(

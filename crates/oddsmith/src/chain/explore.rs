@@ -1,21 +1,23 @@
 //! Finds the states of a game, breadth first, and records its steps as a chain.
 
-use std::collections::HashMap;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::sync::OnceLock;
 
 use foldhash::fast::FixedState;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
 
 use super::{Chain, ChainBuilder, Game, Horizon, Outcomes};
 use crate::options::Meter;
-use crate::{Error, Fraction, Options, Result, cost, limits};
+use crate::{Error, Fraction, Options, Result, cost, limits, memory};
 
 /// A game's chain, and the state that each of its numbers stands for. The start is state 0.
 #[derive(Clone, Debug)]
 pub struct Explored<State> {
     chain: Chain,
     states: Vec<State>,
-    numbers: OnceLock<HashMap<State, usize, FixedState>>,
+    /// The explorer's own table, or one made on demand if some states were found by their keys.
+    numbers: OnceLock<HashTable<u32>>,
 }
 
 /// Explores every state that `game` can reach. A game with endless states is refused at
@@ -43,12 +45,13 @@ pub(crate) fn explore_from<G: Game>(
 ) -> Result<Explored<G::State>> {
     let most = options.limits();
     let keys = game.keys().min(most.states as usize);
+    memory::afford(keys as u64 * size_of::<(G::State, u32)>() as u64)?;
     let mut found = Recorder {
         game,
         states: Vec::with_capacity(keys),
         by_key: vec![UNSEEN; keys],
-        by_hash: HashMap::default(),
-        rows: ChainBuilder::new(keys),
+        by_hash: HashTable::new(),
+        rows: ChainBuilder::within_budget(keys)?,
         at_horizon: None,
         is_cut: false,
         failure: None,
@@ -84,6 +87,7 @@ pub(crate) fn explore_from<G: Game>(
                 most.transitions,
                 "transitions",
             )?;
+            found.keep_room()?;
             let work = cost::exploring(index, found.rows.chain.edges());
             meter.spend(
                 work - meter.spent,
@@ -95,20 +99,36 @@ pub(crate) fn explore_from<G: Game>(
         turns,
         first_state: level.start,
     });
+    let has_all = found.by_hash.len() == found.states.len();
     Ok(Explored {
         chain: found.rows.finish()?,
         states: found.states,
-        numbers: OnceLock::new(),
+        numbers: if has_all {
+            found.by_hash.into()
+        } else {
+            OnceLock::new()
+        },
     })
 }
 
 const UNSEEN: u32 = u32::MAX;
 
+#[inline]
+fn hash(state: &impl Hash) -> u64 {
+    FixedState::default().hash_one(state)
+}
+
+/// How a table of numbers finds the hash of each.
+fn hasher(states: &[impl Hash]) -> impl Fn(&u32) -> u64 {
+    |&number| hash(&states[number as usize])
+}
+
 struct Recorder<'a, G: Game> {
     game: &'a G,
     states: Vec<G::State>,
     by_key: Vec<u32>,
-    by_hash: HashMap<G::State, u32, FixedState>,
+    /// The numbers of the states that have no key to themselves.
+    by_hash: HashTable<u32>,
     rows: ChainBuilder,
     /// The state being stepped, if it is on the horizon. It then loops, to tell it from an end.
     at_horizon: Option<usize>,
@@ -151,11 +171,25 @@ impl<G: Game> Recorder<'_, G> {
 
     #[inline]
     fn number_by_hash(&mut self, state: G::State) -> usize {
-        let next = self.states.len() as u32;
-        *self.by_hash.entry(state).or_insert_with_key(|state| {
-            self.states.push(state.clone());
-            next
-        }) as usize
+        let states = &mut self.states;
+        let is_same = |&number: &u32| states[number as usize] == state;
+        match self.by_hash.entry(hash(&state), is_same, hasher(states)) {
+            Entry::Occupied(known) => *known.get() as usize,
+            Entry::Vacant(place) => {
+                place.insert(states.len() as u32);
+                states.push(state);
+                states.len() - 1
+            }
+        }
+    }
+
+    fn keep_room(&mut self) -> Result<()> {
+        let table = &mut self.by_hash;
+        if memory::is_nearly_full(table.len(), table.capacity()) {
+            memory::afford(2 * table.allocation_size() as u64)?;
+            table.reserve(table.len() / 2, hasher(&self.states));
+        }
+        memory::keep_room(&mut self.states)
     }
 }
 
@@ -199,12 +233,20 @@ impl<State> Explored<State> {
     /// The number of a state, if it was reached.
     pub fn number(&self, state: &State) -> Option<usize>
     where
-        State: Clone + Eq + Hash,
+        State: Eq + Hash,
     {
-        self.numbers
-            .get_or_init(|| self.states.iter().cloned().zip(0..).collect())
-            .get(state)
-            .copied()
+        let numbers = self.numbers.get_or_init(|| {
+            let mut table = HashTable::with_capacity(self.states.len());
+            for (state, number) in self.states.iter().zip(0..) {
+                table.insert_unique(hash(state), number, hasher(&self.states));
+            }
+            table
+        });
+        numbers
+            .find(hash(state), |&number| {
+                self.states[number as usize] == *state
+            })
+            .map(|&number| number as usize)
     }
 
     /// The number of turns that were explored, if the game goes on to states beyond them.

@@ -2,6 +2,8 @@
 
 use dashu_int::UBig;
 
+use crate::{Result, memory};
+
 #[derive(Clone, Debug)]
 pub(crate) struct Naturals {
     /// A number below [`Self::LARGE`], or that plus a place in `large`.
@@ -17,6 +19,11 @@ impl Naturals {
             words: Vec::with_capacity(capacity),
             large: Vec::new(),
         }
+    }
+
+    pub(super) fn keep_room(&mut self) -> Result<()> {
+        memory::keep_room(&mut self.words)?;
+        memory::keep_room(&mut self.large)
     }
 
     #[inline]

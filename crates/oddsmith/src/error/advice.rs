@@ -36,6 +36,8 @@ pub enum Hint {
     PerRoll,
     /// Changing a rule without editing the file.
     Setting,
+    /// Choosing the budget of memory.
+    Memory,
     /// Asking the question that has this name.
     Question(&'static str),
     /// Using the command, or the function, that has this name.
@@ -61,6 +63,7 @@ impl Hint {
             Self::Players(_) => "players",
             Self::PerRoll => "Per::Roll",
             Self::Setting => "settings",
+            Self::Memory => "memory::watch",
             Self::Question(name) | Self::Command(name) => name,
         };
         format!("`{name}`")
