@@ -10,7 +10,7 @@ use super::sums::{Form, RowSum, Unit, decimal};
 use super::text::Offset;
 use super::value::{Literal, Words};
 use crate::chain::Names;
-use crate::{Chain, ChainBuilder, Error, Fraction, Hint, Result, excerpt, limits};
+use crate::{Chain, ChainBuilder, Error, Fraction, Hint, Result, excerpt, limits, memory};
 
 /// Transitions fetched ahead of their rows' turn, so that their cache misses overlap.
 const FETCHED_EDGES: usize = 512;
@@ -62,6 +62,7 @@ impl Rows {
             Literal::Other(chance) => self.store(*chance)?,
         };
         if numerator != 0 || denominator == 0 {
+            memory::keep_room(&mut self.edges)?;
             self.edges.push(Edge {
                 from: from as u32,
                 to: to as u32,
@@ -128,8 +129,9 @@ impl Rows {
         }
         let name = |state: u32| excerpt(&names.get(state as usize));
         let line = if reading.by_column { "column" } else { "row" };
+        memory::afford(size_of::<u32>() as u64 * (self.edges.len() + states) as u64)?;
         let (order, ends) = self.by_source(states);
-        let mut builder = ChainBuilder::new(states);
+        let mut builder = ChainBuilder::within_budget(states)?;
         let mut fetched = Vec::new();
         let mut offset = 0;
         let mut spent = 0;
