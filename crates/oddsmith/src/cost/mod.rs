@@ -42,6 +42,16 @@ pub(crate) fn exploring(states: usize, transitions: usize) -> f64 {
     100.0 * states as f64 + 20.0 * transitions as f64
 }
 
+/// The bytes of a chain's live part, with the searches that find it.
+pub(crate) fn copy_bytes(states: usize, transitions: usize) -> f64 {
+    50.0 * states as f64 + 24.0 * transitions as f64
+}
+
+/// The same with its linear system, before any factors.
+pub(crate) fn system_bytes(states: usize, transitions: usize) -> f64 {
+    copy_bytes(states, transitions) + 250.0 * states as f64 + 24.0 * transitions as f64
+}
+
 /// One number from a chain that has yet to be searched and factored.
 pub(crate) fn solving_anew(transitions: usize) -> f64 {
     500.0 * transitions as f64

@@ -22,7 +22,7 @@ pub(crate) use turns::folded;
 
 use crate::chain::LiveChain;
 use crate::solve::linear::System;
-use crate::{Chain, Error, Explored, Options, Precision, Result};
+use crate::{Chain, Error, Explored, Options, Precision, Result, cost};
 
 /// A chain with a start and a target, ready for questions. Questions share their groundwork, so ask
 /// them all of one `Odds` or of its clones.
@@ -162,8 +162,14 @@ impl Odds {
         self.target[state]
     }
 
-    /// Refuses a question about more turns than were explored.
+    /// Refuses a question about more turns than were explored, or whose groundwork would not fit.
     fn look_ahead(&self, turns: u64) -> Result<()> {
+        let bytes = match turns {
+            u64::MAX if self.groundwork.to_target.get().is_some() => 0.0,
+            u64::MAX => cost::system_bytes(self.chain.states(), self.chain.edges()),
+            _ => cost::copy_bytes(self.chain.states(), self.chain.edges()),
+        };
+        self.options.afford(0.0, bytes)?;
         // What was explored up to a horizon says nothing of other starts.
         match self
             .chain

@@ -75,8 +75,7 @@ impl Rough {
             // Planning costs some tens of rounds, so it waits until they look slow.
             let iterating =
                 cost::linear::KRYLOV_TO_COME * rounds * self.moves.on(side).round_work();
-            let is_cheap =
-                || plan().work < iterating && plan().bytes < options.limits().memory / 2.0;
+            let is_cheap = || plan().work < iterating && plan().bytes < options.memory_left() / 2.0;
             options.takes(
                 Method::Multifrontal,
                 cost::linear::is_krylov_slow(rounds, digits) && is_cheap(),
