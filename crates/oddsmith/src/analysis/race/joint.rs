@@ -20,6 +20,8 @@ pub(super) struct Joint {
     starts: Vec<Moment>,
     /// The chain of one player's moves.
     moves: Explored<Moment>,
+    /// About how many positions can be reached.
+    positions: usize,
     /// A step is one player's roll or missed turn.
     by_move: OnceLock<(Explored<Position>, Odds)>,
     /// A step is one player's turn, and the game ends with a whole round.
@@ -67,6 +69,7 @@ impl Joint {
             race: race.clone(),
             starts,
             moves,
+            positions: states as usize,
             by_move: OnceLock::new(),
             by_turn: OnceLock::new(),
         })
@@ -77,6 +80,7 @@ impl Joint {
             solo: SoloGame::new(&self.race.rules),
             moves: &self.moves,
             starts: &self.starts,
+            positions: self.positions,
         }
     }
 

@@ -50,6 +50,8 @@ pub(crate) struct JointGame<'a> {
     pub solo: SoloGame<'a>,
     pub moves: &'a Explored<Moment>,
     pub starts: &'a [Moment],
+    /// About how many positions can be reached.
+    pub positions: usize,
 }
 
 impl JointGame<'_> {
@@ -58,7 +60,25 @@ impl JointGame<'_> {
         let Position::Playing(seat, states) = position else {
             return None;
         };
-        Some(*self.moves.state(states[usize::from(*seat)].into()))
+        Some(self.moment(states[usize::from(*seat)]))
+    }
+
+    #[inline]
+    fn moment(&self, state: u16) -> Moment {
+        *self.moves.state(state.into())
+    }
+
+    /// The `states` once `mover`, who came from the state `before`, has met the others.
+    fn after_meeting(&self, mut states: [u16; MOST], mover: usize, before: u16) -> [u16; MOST] {
+        let mut players = states.map(|state| self.moment(state));
+        let players = &mut players[..self.starts.len()];
+        meet(&self.solo, players, mover, self.moment(before));
+        for (state, player) in states.iter_mut().zip(players) {
+            if *player != self.moment(*state) {
+                *state = self.number(player);
+            }
+        }
+        states
     }
 
     fn number(&self, moment: &Moment) -> u16 {
@@ -83,27 +103,47 @@ impl Game for JointGame<'_> {
             return;
         };
         let mover = seat as usize;
-        let before = states.map(|state| *self.moves.state(state.into()));
+        let squares = states.map(|state| self.moment(state).square);
+        let following = (seat + 1) % count as u16;
         for (to, weight) in self.moves.chain().row(states[mover].into()) {
-            let mut players = before;
-            let mut states = states;
-            players[mover] = *self.moves.state(to);
-            states[mover] = to as u16;
-            if (0..count)
-                .any(|other| other != mover && players[other].square == players[mover].square)
-            {
-                meet(&self.solo, &mut players[..count], mover, before[mover]);
-                (0..count).for_each(|seat| states[seat] = self.number(&players[seat]));
+            let mut after = states;
+            after[mover] = to as u16;
+            let square = self.moment(after[mover]).square;
+            if (0..count).any(|other| other != mover && squares[other] == square) {
+                after = self.after_meeting(after, mover, states[mover]);
             }
-            let position = match players[mover] {
+            let position = match self.moment(after[mover]) {
                 Moment { square, .. } if self.solo.is_finish(square) => Position::Won(seat),
                 Moment {
                     phase: Phase::Rest, ..
-                } => Position::Playing((seat + 1) % count as u16, states),
-                _ => Position::Playing(seat, states),
+                } => Position::Playing(following, after),
+                _ => Position::Playing(seat, after),
             };
             next.add_big(position, &weight);
         }
+    }
+
+    /// Every position has a key, unless most would never be used.
+    fn keys(&self) -> usize {
+        let count = self.starts.len();
+        let places = self.moves.states().len().saturating_pow(count as u32);
+        Some(places.saturating_mul(count))
+            .filter(|&keys| keys / 4 <= self.positions)
+            .unwrap_or(0)
+    }
+
+    /// The seat and the states as digits. Whoever moved last is the lowest, so that the outcomes of
+    /// a move lie side by side.
+    #[inline]
+    fn key(&self, position: &Position) -> Option<usize> {
+        let Position::Playing(seat, states) = position else {
+            return None;
+        };
+        let seat = usize::from(*seat);
+        let base = self.moves.states().len();
+        let (moved, waiting) = states[..self.starts.len()].split_at(seat);
+        let append = |key: usize, &state| key.wrapping_mul(base).wrapping_add(usize::from(state));
+        Some(waiting.iter().chain(moved).fold(seat, append))
     }
 }
 
@@ -141,5 +181,14 @@ impl<G: Game<State = Position>> Game for WholeRounds<G> {
                 .turns
                 .step(&position, &mut Mapped(next, |position| (position, 0))),
         }
+    }
+
+    fn keys(&self) -> usize {
+        self.turns.keys()
+    }
+
+    #[inline]
+    fn key(&self, (position, _): &Self::State) -> Option<usize> {
+        self.turns.key(position)
     }
 }
