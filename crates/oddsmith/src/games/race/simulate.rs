@@ -38,6 +38,7 @@ struct Event<'a> {
 struct Dealer<'a> {
     solo: SoloGame<'a>,
     rng: fastrand::Rng,
+    /// The chance of each throw or an earlier one, so that a wide die is thrown by bisection.
     throws: Vec<f64>,
     meter: Meter<'a>,
     done: f64,
@@ -48,7 +49,10 @@ impl<'a> Dealer<'a> {
     const LONGEST_TURN: usize = 10_000_000;
 
     fn new(race: &'a Race, seed: u64, options: &'a Options) -> Self {
-        let throws = shares(race.rules.throws.iter().map(|throw| &throw.weight));
+        let mut throws = shares(race.rules.throws.iter().map(|throw| &throw.weight));
+        for next in 1..throws.len() {
+            throws[next] += throws[next - 1];
+        }
         let rng = fastrand::Rng::with_seed(seed);
         let meter = Meter::new(options, "playing");
         Self {
@@ -77,7 +81,9 @@ impl<'a> Dealer<'a> {
                 Luck::Card(&cards[drawn].0),
             );
         }
-        let throw = &rules.throws[draw(&mut self.rng, self.throws.iter().copied()).unwrap_or(0)];
+        let last = self.throws.len() - 1;
+        let luck = self.rng.f64() * self.throws[last];
+        let throw = &rules.throws[self.throws[..last].partition_point(|&sum| sum <= luck)];
         (self.solo.throw(now, throw), Luck::Throw(throw))
     }
 
