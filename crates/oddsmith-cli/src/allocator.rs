@@ -7,8 +7,8 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::fmt::Display;
 use std::io::{Write, stderr};
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use oddsmith::memory;
 
@@ -16,6 +16,8 @@ use oddsmith::memory;
 const BETWEEN_LOOKS: usize = 4 << 20;
 
 static IS_GUARDING: AtomicBool = AtomicBool::new(false);
+/// What the last look found needed. Once an allocation has failed, the gauge may fail too.
+static NEEDED: AtomicU64 = AtomicU64::new(0);
 
 thread_local! {
     static SINCE_LOOK: Cell<usize> = const { Cell::new(0) };
@@ -28,7 +30,7 @@ pub struct Allocator;
 pub fn guard(budget: Option<u64>) {
     oddsmith_ask::machine::budget_memory(budget);
     // The gauge sets itself up on its first use, during which it must not be entered again.
-    memory::shortfall(0);
+    NEEDED.store(memory::usage().taken, Relaxed);
     IS_GUARDING.store(true, Relaxed);
 }
 
@@ -43,7 +45,8 @@ fn guarded(bytes: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
     let block = allocate();
     if block.is_null() && IS_GUARDING.load(Relaxed) {
         exit(format_args!(
-            "this job needs another {bytes} bytes of memory, which the system refused"
+            "this job needs about {} MB of memory or more, which the system refused",
+            NEEDED.load(Relaxed).div_ceil(1_000_000)
         ));
     }
     block
@@ -52,11 +55,14 @@ fn guarded(bytes: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
 #[cold]
 fn look(bytes: usize) {
     SINCE_LOOK.set(0);
-    if IS_GUARDING.load(Relaxed)
-        && let Some(usage) = memory::shortfall(bytes as u64)
-    {
+    if !IS_GUARDING.load(Relaxed) {
+        return;
+    }
+    let needed = memory::usage().plus(bytes as u64);
+    NEEDED.store(needed.taken, Relaxed);
+    if needed.is_past_budget() {
         exit(format_args!(
-            "{usage}\nhelp: if the machine has more, allow it with --memory SIZE"
+            "{needed}\nhelp: if the machine has more, allow it with --memory SIZE"
         ));
     }
 }

@@ -28,7 +28,8 @@ pub fn watch(gauge: fn() -> Usage) {
     GAUGE.get_or_init(|| gauge);
 }
 
-fn usage() -> Usage {
+/// What the gauge shows.
+pub fn usage() -> Usage {
     let unmeasured = Usage {
         taken: 0,
         budget: limits::MEMORY as u64,
@@ -42,13 +43,6 @@ pub(crate) fn left() -> u64 {
     budget.saturating_sub(taken)
 }
 
-/// What the usage would be with `bytes` more, if that is past the budget.
-pub fn shortfall(bytes: u64) -> Option<Usage> {
-    let Usage { taken, budget } = usage();
-    let taken = taken.saturating_add(bytes);
-    (taken > budget).then_some(Usage { taken, budget })
-}
-
 /// Refuses to go on if the budget is used up.
 pub(crate) fn check() -> Result<()> {
     afford(NOTICEABLE)
@@ -60,7 +54,11 @@ pub fn afford(bytes: u64) -> Result<()> {
     if bytes < NOTICEABLE {
         return Ok(());
     }
-    shortfall(bytes).map_or(Ok(()), |usage| Err(usage.refusal()))
+    let needed = usage().plus(bytes);
+    if needed.is_past_budget() {
+        return Err(needed.refusal());
+    }
+    Ok(())
 }
 
 /// Whether a growing collection should be enlarged now, so that it will not double unasked.
@@ -98,6 +96,20 @@ impl fmt::Display for Usage {
 }
 
 impl Usage {
+    /// With `bytes` more taken.
+    #[must_use]
+    pub fn plus(self, bytes: u64) -> Self {
+        Self {
+            taken: self.taken.saturating_add(bytes),
+            ..self
+        }
+    }
+
+    /// Whether more is taken than may be.
+    pub fn is_past_budget(self) -> bool {
+        self.taken > self.budget
+    }
+
     #[cold]
     pub(crate) fn refusal(self) -> Error {
         Error::limit(self.to_string()).hint(
