@@ -69,7 +69,9 @@ class Pegs(Game):
         """The drop slots with the highest mean prize."""
         best = self._over_drops("best_drops", terms)
         if best is None:
-            raise LimitError("the bounds cannot tell which drop slot is best\nhelp: use exact=True, which may take long")
+            raise LimitError(
+                "the bounds cannot tell which drop slot is best\nhelp: use exact=True, which may take long"
+            )
         return cast("list[int]", best)
 
     def _over_drops(self, key: str, terms: Terms) -> Any:
