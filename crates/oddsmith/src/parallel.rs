@@ -10,11 +10,24 @@ use crate::{Options, Result};
 
 static HAS_POOL: AtomicBool = AtomicBool::new(false);
 static IS_POOL_LOST: AtomicBool = AtomicBool::new(false);
+static IS_POOL_FORGONE: AtomicBool = AtomicBool::new(false);
 
 /// To be called in a process that was just forked. It inherits any pool without its threads, and
 /// would wait on them for ever.
 pub fn after_fork() {
     IS_POOL_LOST.store(HAS_POOL.load(Relaxed), Relaxed);
+}
+
+/// Keeps a pool that has yet to start to `most` threads. With fewer than two, no work is shared out.
+pub fn limit_threads(most: usize) {
+    IS_POOL_FORGONE.store(most < 2, Relaxed);
+    #[cfg(feature = "threads")]
+    if most >= 2 && std::thread::available_parallelism().is_ok_and(|cores| most < cores.get()) {
+        HAS_POOL.store(true, Relaxed);
+        _ = rayon::ThreadPoolBuilder::new()
+            .num_threads(most)
+            .build_global();
+    }
 }
 
 /// Whether `work` is shared out.
@@ -30,7 +43,7 @@ fn is_shared(work: f64) -> bool {
     if is_shared {
         HAS_POOL.store(true, Relaxed);
     }
-    is_shared && !IS_POOL_LOST.load(Relaxed)
+    is_shared && !IS_POOL_LOST.load(Relaxed) && !IS_POOL_FORGONE.load(Relaxed)
 }
 
 /// Runs both tasks, which take `work` together. The first stays on the calling thread, where a
