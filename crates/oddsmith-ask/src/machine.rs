@@ -6,11 +6,15 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use bytesize::ByteSize;
 use oddsmith::memory::{self, Usage};
-use oddsmith::{Error, Result, excerpt, limits};
+use oddsmith::{Error, Result, excerpt, limits, parallel};
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// The smallest budget. The program itself takes a good part of it.
 const LEAST: ByteSize = ByteSize::mb(32);
+
+/// The address space that affords a thread. The C library reserves an eighth of this for each, and
+/// where it cannot, gives every small allocation a page of its own.
+const SPACE_PER_THREAD: u64 = 512 << 20;
 
 /// The budget that the user chose, or 0.
 static CHOSEN: AtomicU64 = AtomicU64::new(0);
@@ -21,6 +25,9 @@ static INSTALLED: LazyLock<u64> = LazyLock::new(|| installed().unwrap_or(limits:
 pub fn budget_memory(budget: Option<u64>) {
     CHOSEN.store(budget.unwrap_or(0), Relaxed);
     memory::watch(usage);
+    if let Some(space) = address_space() {
+        parallel::limit_threads((space / SPACE_PER_THREAD) as usize);
+    }
 }
 
 /// Reads a budget such as `8GB` or `512 MiB`.
@@ -47,7 +54,7 @@ fn usage() -> Usage {
     };
     let mapped = Usage {
         taken: stats.map_or(0, |stats| stats.virtual_mem as u64),
-        budget: most_of(address_space()),
+        budget: most_of(address_space().unwrap_or(usize::MAX as u64)),
     };
     std::cmp::min_by_key(resident, mapped, |usage| {
         i128::from(usage.budget) - i128::from(usage.taken)
@@ -72,10 +79,12 @@ fn installed() -> Option<u64> {
     Some(allowed.min(system.total_memory())).filter(|&bytes| bytes != 0)
 }
 
-fn address_space() -> u64 {
-    #[cfg(all(unix, not(target_os = "openbsd")))]
-    if let Some(limit) = rustix::process::getrlimit(rustix::process::Resource::As).current {
-        return limit;
+/// The limit on address space, if one is set.
+fn address_space() -> Option<u64> {
+    cfg_select! {
+        all(unix, not(target_os = "openbsd")) => {
+            rustix::process::getrlimit(rustix::process::Resource::As).current
+        }
+        _ => None,
     }
-    usize::MAX as u64
 }

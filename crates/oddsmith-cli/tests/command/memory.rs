@@ -26,9 +26,9 @@ fn a_job_is_held_to_its_budget() {
 }
 
 #[test]
-fn a_parser_that_never_asks_is_held_to_it_too() {
-    let game = format!("finish = 9\nroll = [{}1]", "1,".repeat(2_000_000));
-    assert_out_of_memory(&run("race - --memory 64MB", game), "budget of 64 MB");
+fn a_step_that_never_asks_is_held_to_it_too() {
+    let done = run("chain - --memory 64MB", " ".repeat(100_000_000));
+    assert_out_of_memory(&done, "budget of 64 MB");
 }
 
 #[test]

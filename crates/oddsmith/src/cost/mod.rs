@@ -37,6 +37,8 @@ pub const PLAYED_STEP: f64 = 20.0;
 pub(crate) const PLAYED_GAME: f64 = 50.0;
 /// Reading and solving a byte of a judge's input.
 pub(crate) const JUDGED_BYTE: f64 = 20.0;
+/// The memory that a TOML file takes while it is parsed.
+pub(crate) const PARSED_BYTES_PER_BYTE: u64 = 50;
 
 pub(crate) fn exploring(states: usize, transitions: usize) -> f64 {
     100.0 * states as f64 + 20.0 * transitions as f64

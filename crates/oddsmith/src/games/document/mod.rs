@@ -7,7 +7,7 @@ mod syntax;
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use crate::{Error, Fraction, Hint, Result, excerpt, limits};
+use crate::{Error, Fraction, Hint, Result, cost, excerpt, limits, memory};
 
 /// Where something was written.
 #[derive(Clone, Copy)]
@@ -85,6 +85,7 @@ pub(crate) fn parse<'a>(text: &'a str, settings: &'a [String]) -> Result<Node<'a
         limits::GAME_FILE_BYTES,
         "bytes in a game file",
     )?;
+    memory::afford(text.len() as u64 * cost::PARSED_BYTES_PER_BYTE)?;
     let mut root = syntax::file(text.trim_start_matches('\u{feff}'))?;
     settings.iter().try_for_each(|setting| root.set(setting))?;
     Ok(root)
