@@ -106,14 +106,8 @@ impl Game for JointGame<'_> {
         let squares = states.map(|state| self.moment(state).square);
         let following = (seat + 1) % count as u16;
         for (to, weight) in self.moves.chain().row(states[mover].into()) {
-            // Made whole, since reading an array just after writing a part of it stalls.
-            let mut after = std::array::from_fn(|other| {
-                if other == mover {
-                    to as u16
-                } else {
-                    states[other]
-                }
-            });
+            let mut after = states;
+            after[mover] = to as u16;
             let square = self.moves.state(to).square;
             if (0..count).any(|other| other != mover && squares[other] == square) {
                 after = self.after_meeting(after, mover, states[mover]);
