@@ -197,3 +197,11 @@ fn work_past_the_limits_is_refused_before_it_starts() {
         .iter()
         .for_each(|error| assert_eq!(error.kind(), ErrorKind::Limit, "{error}"));
 }
+
+#[test]
+fn a_size_past_32_bits_is_refused() {
+    // 2^20 squares times 2^12 throws would wrap to 0.
+    let error = Race::parse_with("finish = 1048575\nroll = 'd4096'", &[]).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit);
+    assert!(error.to_string().contains("4294967296 squares times"));
+}

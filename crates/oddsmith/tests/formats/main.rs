@@ -2,6 +2,7 @@
 
 mod damage;
 mod matrices;
+#[cfg(not(target_family = "wasm"))] // It opens files.
 mod released;
 mod round_trip;
 mod spelling;

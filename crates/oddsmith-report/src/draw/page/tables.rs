@@ -151,9 +151,10 @@ impl Tables {
 
     /// The fraction, unless it would take more than a quarter of what is left for all.
     fn fraction(&self, value: &Fraction) -> Option<String> {
-        let words =
-            value.numerator().as_sign_words().1.len() + value.denominator().as_words().len();
-        let digits = words * usize::BITS as usize * 3 / 10;
+        // In words of 64 bits on any machine, so that all make the same page.
+        let words = size_of_val(value.numerator().as_sign_words().1).div_ceil(8)
+            + size_of_val(value.denominator().as_words()).div_ceil(8);
+        let digits = words * 64 * 3 / 10;
         let left = FRACTION_BYTES.saturating_sub(self.fraction_bytes.get());
         let fraction = (words <= 2 || digits < left / 4).then(|| value.to_string())?;
         self.fraction_bytes.update(|bytes| bytes + fraction.len());

@@ -39,14 +39,15 @@ impl Fronts {
 impl Plan {
     pub fn new(moves: &Moves) -> Self {
         let mut pattern = Groups::default();
-        (0..moves.len()).for_each(|place| {
-            pattern.push(
-                moves
-                    .from(place)
-                    .map(|(to, _)| to as u32)
-                    .chain([place as u32]),
-            )
-        });
+        let mut row = Vec::new();
+        for place in 0..moves.len() {
+            row.extend(moves.from(place).map(|(to, _)| to as u32));
+            row.push(place as u32);
+            // Repeats can fail a debug assertion in `amd`.
+            row.sort_unstable();
+            row.dedup();
+            pattern.push(row.drain(..));
+        }
         let (order, rank, info) = amd::order(
             moves.len() as u32,
             &pattern.offsets,
@@ -54,8 +55,14 @@ impl Plan {
             &Default::default(),
         )
         .expect("the pattern is well formed");
-        let work =
-            cost::linear::multifrontal(moves.len(), info.lnz as f64, info.n_mult_subs_lu as f64);
+        // On 32 bits `amd`'s count can wrap, by way of products up to four times this bound on it.
+        let most = info.lnz as f64 * info.d_max as f64;
+        let multiplications = if 4.0 * most < isize::MAX as f64 {
+            info.n_mult_subs_lu as f64
+        } else {
+            most / 2.0
+        };
+        let work = cost::linear::multifrontal(moves.len(), info.lnz as f64, multiplications);
         Self {
             order,
             rank,
@@ -116,5 +123,31 @@ impl Plan {
             );
         }
         fronts
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_past_32_bits_is_counted() {
+        let size = 12_000;
+        let mut rng = fastrand::Rng::with_seed(0);
+        let mut moves = Moves::default();
+        for from in 0..size {
+            let far = |_| (Some((from + rng.u32(1..size)) % size), 0.2);
+            moves.push((0..4).map(far).chain([(None, 0.2)]));
+        }
+        let plan = Plan::new(&moves);
+        let mut multiplications = 0.0;
+        for (pivots, members) in plan.fronts(&moves).iter() {
+            for pivot in 1..=pivots {
+                multiplications += ((members.len() - pivot) as f64).powi(2);
+            }
+        }
+        let least = cost::linear::multifrontal(0, 0.0, multiplications);
+        assert!(multiplications > 4.0 * f64::from(u32::MAX));
+        assert!((0.5..2.0).contains(&(plan.work / least)), "{}", plan.work);
     }
 }

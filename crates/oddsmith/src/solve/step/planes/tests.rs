@@ -7,6 +7,7 @@ type Term = (usize, usize, u64);
 
 fn levels() -> Vec<Level> {
     let best = Level::new();
+    #[allow(unused_mut)] // Only x86 has more.
     let mut levels = vec![Level::baseline(), best];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     levels.extend(
