@@ -15,13 +15,17 @@ pub enum Extreme {
 }
 
 /// How one end of a number's bounds compares with one end of another's: 0 is the lower and 1 the
-/// upper.
+/// upper. An unknown number could be any.
 fn compare_ends((a, a_end): (&Number, usize), (b, b_end): (&Number, usize)) -> Ordering {
+    let unbounded = |number: &Number, end: usize| match number {
+        Number::Unknown => [f64::NEG_INFINITY, f64::INFINITY][end],
+        _ => number.to_f64(),
+    };
     match (a.bounds(), b.bounds()) {
         (Some(a), Some(b)) => <[_; 2]>::from(a)[a_end].cmp(<[_; 2]>::from(b)[b_end]),
-        (Some(_), None) => 0f64.total_cmp(&b.to_f64()),
-        (None, Some(_)) => a.to_f64().total_cmp(&0.0),
-        (None, None) => a.to_f64().total_cmp(&b.to_f64()),
+        (Some(_), None) => 0f64.total_cmp(&unbounded(b, b_end)),
+        (None, Some(_)) => unbounded(a, a_end).total_cmp(&0.0),
+        (None, None) => unbounded(a, a_end).total_cmp(&unbounded(b, b_end)),
     }
 }
 
@@ -42,14 +46,14 @@ pub fn greatest(
     options: &Options,
     again: impl Fn(usize, &Options) -> Result<Number>,
 ) -> Result<Extreme> {
-    let has_bounds = |number: &Number| matches!(number, Number::Bounds(..));
+    let is_open = |number: &Number| matches!(number, Number::Bounds(..) | Number::Unknown);
     let places = contenders(numbers);
-    if places.len() == 1 || !places.iter().any(|&place| has_bounds(&numbers[place])) {
+    if places.len() == 1 || !places.iter().any(|&place| is_open(&numbers[place])) {
         return Ok(Extreme::Proven(places));
     }
     let options = options.with(Precision::Exact).budget(4.0 * BRIEF);
     let exactly = |&place: &usize| {
-        if has_bounds(&numbers[place]) {
+        if is_open(&numbers[place]) {
             again(place, &options)
         } else {
             Ok(numbers[place].clone())
@@ -57,7 +61,7 @@ pub fn greatest(
     };
     Ok(
         match unless_too_large(places.iter().map(exactly).collect::<Result<Vec<_>>>())? {
-            Some(exact) if !exact.iter().any(has_bounds) => Extreme::Proven(
+            Some(exact) if !exact.iter().any(is_open) => Extreme::Proven(
                 contenders(&exact)
                     .into_iter()
                     .map(|winner| places[winner])
@@ -104,4 +108,22 @@ pub fn is_proven<'a>(descending: impl Iterator<Item = &'a Number> + Clone) -> bo
         .clone()
         .zip(descending.skip(1))
         .all(|(first, next)| compare_ends((first, 0), (next, 1)).is_ge())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unknown_number_is_neither_first_nor_last() {
+        let numbers = [Number::ZERO, Number::Unknown, Number::ONE];
+        let again = |place: usize, _: &Options| Ok(numbers[place].clone());
+        let options = Options::default();
+        let greatest = greatest(&numbers, &options, again).unwrap();
+        let least = least(&numbers, &options, again).unwrap();
+        assert_eq!(greatest, Extreme::Among(vec![1, 2]));
+        assert_eq!(least, Extreme::Among(vec![0, 1]));
+        assert!(!is_proven([&Number::Unknown, &Number::ONE].into_iter()));
+        assert!(!is_proven([&Number::ONE, &Number::Unknown].into_iter()));
+    }
 }

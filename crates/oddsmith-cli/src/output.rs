@@ -40,7 +40,9 @@ pub fn deliver(report: &Report, output: &Output, out: &mut dyn Write) -> io::Res
     match output {
         Output { json: true, .. } => write::json(report, wording, out),
         Output { csv: true, .. } => write::csv(report, out),
-        _ if output.precision() == Precision::Exact => write::text(report, Fractions::All, out),
-        _ => write::text(report, Fractions::Short, out),
+        _ if output.precision() == Precision::Exact => {
+            write::text(report, Fractions::All, wording, out)
+        }
+        _ => write::text(report, Fractions::Short, wording, out),
     }
 }

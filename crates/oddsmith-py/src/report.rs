@@ -10,9 +10,9 @@ use pyo3::types::{PyDict, PyList};
 use crate::errors::wording;
 use crate::numbers::Figure;
 
-/// Answers with their names.
+/// Answers with their names, and which fractions their text shows.
 #[pyclass(frozen, module = "oddsmith._engine")]
-pub struct Report(pub oddsmith_ask::Report);
+pub struct Report(pub oddsmith_ask::Report, pub Fractions);
 
 #[pymethods]
 impl Report {
@@ -33,7 +33,7 @@ impl Report {
 
     fn text(&self, py: Python<'_>) -> PyResult<String> {
         let mut text = Vec::new();
-        py.detach(|| write::text(&self.0, Fractions::Short, &mut text))?;
+        py.detach(|| write::text(&self.0, self.1, wording, &mut text))?;
         Ok(String::from_utf8_lossy(&text).into())
     }
 }

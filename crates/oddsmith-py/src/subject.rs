@@ -5,6 +5,7 @@ use oddsmith_ask::presentation::Presentation;
 use oddsmith_ask::questions::Question;
 use oddsmith_ask::{Job, Request, Source, files};
 use oddsmith_report::draw;
+use oddsmith_report::write::Fractions;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -45,7 +46,12 @@ impl Subject {
         request: Request,
         exact: Option<bool>,
     ) -> PyResult<Report> {
-        solve(py, exact, |options| self.job(b).report(&request, options)).map(Report)
+        let report = solve(py, exact, |options| self.job(b).report(&request, options))?;
+        let fractions = match exact {
+            Some(true) => Fractions::All,
+            _ => Fractions::Short,
+        };
+        Ok(Report(report, fractions))
     }
 }
 
@@ -95,7 +101,7 @@ impl Subject {
         };
         let mut shown = Presentation::default();
         let remark = solve(states.py(), exact, |options| {
-            let situation = self.0.at(&request.setup)?;
+            let situation = request.situation(&self.0)?;
             request.questions[0].answer(&situation, options, &mut shown)?;
             Ok(request.remarks(&situation))
         })?;

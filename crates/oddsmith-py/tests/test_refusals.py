@@ -31,6 +31,7 @@ REFUSALS = {
     "at least one game": lambda: race("goose").simulate(0),
     "and one round": lambda: race("monopoly").simulate(rounds=0),
     "for one player alone": lambda: race("goose").worth(players=2),
+    "in rounds, not in rolls": lambda: race("goose").mean(players=2, per="roll"),
     "`turn` or `roll`": lambda: race("goose").mean(per="hour"),
     "no prizes": lambda: pegs(rows=2).prize_mean(),
     "no stake": lambda: pegs("price-is-right").house_edge(),

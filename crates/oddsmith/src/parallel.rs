@@ -18,7 +18,8 @@ pub fn after_fork() {
     IS_POOL_LOST.store(HAS_POOL.load(Relaxed), Relaxed);
 }
 
-/// Keeps a pool that has yet to start to `most` threads. With fewer than two, no work is shared out.
+/// Keeps a pool that has yet to start to `most` threads. With fewer than two, no work is shared
+/// out.
 pub fn limit_threads(most: usize) {
     IS_POOL_FORGONE.store(most < 2, Relaxed);
     #[cfg(feature = "threads")]

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use oddsmith::{Error, Number, Options, Result};
 
 use super::request::Request;
-use crate::presentation::{Entry, Look, Presentation, Value};
+use crate::presentation::{Entry, Keys, Look, Presentation, Value};
 use crate::questions::{LongRun, Mean, MeanIfReached, Pick, Reach, Variance};
 use crate::{Report, Situation, Subject};
 
@@ -145,7 +145,7 @@ fn figures(entries: &[Entry]) -> Vec<Comparable> {
         Value::Series(series) if series.look == Look::Full => {
             let item = |(index, number): (usize, &Number)| {
                 let name = series.keys.name(index);
-                let caption = if series.index == "square" {
+                let caption = if matches!(series.keys, Keys::Places(..)) {
                     series.caption(index).into()
                 } else {
                     name.clone()

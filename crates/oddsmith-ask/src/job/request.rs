@@ -24,8 +24,20 @@ pub struct Request {
 }
 
 impl Request {
-    pub(super) fn report(&self, subject: &Subject, options: &Options) -> Result<Report> {
+    /// `subject` on these terms, if they suit the questions.
+    pub fn situation<'a>(&self, subject: &'a Subject) -> Result<Situation<'a>> {
         let situation = subject.at(&self.setup)?;
+        let needs_rounds = situation.has_rounds() && self.asks(|question| !question.allows_rolls());
+        if needs_rounds && self.setup.per == Per::Roll {
+            return Err(Error::input(
+                "a game of several players is counted in rounds, not in rolls",
+            ));
+        }
+        Ok(situation)
+    }
+
+    pub(super) fn report(&self, subject: &Subject, options: &Options) -> Result<Report> {
+        let situation = self.situation(subject)?;
         let mut report = Report {
             title: subject.title().into(),
             ..Report::default()
@@ -33,7 +45,7 @@ impl Request {
         report.shown.rules = situation.rules();
         let mut questions = self.questions.clone();
         match &situation {
-            Situation::Race(race) => report.shown.rules.extend(self.race_terms(race)?),
+            Situation::Race(race) => report.shown.rules.extend(self.race_terms(race)),
             Situation::Pegs(pegs) => questions = self.with_slots(pegs),
             Situation::Chain(chain) => {
                 report
@@ -79,23 +91,11 @@ impl Request {
     }
 
     /// The unit and the players that the answers about a race assume. A simulation tells its own.
-    fn race_terms(&self, race: &RaceSituation) -> Result<Option<String>> {
-        use Question::{Landings, LongRun, Simulate, TurnsLeft, Visits, Wins};
-        if self.asks(|question| matches!(question, Simulate(_))) {
-            return Ok(None);
+    fn race_terms(&self, race: &RaceSituation) -> Option<String> {
+        if self.asks(|question| matches!(question, Question::Simulate(_))) {
+            return None;
         }
-        let has_length = self.asks(|question| {
-            !matches!(
-                question,
-                Visits(_) | TurnsLeft(_) | LongRun(_) | Landings(_) | Wins(_)
-            )
-        });
-        if race.has_rounds() && race.per == Per::Roll && has_length {
-            return Err(Error::input(
-                "a game of several players is counted in rounds, not in rolls",
-            ));
-        }
-        let has_wins = self.asks(|question| matches!(question, Wins(_)));
+        let has_wins = self.asks(|question| matches!(question, Question::Wins(_)));
         let is_summary = self.questions.is_empty();
         let starts = if has_wins {
             race.contest().starts
@@ -130,7 +130,7 @@ impl Request {
             }
             true => " The answers are for one player alone.".into(),
         };
-        Ok(Some(format!("{terms}.{players}")))
+        Some(format!("{terms}.{players}"))
     }
 
     /// A peg board's further questions come after its slots and prizes. A small one shows its drops

@@ -6,6 +6,7 @@ use super::compare::with;
 use super::range::Sweep;
 use super::request::Request;
 use crate::presentation::{Entry, Keys, Presentation, Value};
+use crate::questions::Ask;
 use crate::questions::{Mean, Payout, Question, Wins};
 use crate::rank::{Extreme, greatest, least};
 use crate::{Kind, Report, Source, Subject, Trend};
@@ -190,7 +191,7 @@ fn figures(report: &Report) -> impl Iterator<Item = Trend> {
         .iter()
         .filter_map(|Entry { key, label, value }| {
             let (key, label, number) = match (value, report.find::<Wins>()) {
-                (Value::Series(series), Some(seats)) if series.index == "seat" => (
+                (Value::Series(_), Some(seats)) if *key == Wins::NAME => (
                     "wins.1",
                     "The first seat's chance of winning",
                     seats.wins[0].clone(),

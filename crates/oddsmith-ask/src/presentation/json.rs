@@ -70,7 +70,7 @@ impl Series {
             cost::rounding(
                 number
                     .exact()
-                    .map_or(0, |value| value.denominator().as_words().len()),
+                    .map_or(0, |value| size_of_val(value.denominator().as_words()) / 8),
             )
         };
         self.numbers.chunks(1024).flat_map(move |numbers| {

@@ -11,6 +11,8 @@ pub trait Ask: Default {
     const NAME: &'static str;
     /// How the command offers it, if it does.
     const FLAG: Option<Flag> = None;
+    /// Whether it can be asked per roll of several players, whose game is counted in rounds.
+    const ALLOWS_ROLLS: bool = false;
 
     /// What it gives.
     type Answer;

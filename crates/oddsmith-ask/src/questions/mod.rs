@@ -84,6 +84,12 @@ macro_rules! questions {
                 }
             }
 
+            pub(crate) fn allows_rolls(&self) -> bool {
+                match self {
+                    $(Self::$name(_) => $name::ALLOWS_ROLLS),*
+                }
+            }
+
             /// Answers it, and adds the answer's figures to `shown`.
             pub fn answer(
                 &self,

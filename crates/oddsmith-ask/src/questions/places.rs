@@ -22,6 +22,7 @@ pub struct Visits;
 
 impl Ask for Visits {
     const NAME: &str = "visits";
+    const ALLOWS_ROLLS: bool = true;
     const FLAG: Option<Flag> = flag(
         Takes::Nothing,
         RACES_AND_CHAINS,
@@ -52,6 +53,7 @@ pub struct TurnsLeft;
 
 impl Ask for TurnsLeft {
     const NAME: &str = "turns_left";
+    const ALLOWS_ROLLS: bool = true;
     const FLAG: Option<Flag> = flag(
         Takes::Nothing,
         RACES_AND_CHAINS,
@@ -95,6 +97,7 @@ pub struct LongRun;
 
 impl Ask for LongRun {
     const NAME: &str = "long_run";
+    const ALLOWS_ROLLS: bool = true;
     const FLAG: Option<Flag> = flag(
         Takes::Nothing,
         RACES_AND_CHAINS,

@@ -22,6 +22,7 @@ pub struct Landings;
 
 impl Ask for Landings {
     const NAME: &str = "landings";
+    const ALLOWS_ROLLS: bool = true;
     const FLAG: Option<Flag> = flag(
         Takes::Nothing,
         &[Kind::Race],
@@ -64,6 +65,7 @@ pub struct Wins;
 
 impl Ask for Wins {
     const NAME: &str = "wins";
+    const ALLOWS_ROLLS: bool = true;
     const FLAG: Option<Flag> = flag(
         Takes::Nothing,
         &[Kind::Race],

@@ -86,6 +86,7 @@ pub struct Trial {
 
 impl Ask for Simulate {
     const NAME: &str = "simulate";
+    const ALLOWS_ROLLS: bool = true;
     type Answer = Trial;
 
     fn ask(&self, situation: &Situation, options: &Options) -> Result<Trial> {
@@ -276,10 +277,11 @@ impl Simulate {
             draw = ended.map(|ended| &Number::ONE - &ended);
             wins = None;
         }
-        let unit = if race.has_rounds() { "rounds" } else { "turns" };
+        let unit = if race.has_rounds() { "round" } else { "turn" };
+        let plural = if rounds == 1 { "" } else { "s" };
         let mut figures = vec![Played::new(
             "rounds",
-            format!("Mean {unit} of finished games"),
+            format!("Mean {unit}s of finished games"),
             tally.rounds,
             mean,
         )];
@@ -297,7 +299,7 @@ impl Simulate {
         }
         figures.push(Played::new("draw", "Nobody finishes", tally.unfinished, draw).share());
         Ok(Trial {
-            extent: format!("Games played: {games}, for at most {rounds} {unit}"),
+            extent: format!("Games played: {games}, for at most {rounds} {unit}{plural}"),
             figures,
         })
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use oddsmith::games::pegs::Board;
-use oddsmith::{Number, Options, Result};
+use oddsmith::{Number, Options, Precision, Result};
 
 use super::memo::Memo;
 use crate::Setup;
@@ -12,9 +12,16 @@ use crate::Setup;
 #[derive(Debug)]
 pub(super) struct LoadedBoard {
     board: Board,
-    /// A board has no factors to keep, so the chances of its slots are kept: by the drop slot, and
-    /// by the work that was allowed for fractions.
-    slots: Memo<(Option<usize>, f64), Arc<Vec<Number>>>,
+    /// A board has no factors to keep, so the chances of its slots are kept.
+    slots: Memo<SlotsKey, Arc<Vec<Number>>>,
+}
+
+/// All that the chances of the slots depend on.
+#[derive(Clone, Debug, PartialEq)]
+struct SlotsKey {
+    slot: Option<usize>,
+    precision: Precision,
+    exact_allowance: f64,
 }
 
 /// A peg board with its ball above a slot.
@@ -47,11 +54,13 @@ impl LoadedBoard {
 
 impl PegSituation<'_> {
     pub fn slots(&self, options: &Options) -> Result<Arc<Vec<Number>>> {
-        self.loaded
-            .slots
-            .get((self.board.drop_slot(), options.exact_allowance()), || {
-                self.board.slots(options).map(Arc::new)
-            })
+        let key = SlotsKey {
+            slot: self.board.drop_slot(),
+            precision: options.precision,
+            exact_allowance: options.exact_allowance(),
+        };
+        let drop = || self.board.slots(options).map(Arc::new);
+        self.loaded.slots.get(key, drop)
     }
 
     /// The board's rules in words.

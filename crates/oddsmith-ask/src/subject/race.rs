@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use oddsmith::games::race::{Course, Landings, Per, Players, Race};
-use oddsmith::{Error, Length, Number, Options, Result, limits};
+use oddsmith::{Error, Hint, Length, Number, Options, Result, limits};
 
 use super::memo::Memo;
 use crate::presentation::{Keys, Naming, Series};
@@ -93,7 +93,8 @@ impl<'a> RaceSituation<'a> {
         if self.starts.len() == 1 {
             Ok(self.start())
         } else {
-            Err(Error::input("this is for one player alone"))
+            let error = Error::input("this is for one player alone");
+            Err(error.help(Hint::Players(Some(1)).after("give one start, or")))
         }
     }
 
@@ -117,9 +118,9 @@ impl<'a> RaceSituation<'a> {
 
     /// The chain of the first player alone.
     pub fn course(&self, options: &Options) -> Result<Course> {
-        self.loaded.courses.get((Some(self.start()), self.per), || {
-            self.race().course(&[self.start()], self.per, options)
-        })
+        let explore = || self.race().course(&[self.start()], self.per, options);
+        let key = (Some(self.start()), self.per);
+        Ok(self.loaded.courses.get(key, explore)?.under(options))
     }
 
     pub fn turns_left(&self, options: &Options) -> Result<Vec<Number>> {

@@ -97,7 +97,7 @@ impl<'a> Situation<'a> {
     /// The same, for questions that need no way.
     pub(crate) fn odds(&self, options: &Options) -> Result<Odds> {
         match self {
-            Self::Race(race) => Ok(race.course(options)?.odds().options(options)),
+            Self::Race(race) => Ok(race.course(options)?.odds()),
             Self::Chain(chain) => chain.odds(options),
             Self::Pegs(_) => Err(self.is_not_for("races and chains")),
         }
@@ -165,10 +165,9 @@ impl<'a> Situation<'a> {
 
     /// What a spread or a percentile is of, where a reader could take it for something else.
     pub(crate) fn of_unit(&self) -> String {
-        if self.length_unit() == "turn" {
-            String::new()
-        } else {
-            format!(" of {}s", self.length_unit())
+        match self {
+            Self::Race(race) if race.per == Per::Turn && !race.has_rounds() => String::new(),
+            _ => format!(" of {}s", self.length_unit()),
         }
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::io::{Result, Write};
 
-use oddsmith::{Number, printable};
+use oddsmith::{Hint, Number, Wording, printable};
 use oddsmith_ask::Report;
 use oddsmith_ask::presentation::{Entry, Keys, Look, Series, Table, Value};
 use textwrap::core::display_width;
@@ -15,7 +15,12 @@ const WIDTH: usize = 100;
 const BAR: usize = 30;
 
 /// Writes `report` for people. `≈` marks a figure with proven bounds; any other is exact.
-pub fn text(report: &Report, fractions: Fractions, out: &mut dyn Write) -> Result<()> {
+pub fn text(
+    report: &Report,
+    fractions: Fractions,
+    wording: Wording,
+    out: &mut dyn Write,
+) -> Result<()> {
     let printer = Printer {
         fractions,
         has_bounds: Cell::new(false),
@@ -33,15 +38,14 @@ pub fn text(report: &Report, fractions: Fractions, out: &mut dyn Write) -> Resul
         )
     })?;
     printer.entries(&report.shown.entries, out)?;
+    let exact = wording(Hint::Exact);
+    let hidden = format!("Unmarked figures are exact; {exact} shows long fractions.");
     let legend = [
         printer
             .has_bounds
             .get()
             .then_some("≈ marks proven bounds, shown to the digits they support."),
-        printer
-            .hides_fractions
-            .get()
-            .then_some("Unmarked figures are exact; --exact shows long fractions."),
+        printer.hides_fractions.get().then_some(hidden.as_str()),
     ];
     let legend = Vec::from_iter(legend.into_iter().flatten()).join(" ");
     if legend.is_empty() {

@@ -11,7 +11,7 @@ use super::graph::search;
 pub(crate) struct ArrivalTurns {
     shortest: u64,
     /// Any two lengths differ by a multiple of this.
-    stride: u64,
+    spacing: u64,
     /// Whether some path has 0, 1, ... steps, as far as paths were followed.
     followed: Vec<bool>,
     /// The length of a last part of `followed` that repeats for ever, if one was found.
@@ -22,10 +22,10 @@ impl ArrivalTurns {
     /// Follows the set of states that paths can be on, until it recurs (Brent's method), `last` is
     /// passed, or so many `transitions` were taken.
     pub fn new(live_chain: &LiveChain, start: usize, last: u64, mut transitions: u64) -> Self {
-        let (shortest, stride) = shortest_and_stride(live_chain, start);
+        let (shortest, spacing) = shortest_and_spacing(live_chain, start);
         let mut turns = Self {
             shortest,
-            stride,
+            spacing,
             followed: vec![false],
             cycle: None,
         };
@@ -77,20 +77,20 @@ impl ArrivalTurns {
             + turns
                 .start()
                 .saturating_sub(self.shortest)
-                .next_multiple_of(self.stride);
+                .next_multiple_of(self.spacing);
         // Past what was followed, one cycle shows all that can happen.
         !(first..=*turns.end())
-            .step_by(self.stride as usize)
+            .step_by(self.spacing as usize)
             .take(2 * self.followed.len())
             .any(may_arrive)
     }
 }
 
 /// A path's length is its end's distance, plus how far each of its steps is from going one further.
-fn shortest_and_stride(live_chain: &LiveChain, start: usize) -> (u64, u64) {
+fn shortest_and_spacing(live_chain: &LiveChain, start: usize) -> (u64, u64) {
     let chain = &live_chain.chain;
     let reached = search(chain.states(), [start], |state| chain.successors(state));
-    let mut stride = 0;
+    let mut spacing = 0;
     for &from in &reached.order {
         for &to in chain
             .successors(from as usize)
@@ -98,13 +98,13 @@ fn shortest_and_stride(live_chain: &LiveChain, start: usize) -> (u64, u64) {
             .filter(|&&to| to as usize != live_chain.lost())
         {
             let detour = reached.distance[from as usize] + 1 - reached.distance[to as usize];
-            if detour != 0 && stride != 1 {
-                stride = detour.gcd(stride);
+            if detour != 0 && spacing != 1 {
+                spacing = detour.gcd(spacing);
             }
         }
     }
     (
         reached.distance[live_chain.goal()].into(),
-        stride.max(1).into(),
+        spacing.max(1).into(),
     )
 }

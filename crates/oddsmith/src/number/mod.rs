@@ -289,7 +289,8 @@ impl Mul for &Number {
     type Output = Number;
 
     fn mul(self, other: Self) -> Number {
-        if *self == Number::ZERO || *other == Number::ZERO {
+        let factors = [self, other];
+        if factors.contains(&&Number::ZERO) && !factors.contains(&&Number::Unknown) {
             Number::ZERO
         } else {
             self.combine(other, |a, b| a * b, f64::mul)

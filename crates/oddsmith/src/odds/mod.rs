@@ -1,23 +1,23 @@
 //! The questions that can be asked of a chain. Each picks its own method.
 
 mod hits;
+mod in_rounds;
 mod length;
 mod long_run;
 mod mode;
 mod quantile;
 mod seats;
 mod shape;
-mod strided;
 mod timed;
 mod turns;
 mod unbounded;
 
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use in_rounds::InRounds;
 pub use length::Length;
 pub use seats::{Contest, Seats};
 pub use shape::Shortest;
-pub(crate) use strided::Strided;
 pub(crate) use turns::folded;
 
 use crate::chain::LiveChain;

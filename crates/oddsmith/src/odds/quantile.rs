@@ -92,11 +92,11 @@ impl Odds {
         // A tie, or nearly: only fractions can tell. Gallop past the answer, and then halve.
         let is_enough = |turns| Ok(exactly.within(turns)?.compare(level) != Some(Ordering::Less));
         let mut last = first;
-        let mut stride = 1;
+        let mut gap = 1;
         while !is_enough(last)? {
             first = last + 1;
-            last += stride;
-            stride *= 2;
+            last += gap;
+            gap *= 2;
         }
         while first < last {
             let middle = first.midpoint(last);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::chain::explore_from;
 use crate::chain::{Model, Names};
-use crate::games::race::solo::{Moment, SoloGame};
-use crate::games::race::turns::{Stride, Strides};
+use crate::games::race::solo::{Pawn, SoloGame};
+use crate::games::race::turns::{Pace, Paced};
 use crate::games::race::{Per, Race};
 use crate::odds::folded;
 use crate::{Explored, Number, Odds, Options, Result};
@@ -15,7 +15,7 @@ use crate::{Explored, Number, Odds, Options, Result};
 #[derive(Clone, Debug)]
 pub struct Course {
     race: Race,
-    explored: Arc<Explored<Moment>>,
+    explored: Arc<Explored<Pawn>>,
     /// The number of starts, which are the first states.
     starts: usize,
     odds: Odds,
@@ -30,18 +30,18 @@ impl Race {
     /// about the first.
     pub fn course(&self, starts: &[usize], per: Per, options: &Options) -> Result<Course> {
         let solo = SoloGame::new(&self.rules);
-        let starts: Vec<Moment> = starts
+        let starts: Vec<Pawn> = starts
             .iter()
             .map(|&start| Ok(solo.standing_on(self.on_board(start)?)))
             .collect::<Result<_>>()?;
         let count = starts.len();
-        let stride = if per == Per::Turn {
-            Stride::Turn
+        let pace = if per == Per::Turn {
+            Pace::Turn
         } else {
-            Stride::Roll
+            Pace::Roll
         };
         let explored = explore_from(
-            &folded(Strides { solo, stride }, options),
+            &folded(Paced { solo, pace }, options),
             starts,
             u64::MAX,
             options,
@@ -82,12 +82,21 @@ impl Race {
 }
 
 impl Course {
-    fn new(race: &Race, explored: Explored<Moment>, starts: usize, options: &Options) -> Self {
+    fn new(race: &Race, explored: Explored<Pawn>, starts: usize, options: &Options) -> Self {
         Self {
             race: race.clone(),
             odds: explored.odds().options(options),
             explored: explored.into(),
             starts,
+        }
+    }
+
+    /// The same chain, answered under other options.
+    #[must_use]
+    pub fn under(&self, options: &Options) -> Self {
+        Self {
+            odds: self.odds.under(options),
+            ..self.clone()
         }
     }
 
@@ -121,18 +130,18 @@ impl Course {
     /// The same, over only the states in which a player is kept on the square: missing a turn,
     /// waiting for a roll, or held.
     pub fn kept_by_square(&self, by_state: &[Number]) -> Vec<Number> {
-        self.sum_by_square(by_state, Moment::is_kept)
+        self.sum_by_square(by_state, Pawn::is_kept)
     }
 
-    fn sum_by_square(&self, by_state: &[Number], counts: impl Fn(&Moment) -> bool) -> Vec<Number> {
+    fn sum_by_square(&self, by_state: &[Number], counts: impl Fn(&Pawn) -> bool) -> Vec<Number> {
         let mut sums = vec![Number::ZERO; self.race.track().squares()];
-        for (moment, number) in self
+        for (pawn, number) in self
             .explored
             .states()
             .zip(by_state)
-            .filter(|(moment, _)| counts(moment))
+            .filter(|(pawn, _)| counts(pawn))
         {
-            let sum = &mut sums[moment.square()];
+            let sum = &mut sums[pawn.square()];
             *sum = if *sum == Number::ZERO {
                 number.clone()
             } else {
@@ -147,7 +156,7 @@ impl Course {
         let names = self
             .explored
             .states()
-            .map(|moment| self.race.rules.moment_words(moment))
+            .map(|pawn| self.race.rules.pawn_words(pawn))
             .collect();
         let finished = (0..self.explored.chain().states())
             .filter(|&state| self.race.track().finish() == Some(self.square(state)));
@@ -166,19 +175,16 @@ impl Landings {
     /// The same landings, answered under other options.
     #[must_use]
     pub fn under(&self, options: &Options) -> Self {
-        Self(Course {
-            odds: self.0.odds.under(options),
-            ..self.0.clone()
-        })
+        Self(self.0.under(options))
     }
 
     /// The expected number of landings in a game. On a ring, each square's share of all landings.
     pub fn expected(&self) -> Result<Vec<Number>> {
         let course = &self.0;
         if course.race.track().finish().is_some() {
-            return Ok(course.sum_by_square(&course.odds().visits()?, Moment::is_landing));
+            return Ok(course.sum_by_square(&course.odds().visits()?, Pawn::is_landing));
         }
-        let shares = course.sum_by_square(&course.odds().long_run()?, Moment::is_landing);
+        let shares = course.sum_by_square(&course.odds().long_run()?, Pawn::is_landing);
         let total: Number = shares.iter().cloned().sum();
         Ok(if total == Number::ZERO {
             shares
@@ -193,22 +199,22 @@ impl Landings {
         self.0
             .explored
             .states()
-            .filter(|moment| moment.is_landing())
-            .for_each(|moment| is_possible[moment.square()] = true);
+            .filter(|pawn| pawn.is_landing())
+            .for_each(|pawn| is_possible[pawn.square()] = true);
         is_possible
     }
 
     /// The chance of at least one landing.
     pub fn ever(&self) -> Result<Vec<Number>> {
         let mut groups = vec![Vec::new(); self.0.race.track().squares()];
-        for (state, moment) in self
+        for (state, pawn) in self
             .0
             .explored
             .states()
             .enumerate()
-            .filter(|(_, moment)| moment.is_landing())
+            .filter(|(_, pawn)| pawn.is_landing())
         {
-            groups[moment.square()].push(state);
+            groups[pawn.square()].push(state);
         }
         self.0.odds().hits(&groups)
     }

@@ -7,25 +7,25 @@ use crate::chain::graph::search;
 use crate::chain::{Model, Names};
 use crate::games::race::Race;
 use crate::games::race::joint::{JointGame, MOST, Position, WholeRounds};
-use crate::games::race::solo::{Moment, Phase, SoloGame, Status};
-use crate::games::race::turns::{Stride, Strides};
+use crate::games::race::solo::{Pawn, Phase, SoloGame, Status};
+use crate::games::race::turns::{Pace, Paced};
 use crate::lazy::cached;
-use crate::odds::{Strided, folded};
+use crate::odds::{InRounds, folded};
 use crate::{Error, Explored, Game, Hint, Number, Odds, Options, Result, Seats, explore_within};
 
 /// Players on one board. Each of their chains is explored when it is first needed.
 #[derive(Debug)]
 pub(super) struct Joint {
     race: Race,
-    starts: Vec<Moment>,
+    starts: Vec<Pawn>,
     /// The chain of one player's moves.
-    moves: Explored<Moment>,
+    moves: Explored<Pawn>,
     /// About how many positions can be reached.
     positions: usize,
     /// A step is one player's roll or missed turn.
     by_move: OnceLock<(Explored<Position>, Odds)>,
     /// A step is one player's turn, and the game ends with a whole round.
-    by_turn: OnceLock<(Explored<(Position, u16)>, Strided)>,
+    by_turn: OnceLock<(Explored<(Position, u16)>, InRounds)>,
 }
 
 impl Joint {
@@ -92,7 +92,7 @@ impl Joint {
         })
     }
 
-    fn by_turn(&self, options: &Options) -> Result<&(Explored<(Position, u16)>, Strided)> {
+    fn by_turn(&self, options: &Options) -> Result<&(Explored<(Position, u16)>, InRounds)> {
         cached(&self.by_turn, || {
             let players = self.starts.len() as u16;
             let game = WholeRounds {
@@ -100,9 +100,9 @@ impl Joint {
                 players,
             };
             let positions = explore_within(&game, u64::MAX, options)?;
-            let rounds = Strided {
+            let rounds = InRounds {
                 odds: positions.odds(),
-                stride: players.into(),
+                steps_per_round: players.into(),
             };
             Ok((positions, rounds))
         })
@@ -132,7 +132,7 @@ impl Joint {
         })
     }
 
-    pub fn rounds(&self, options: &Options) -> Result<&Strided> {
+    pub fn rounds(&self, options: &Options) -> Result<&InRounds> {
         Ok(&self.by_turn(options)?.1)
     }
 
@@ -161,7 +161,7 @@ impl Joint {
             Position::Won(seat) => format!("player {} won", seat + 1),
             Position::Playing(seat, states) => {
                 let place =
-                    |&state: &u16| self.race.rules.moment_words(self.moves.state(state.into()));
+                    |&state: &u16| self.race.rules.pawn_words(self.moves.state(state.into()));
                 let places = Vec::from_iter(states[..self.starts.len()].iter().map(place));
                 format!("player {} moves: {}", seat + 1, places.join(" / "))
             }
@@ -183,14 +183,14 @@ impl Joint {
 }
 
 /// The chain of one player's moves, from wherever a meeting may leave one.
-fn moves(solo: SoloGame, starts: &[Moment], options: &Options) -> Result<Explored<Moment>> {
+fn moves(solo: SoloGame, starts: &[Pawn], options: &Options) -> Result<Explored<Pawn>> {
     let mut seeds = [starts, &[solo.start()]].concat();
     loop {
         let moves = explore_from(
             &folded(
-                Strides {
+                Paced {
                     solo,
-                    stride: Stride::Move,
+                    pace: Pace::Move,
                 },
                 options,
             ),
@@ -199,23 +199,23 @@ fn moves(solo: SoloGame, starts: &[Moment], options: &Options) -> Result<Explore
             options,
         )?;
         let known = seeds.len();
-        let freed = moves.states().flat_map(|&moment| {
-            let relieved = (moment.status == Status::Held).then(|| moment.freed());
+        let freed = moves.states().flat_map(|&pawn| {
+            let relieved = (pawn.status == Status::Held).then(|| pawn.freed());
             relieved
                 .into_iter()
-                .chain([Moment::resting(moment.square, Status::Free)])
+                .chain([Pawn::resting(pawn.square, Status::Free)])
         });
-        seeds.extend(freed.filter(|moment| moves.number(moment).is_none()));
+        seeds.extend(freed.filter(|pawn| moves.number(pawn).is_none()));
         if seeds.len() == known {
             // Whole turns are not needed here, but finding them refuses one that never ends.
-            let rolling = moves.states().any(|moment| moment.phase == Phase::Roll)
+            let rolling = moves.states().any(|pawn| pawn.phase == Phase::Roll)
                 && solo.rules.again.limit.is_none();
             if rolling {
                 explore_from(
                     &folded(
-                        Strides {
+                        Paced {
                             solo,
-                            stride: Stride::Turn,
+                            pace: Pace::Turn,
                         },
                         options,
                     ),

@@ -1,7 +1,7 @@
 //! The rules in plain words, so that an author can see how the file was understood.
 
 use super::rules::{Action, Meeting, Overshoot, Rules, Throw, Track, Wanted};
-use super::solo::{Moment, Phase, Status};
+use super::solo::{Pawn, Phase, Status};
 
 pub(super) fn pattern(pattern: &[Wanted]) -> String {
     let wanted = |wanted: &Wanted| match wanted {
@@ -75,9 +75,9 @@ impl Rules {
         }
     }
 
-    /// The square, and whatever else tells this moment from others on it.
-    pub fn moment_words(&self, moment: &Moment) -> String {
-        let status = match moment.status {
+    /// The square, and whatever else tells this state from others on it.
+    pub fn pawn_words(&self, pawn: &Pawn) -> String {
+        let status = match pawn.status {
             Status::Free => String::new(),
             Status::Missing(turns) => format!(" missing {turns}"),
             Status::Waiting { rule, failed } => {
@@ -97,21 +97,21 @@ impl Rules {
             }
             Status::Held => " held".into(),
         };
-        let origin = if moment.origin() == 0 {
+        let origin = if pawn.origin() == 0 {
             String::new()
         } else {
-            format!(" from {}", moment.origin())
+            format!(" from {}", pawn.origin())
         };
         let square = format!(
             "{}{}",
-            moment.square,
-            if moment.is_fresh {
+            pawn.square,
+            if pawn.is_fresh {
                 " before entering"
             } else {
                 ""
             }
         );
-        match (moment.phase, moment.rolls()) {
+        match (pawn.phase, pawn.rolls()) {
             (Phase::Roll, 0) => format!("{square} rolling again{origin}"),
             (Phase::Roll, rolls) => format!("{square} before roll {}{origin}", rolls + 1),
             _ => format!("{square}{status}"),

@@ -1,13 +1,13 @@
 //! Several players on one board, as one game.
 
 use super::rules::{Meeting, Rules};
-use super::solo::{Moment, Phase, SoloGame, Status};
+use super::solo::{Pawn, Phase, SoloGame, Status};
 use super::turns::endless_turn;
 use crate::chain::{Mapped, Turns};
 use crate::{Error, Explored, Game, Outcomes};
 
 /// Settles what the last move of `players[mover]`, from `before`, means for all of them.
-pub(crate) fn meet(solo: &SoloGame, players: &mut [Moment], mover: usize, before: Moment) {
+pub(crate) fn meet(solo: &SoloGame, players: &mut [Pawn], mover: usize, before: Pawn) {
     let Rules { meeting, start, .. } = solo.rules;
     let arrival = players[mover];
     let relieves = arrival.status == Status::Held && before.status != Status::Held;
@@ -26,11 +26,11 @@ pub(crate) fn meet(solo: &SoloGame, players: &mut [Moment], mover: usize, before
                 players[mover] = if before.phase == Phase::Rest {
                     before
                 } else {
-                    Moment::resting(before.square, Status::Free)
+                    Pawn::resting(before.square, Status::Free)
                 };
             }
             _ if arrival.square == *start => {}
-            Meeting::Swap => players[other] = Moment::resting(before.square, Status::Free),
+            Meeting::Swap => players[other] = Pawn::resting(before.square, Status::Free),
             Meeting::SendHome => players[other] = solo.standing_on(*start),
         }
     }
@@ -48,42 +48,42 @@ pub(crate) enum Position {
 
 pub(crate) struct JointGame<'a> {
     pub solo: SoloGame<'a>,
-    pub moves: &'a Explored<Moment>,
-    pub starts: &'a [Moment],
+    pub moves: &'a Explored<Pawn>,
+    pub starts: &'a [Pawn],
     /// About how many positions can be reached.
     pub positions: usize,
 }
 
 impl JointGame<'_> {
     /// The player whose move it is.
-    pub fn mover(&self, position: &Position) -> Option<Moment> {
+    pub fn mover(&self, position: &Position) -> Option<Pawn> {
         let Position::Playing(seat, states) = position else {
             return None;
         };
-        Some(self.moment(states[usize::from(*seat)]))
+        Some(self.pawn(states[usize::from(*seat)]))
     }
 
     #[inline]
-    fn moment(&self, state: u16) -> Moment {
+    fn pawn(&self, state: u16) -> Pawn {
         *self.moves.state(state.into())
     }
 
     /// The `states` once `mover`, who came from the state `before`, has met the others.
     fn after_meeting(&self, mut states: [u16; MOST], mover: usize, before: u16) -> [u16; MOST] {
-        let mut players = states.map(|state| self.moment(state));
+        let mut players = states.map(|state| self.pawn(state));
         let players = &mut players[..self.starts.len()];
-        meet(&self.solo, players, mover, self.moment(before));
+        meet(&self.solo, players, mover, self.pawn(before));
         for (state, player) in states.iter_mut().zip(players) {
-            if *player != self.moment(*state) {
+            if *player != self.pawn(*state) {
                 *state = self.number(player);
             }
         }
         states
     }
 
-    fn number(&self, moment: &Moment) -> u16 {
+    fn number(&self, pawn: &Pawn) -> u16 {
         self.moves
-            .number(moment)
+            .number(pawn)
             .expect("moves were explored from wherever a meeting leads") as u16
     }
 }
@@ -103,7 +103,7 @@ impl Game for JointGame<'_> {
             return;
         };
         let mover = seat as usize;
-        let squares = states.map(|state| self.moment(state).square);
+        let squares = states.map(|state| self.pawn(state).square);
         let following = (seat + 1) % count as u16;
         for (to, weight) in self.moves.chain().row(states[mover].into()) {
             let mut after = states;
@@ -112,9 +112,9 @@ impl Game for JointGame<'_> {
             if (0..count).any(|other| other != mover && squares[other] == square) {
                 after = self.after_meeting(after, mover, states[mover]);
             }
-            let position = match self.moment(after[mover]) {
-                Moment { square, .. } if self.solo.is_finish(square) => Position::Won(seat),
-                Moment {
+            let position = match self.pawn(after[mover]) {
+                Pawn { square, .. } if self.solo.is_finish(square) => Position::Won(seat),
+                Pawn {
                     phase: Phase::Rest, ..
                 } => Position::Playing(following, after),
                 _ => Position::Playing(seat, after),
@@ -150,7 +150,7 @@ impl Game for JointGame<'_> {
 impl Turns for JointGame<'_> {
     fn ends_turn(&self, position: &Position) -> bool {
         self.mover(position)
-            .is_none_or(|moment| moment.phase == Phase::Rest)
+            .is_none_or(|pawn| pawn.phase == Phase::Rest)
     }
 
     fn endless(&self, trap: Vec<Position>) -> Error {

@@ -1,7 +1,7 @@
-//! Plays a race moment by moment, by the same rules that are solved.
+//! Plays a race step by step, by the same rules that are solved.
 
 use super::rules::{Script, Throw};
-use super::solo::{Moment, Phase, SoloGame, Status};
+use super::solo::{Pawn, Phase, SoloGame, Status};
 use super::{Race, joint};
 use crate::games::play::{Estimate, draw};
 use crate::number::Real;
@@ -30,9 +30,9 @@ enum Luck<'a> {
 /// A step that one player took.
 struct Event<'a> {
     seat: usize,
-    before: Moment,
+    before: Pawn,
     luck: Luck<'a>,
-    after: Moment,
+    after: Pawn,
 }
 
 struct Dealer<'a> {
@@ -45,7 +45,7 @@ struct Dealer<'a> {
 }
 
 impl<'a> Dealer<'a> {
-    /// Moments in one turn, past which it is taken to be a loop.
+    /// Steps in one turn, past which it is taken to be a loop.
     const LONGEST_TURN: usize = 10_000_000;
 
     fn new(race: &'a Race, seed: u64, options: &'a Options) -> Self {
@@ -64,7 +64,7 @@ impl<'a> Dealer<'a> {
         }
     }
 
-    fn step(&mut self, now: Moment) -> (Moment, Luck<'a>) {
+    fn step(&mut self, now: Pawn) -> (Pawn, Luck<'a>) {
         let rules = self.solo.rules;
         if let Some(next) = self.solo.forced(now) {
             return (next, Luck::None);
@@ -92,9 +92,9 @@ impl<'a> Dealer<'a> {
         &mut self,
         starts: &[u32],
         rounds: u64,
-        mut watch: impl FnMut(u64, Event<'a>, &[Moment]),
+        mut watch: impl FnMut(u64, Event<'a>, &[Pawn]),
     ) -> Result<Option<(usize, u64)>> {
-        let mut players: Vec<Moment> = starts
+        let mut players: Vec<Pawn> = starts
             .iter()
             .map(|&square| self.solo.standing_on(square))
             .collect();
@@ -228,7 +228,7 @@ impl Race {
                         luck,
                         after,
                     },
-                    players: &[Moment]| {
+                    players: &[Pawn]| {
             if before.phase == Phase::Rest {
                 let who = if players.len() > 1 {
                     format!("Round {round}, player {}", seat + 1)

@@ -1,4 +1,4 @@
-//! The rules in motion: how one moment of a turn leads to the next.
+//! The rules in motion: how one point of a turn leads to the next.
 
 use dashu_int::UBig;
 
@@ -34,10 +34,10 @@ pub(crate) enum Phase {
     Stop,
 }
 
-/// A player at some point of a turn. Whatever no rule can ask about is zero, so that moments which
+/// A player at some point of a turn. Whatever no rule can ask about is zero, so that states which
 /// play alike are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Moment {
+pub(crate) struct Pawn {
     pub(crate) square: u32,
     pub(crate) phase: Phase,
     pub(crate) status: Status,
@@ -53,7 +53,7 @@ pub(crate) struct Moment {
     steps: i32,
 }
 
-impl Moment {
+impl Pawn {
     pub(crate) const fn resting(square: u32, status: Status) -> Self {
         Self {
             square,
@@ -97,7 +97,7 @@ impl Moment {
     }
 }
 
-/// A game whose steps are single moments.
+/// A game whose steps are single rolls, cards and actions.
 #[derive(Clone, Copy)]
 pub(crate) struct SoloGame<'a> {
     pub rules: &'a Rules,
@@ -115,14 +115,14 @@ impl<'a> SoloGame<'a> {
     }
 
     /// A player about to begin a turn on `square`.
-    pub fn standing_on(&self, square: u32) -> Moment {
+    pub fn standing_on(&self, square: u32) -> Pawn {
         let rules = self.rules;
         let has_first_throw = !rules.enter.is_empty() || !rules.first.is_empty();
         let is_fresh =
             has_first_throw && square == rules.start && matches!(rules.track, Track::Ring(_));
-        Moment {
+        Pawn {
             is_fresh,
-            ..Moment::resting(square, Status::Free)
+            ..Pawn::resting(square, Status::Free)
         }
     }
 
@@ -131,9 +131,9 @@ impl<'a> SoloGame<'a> {
         self.rules.track.finish() == Some(square as usize)
     }
 
-    /// Calls `visit` with each moment that may follow `now`, and its weight.
+    /// Calls `visit` with each state that may follow `now`, and its weight.
     #[inline]
-    pub fn branch(&self, now: Moment, mut visit: impl FnMut(Moment, &'a UBig)) {
+    pub fn branch(&self, now: Pawn, mut visit: impl FnMut(Pawn, &'a UBig)) {
         static ONE: UBig = UBig::ONE;
         match (now.phase, now.status) {
             (Phase::Rest, _) if self.is_finish(now.square) => {}
@@ -153,17 +153,17 @@ impl<'a> SoloGame<'a> {
         }
     }
 
-    /// The moment after `now`, if it takes no roll and no card.
+    /// The state after `now`, if it takes no roll and no card.
     #[inline]
-    pub fn forced(&self, now: Moment) -> Option<Moment> {
+    pub fn forced(&self, now: Pawn) -> Option<Pawn> {
         match (now.phase, now.status) {
             (Phase::Act, _) => Some(self.obey(now, self.rules.script(now.square))),
             (Phase::Stop, _) => Some(self.after_move(now)),
-            (Phase::Rest, Status::Missing(1)) => Some(Moment {
+            (Phase::Rest, Status::Missing(1)) => Some(Pawn {
                 status: Status::Free,
                 ..now
             }),
-            (Phase::Rest, Status::Missing(turns)) => Some(Moment {
+            (Phase::Rest, Status::Missing(turns)) => Some(Pawn {
                 status: Status::Missing(turns - 1),
                 ..now
             }),
@@ -173,9 +173,9 @@ impl<'a> SoloGame<'a> {
     }
 
     #[inline]
-    pub fn throw(&self, now: Moment, throw: &Throw) -> Moment {
+    pub fn throw(&self, now: Pawn, throw: &Throw) -> Pawn {
         let rules = self.rules;
-        let mut mover = Moment {
+        let mut mover = Pawn {
             status: Status::Free,
             again: throw.is(&rules.again.on),
             ..now
@@ -188,7 +188,7 @@ impl<'a> SoloGame<'a> {
             && wait.tries != Some(0)
         {
             if !throw.is(&wait.pattern) && wait.tries != Some(failed + 1) {
-                return Moment {
+                return Pawn {
                     status: Status::Waiting {
                         rule,
                         failed: wait.tries.map_or(0, |_| failed + 1),
@@ -226,13 +226,13 @@ impl<'a> SoloGame<'a> {
 
     /// Carries out the script of a square, a card or a penalty.
     #[inline]
-    pub fn obey(&self, mover: Moment, script: &[Action]) -> Moment {
+    pub fn obey(&self, mover: Pawn, script: &[Action]) -> Pawn {
         self.perform(mover, script, self.rules.chain)
     }
 
     /// Carries out a script. The square that it leads to acts if `acts`, or if the script says so.
     #[inline]
-    fn perform(&self, mut mover: Moment, script: &[Action], mut acts: bool) -> Moment {
+    fn perform(&self, mut mover: Pawn, script: &[Action], mut acts: bool) -> Pawn {
         let mut has_moved = false;
         for action in script {
             let mut end_turn = |status| (mover.status, mover.again, acts) = (status, false, false);
@@ -240,7 +240,7 @@ impl<'a> SoloGame<'a> {
                 Action::Again => mover.again = true,
                 Action::Act => acts = true,
                 Action::Draw(deck) => {
-                    return Moment {
+                    return Pawn {
                         phase: Phase::Draw(deck),
                         ..mover
                     };
@@ -250,9 +250,9 @@ impl<'a> SoloGame<'a> {
                 Action::Hold => end_turn(Status::Held),
                 Action::EndTurn => end_turn(Status::Free),
                 Action::Undo => {
-                    return Moment {
+                    return Pawn {
                         is_fresh: mover.is_fresh,
-                        ..Moment::resting(mover.origin, Status::Free)
+                        ..Pawn::resting(mover.origin, Status::Free)
                     };
                 }
                 Action::To(square) => {
@@ -279,19 +279,19 @@ impl<'a> SoloGame<'a> {
             }
             mover.is_fresh &= !has_moved;
             if self.is_finish(mover.square) {
-                return Moment {
+                return Pawn {
                     phase: Phase::Stop,
-                    ..Moment::resting(mover.square, Status::Free)
+                    ..Pawn::resting(mover.square, Status::Free)
                 };
             }
         }
         match has_moved {
             false => self.after_move(mover),
-            true if acts && self.rules.squares[mover.square as usize] != 0 => Moment {
+            true if acts && self.rules.squares[mover.square as usize] != 0 => Pawn {
                 phase: Phase::Act,
                 ..mover
             },
-            true => Moment {
+            true => Pawn {
                 phase: Phase::Stop,
                 steps: 0,
                 ..mover
@@ -301,7 +301,7 @@ impl<'a> SoloGame<'a> {
 
     /// Moves by `steps`, and tells whether that was a move at all.
     #[inline]
-    fn advance(&self, mover: &mut Moment, steps: i32) -> bool {
+    fn advance(&self, mover: &mut Pawn, steps: i32) -> bool {
         let reached = i64::from(mover.square) + i64::from(steps);
         let (square, direction) = match self.rules.track {
             Track::Ring(squares) => (reached.rem_euclid(squares.into()), 1),
@@ -324,30 +324,30 @@ impl<'a> SoloGame<'a> {
 
     /// Another roll, or the end of the turn.
     #[inline]
-    fn after_move(&self, mover: Moment) -> Moment {
+    fn after_move(&self, mover: Pawn) -> Pawn {
         if mover.again && self.rules.again.limit != Some(mover.rolls) {
-            return Moment {
+            return Pawn {
                 phase: Phase::Roll,
                 again: false,
                 steps: 0,
                 ..mover
             };
         }
-        Moment {
+        Pawn {
             is_fresh: mover.is_fresh,
-            ..Moment::resting(mover.square, mover.status)
+            ..Pawn::resting(mover.square, mover.status)
         }
     }
 }
 
 impl Game for SoloGame<'_> {
-    type State = Moment;
+    type State = Pawn;
 
-    fn start(&self) -> Moment {
+    fn start(&self) -> Pawn {
         self.standing_on(self.rules.start)
     }
 
-    fn step(&self, &now: &Moment, next: &mut impl Outcomes<Moment>) {
-        self.branch(now, |moment, weight| next.add_big(moment, weight));
+    fn step(&self, &now: &Pawn, next: &mut impl Outcomes<Pawn>) {
+        self.branch(now, |pawn, weight| next.add_big(pawn, weight));
     }
 }

@@ -1,11 +1,11 @@
-//! Which moments end a turn or a roll.
+//! Which states end a turn or a roll.
 
 use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::solo::{Moment, Phase, SoloGame, Status};
+use super::solo::{Pawn, Phase, SoloGame, Status};
 use crate::chain::Turns;
 use crate::{Error, Game, Outcomes};
 
@@ -34,7 +34,7 @@ impl FromStr for Per {
 
 /// What counts as one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stride {
+pub(crate) enum Pace {
     Turn,
     /// Missed turns have no roll, so they take no step.
     Roll,
@@ -42,50 +42,49 @@ pub(crate) enum Stride {
     Move,
 }
 
-/// A game whose steps go from one roll or card to the next, and whose turns are strides.
-pub(crate) struct Strides<'a> {
+/// A game whose steps go from one roll or card to the next, and whose turns go at its pace.
+pub(crate) struct Paced<'a> {
     pub solo: SoloGame<'a>,
-    pub stride: Stride,
+    pub pace: Pace,
 }
 
-impl Strides<'_> {
-    /// The most moments that are passed without a step. A longer way may be a loop.
+impl Paced<'_> {
+    /// The most states that are passed without a step. A longer way may be a loop.
     const HURRIED: usize = 16;
 
-    /// Goes on from `moment` while nothing is left to chance.
+    /// Goes on from `pawn` while nothing is left to chance.
     #[inline]
-    fn hurry(&self, mut moment: Moment) -> Moment {
+    fn hurry(&self, mut pawn: Pawn) -> Pawn {
         for _ in 0..Self::HURRIED {
-            match self.ends_turn(&moment) {
+            match self.ends_turn(&pawn) {
                 true => break,
-                false => moment = self.solo.forced(moment).unwrap_or(moment),
+                false => pawn = self.solo.forced(pawn).unwrap_or(pawn),
             }
-            if !moment.is_landing() {
+            if !pawn.is_landing() {
                 break;
             }
         }
-        if self.stride == Stride::Roll
-            && moment.phase == Phase::Rest
-            && matches!(moment.status, Status::Missing(_))
+        if self.pace == Pace::Roll
+            && pawn.phase == Phase::Rest
+            && matches!(pawn.status, Status::Missing(_))
         {
-            moment.status = Status::Free;
+            pawn.status = Status::Free;
         }
-        moment
+        pawn
     }
 }
 
-impl Game for Strides<'_> {
-    type State = Moment;
+impl Game for Paced<'_> {
+    type State = Pawn;
 
-    fn start(&self) -> Moment {
+    fn start(&self) -> Pawn {
         self.solo.start()
     }
 
     #[inline]
-    fn step(&self, &now: &Moment, next: &mut impl Outcomes<Moment>) {
-        self.solo.branch(now, |moment, weight| {
-            next.add_big(self.hurry(moment), weight)
-        });
+    fn step(&self, &now: &Pawn, next: &mut impl Outcomes<Pawn>) {
+        self.solo
+            .branch(now, |pawn, weight| next.add_big(self.hurry(pawn), weight));
     }
 
     fn keys(&self) -> usize {
@@ -93,30 +92,30 @@ impl Game for Strides<'_> {
     }
 
     #[inline]
-    fn key(&self, moment: &Moment) -> Option<usize> {
-        (moment.phase == Phase::Rest && moment.status == Status::Free && !moment.is_fresh)
-            .then_some(moment.square())
+    fn key(&self, pawn: &Pawn) -> Option<usize> {
+        (pawn.phase == Phase::Rest && pawn.status == Status::Free && !pawn.is_fresh)
+            .then_some(pawn.square())
     }
 }
 
-impl Turns for Strides<'_> {
+impl Turns for Paced<'_> {
     #[inline]
-    fn ends_turn(&self, moment: &Moment) -> bool {
-        moment.phase == Phase::Rest || (moment.phase == Phase::Roll && self.stride != Stride::Turn)
+    fn ends_turn(&self, pawn: &Pawn) -> bool {
+        pawn.phase == Phase::Rest || (pawn.phase == Phase::Roll && self.pace != Pace::Turn)
     }
 
-    fn endless(&self, trap: Vec<Moment>) -> Error {
-        let onward = |moment| {
-            std::iter::successors(Some(moment), |&moment| self.solo.forced(moment))
+    fn endless(&self, trap: Vec<Pawn>) -> Error {
+        let onward = |pawn| {
+            std::iter::successors(Some(pawn), |&pawn| self.solo.forced(pawn))
                 .take(Self::HURRIED + 1)
         };
         endless_turn(trap.into_iter().flat_map(onward))
     }
 }
 
-/// The refusal of a turn that can go round these moments for ever.
-pub(crate) fn endless_turn(trap: impl Iterator<Item = Moment>) -> Error {
-    let squares: BTreeSet<u32> = trap.map(|moment| moment.square).collect();
+/// The refusal of a turn that can go round these states for ever.
+pub(crate) fn endless_turn(trap: impl Iterator<Item = Pawn>) -> Error {
+    let squares: BTreeSet<u32> = trap.map(|pawn| pawn.square).collect();
     let listed: Vec<String> = squares.iter().take(20).map(u32::to_string).collect();
     let plural = if squares.len() > 1 { "s" } else { "" };
     let more = if squares.len() > 20 { " and more" } else { "" };

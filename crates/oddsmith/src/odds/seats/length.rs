@@ -83,10 +83,10 @@ impl Contest {
         }
         while enough - short > 1 {
             // One pass tries many rounds. Halving then gets past any that the bounds leave open.
-            let stride = (enough - short).div_ceil(PROBES);
+            let spacing = (enough - short).div_ceil(PROBES);
             let rounds = Vec::from_iter(
                 (1..PROBES)
-                    .map(|probe| short + probe * stride)
+                    .map(|probe| short + probe * spacing)
                     .filter(|&round| round < enough),
             );
             for (chance, round) in self.curve(&rounds, options)?.into_iter().zip(rounds) {

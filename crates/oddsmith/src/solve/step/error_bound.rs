@@ -44,7 +44,8 @@ impl ErrorBound {
     /// Bounds on the chance that was computed as `value`.
     pub fn bounds(self, value: Float128) -> Interval {
         let Interval { low, high } = Interval::around(value, self.relative);
-        // What was dropped has a relative error of its own, which at most doubles it.
+        // What was dropped has a relative error of its own, which at most doubles it. A factor
+        // of 4 also covers the roundings in its own sum.
         let missing = self.dropped * Float128::power_of_two(2) + self.underflow;
         Interval {
             low: low.minus(self.underflow),

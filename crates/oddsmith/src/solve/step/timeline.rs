@@ -4,7 +4,7 @@ use super::effort::Effort;
 use super::error_bound::DEEP_FLOOR;
 use super::mass::Mass;
 use super::powers::MatrixPowers;
-use super::propagation::{Propagation, STRIDE};
+use super::propagation::{Propagation, TURNS_PER_TRIM};
 use crate::chain::LiveChain;
 use crate::number::{Float128, Interval};
 use crate::options::Meter;
@@ -62,7 +62,7 @@ impl<'a> Timeline<'a> {
             live_chain,
             engine,
             turn: 0,
-            next_look: STRIDE,
+            next_look: TURNS_PER_TRIM,
             meter: Meter::new(options, "stepping"),
             last: None,
             done: 0.0,
@@ -150,7 +150,7 @@ impl<'a> Timeline<'a> {
                 _ => self.live_chain.period(),
             };
             period = Some(turns);
-            self.next_look = self.turn + (STRIDE * turns as u64).max(self.turn / 16);
+            self.next_look = self.turn + (TURNS_PER_TRIM * turns as u64).max(self.turn / 16);
         }
         let (work, settled) = either!(&mut self.engine, propagation => {
             // A chain cannot settle while it loses its rare states, and by now they are not just
@@ -159,7 +159,7 @@ impl<'a> Timeline<'a> {
                 propagation.keep_all_that_matters();
             }
             propagation.step();
-            propagation.trim(period.is_some() || self.turn.is_multiple_of(STRIDE));
+            propagation.trim(period.is_some() || self.turn.is_multiple_of(TURNS_PER_TRIM));
             (propagation.work(), period.and_then(|period| propagation.settled(period)))
         }, powers => {
             powers.snapshot = powers.ahead(0);
@@ -213,7 +213,7 @@ impl<'a> Timeline<'a> {
     /// The chance of having finished by `turn`, which is not in the past.
     pub fn finished_by(&mut self, turn: u64) -> Result<Interval> {
         while self.turn < turn {
-            if self.turn.is_multiple_of(STRIDE) {
+            if self.turn.is_multiple_of(TURNS_PER_TRIM) {
                 let finished = self.bounds(Mass::Finished);
                 let alive = self.bounds(Mass::Alive);
                 // No later turn can add more than is still alive.

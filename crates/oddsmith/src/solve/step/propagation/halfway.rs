@@ -1,6 +1,6 @@
 //! Two propagations that meet halfway.
 
-use super::{Propagation, STRIDE};
+use super::{Propagation, TURNS_PER_TRIM};
 use crate::chain::LiveChain;
 use crate::number::Interval;
 use crate::options::Meter;
@@ -36,7 +36,7 @@ pub(crate) fn meeting_halfway(
         propagation.chances.has_help = false;
         for turn in 1..=turns {
             propagation.step();
-            propagation.trim(turn.is_multiple_of(STRIDE));
+            propagation.trim(turn.is_multiple_of(TURNS_PER_TRIM));
             meter.spend(propagation.work(), (turn as f64 / turns as f64).powi(2))?;
         }
         Ok(propagation)

@@ -20,7 +20,7 @@ use crate::number::{Float128, Real};
 use crate::parallel;
 
 /// Turns between the checks that cost as much as a step.
-pub(super) const STRIDE: u64 = 32;
+pub(super) const TURNS_PER_TRIM: u64 = 32;
 
 /// The chance of each state.
 #[derive(Clone)]

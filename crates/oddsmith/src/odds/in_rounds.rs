@@ -3,27 +3,32 @@
 use std::ops::RangeInclusive;
 
 use super::{Length, Odds, Shortest};
-use crate::{Fraction, Number, Options, Result};
+use crate::{Fraction, Number, Options, Result, limits};
 
 /// The target must be reached only at the end of a round.
 #[derive(Clone, Debug)]
-pub(crate) struct Strided {
+pub(crate) struct InRounds {
     pub odds: Odds,
     /// The steps in a round.
-    pub stride: u64,
+    pub steps_per_round: u64,
 }
 
-impl Strided {
+impl InRounds {
     fn steps(&self, rounds: u64) -> u64 {
-        rounds.saturating_mul(self.stride)
+        rounds.saturating_mul(self.steps_per_round)
+    }
+
+    /// A limit on steps, checked in the rounds that were asked for.
+    fn check(&self, rounds: u64, steps: u64, what: &str) -> Result<()> {
+        limits::check(rounds, steps / self.steps_per_round, what)
     }
 
     fn per_round(&self, steps: &Number) -> Number {
-        steps / &Fraction::from(self.stride).into()
+        steps / &Fraction::from(self.steps_per_round).into()
     }
 }
 
-impl Length for Strided {
+impl Length for InRounds {
     fn is_possible(&self) -> Result<bool> {
         self.odds.is_possible()
     }
@@ -53,12 +58,17 @@ impl Length for Strided {
     }
 
     fn within(&self, rounds: u64, options: &Options) -> Result<Number> {
+        self.check(rounds, limits::TURNS, "rounds")?;
         self.odds.under(options).within(self.steps(rounds))
     }
 
     fn distribution(&self, rounds: u64, options: &Options) -> Result<Vec<Number>> {
+        self.check(rounds, limits::LISTED_TURNS, "rounds in a distribution")?;
         let by_step = self.odds.under(options).distribution(self.steps(rounds))?;
-        Ok(by_step.into_iter().step_by(self.stride as usize).collect())
+        Ok(by_step
+            .into_iter()
+            .step_by(self.steps_per_round as usize)
+            .collect())
     }
 
     fn curve(&self, rounds: &[u64], options: &Options) -> Result<Vec<Number>> {
@@ -71,7 +81,7 @@ impl Length for Strided {
         let steps = self.odds.under(options).quantiles(levels)?;
         Ok(steps
             .into_iter()
-            .map(|steps| Some(steps? / self.stride))
+            .map(|steps| Some(steps? / self.steps_per_round))
             .collect())
     }
 
@@ -80,12 +90,15 @@ impl Length for Strided {
             .odds
             .under(options)
             .mode()?
-            .map(|steps| steps / self.stride))
+            .map(|steps| steps / self.steps_per_round))
     }
 
     fn shortest(&self, options: &Options) -> Result<Option<Shortest>> {
         let by_round = |Shortest { route, chance }| Shortest {
-            route: route.into_iter().step_by(self.stride as usize).collect(),
+            route: route
+                .into_iter()
+                .step_by(self.steps_per_round as usize)
+                .collect(),
             chance,
         };
         Ok(self.odds.under(options).shortest()?.map(by_round))
