@@ -31,8 +31,13 @@ pub struct Trend {
     pub numbers: Vec<Option<Number>>,
 }
 
+/// What a reader asks next: an infinite mean is followed by that of the games that end.
+pub(crate) fn sequel(answer: &Answer) -> Option<Question> {
+    matches!(answer, Answer::Mean(mean) if **mean == Number::Infinite).then(|| MeanIfReached.into())
+}
+
 impl Report {
-    /// Adds the answer to a question. An infinite mean is followed by that of the games that end.
+    /// Adds the answer to a question, and to its [`sequel`].
     pub(crate) fn ask(
         &mut self,
         question: impl Into<Question>,
@@ -42,14 +47,9 @@ impl Report {
         let answered = question
             .into()
             .answer(situation, options, &mut self.shown)?;
-        let may_not_end =
-            matches!(&answered.answer, Answer::Mean(mean) if **mean == Number::Infinite);
+        let sequel = sequel(&answered.answer);
         self.answers.push(answered);
-        if may_not_end {
-            self.ask(MeanIfReached, situation, options)
-        } else {
-            Ok(())
-        }
+        sequel.map_or(Ok(()), |sequel| self.ask(sequel, situation, options))
     }
 
     /// The answers to the questions of one type.

@@ -32,11 +32,13 @@ pub enum Method {
     Refinement,
     /// A multifrontal elimination in doubles, in place of that BiCGSTAB.
     Multifrontal,
+    /// That refinement on the excursions from one busy state, for a rare event.
+    Regeneration,
 }
 
 impl Method {
     /// Every one.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Counting,
         Self::Recurrence,
         Self::Lifting,
@@ -48,6 +50,7 @@ impl Method {
         Self::Elimination,
         Self::Refinement,
         Self::Multifrontal,
+        Self::Regeneration,
     ];
 }
 

@@ -3,6 +3,7 @@
 mod compare;
 mod range;
 mod request;
+mod starts;
 mod summary;
 mod sweep;
 

@@ -4,14 +4,11 @@ use oddsmith::games::race::Per;
 use oddsmith::{Advice, Error, Hint, Options, Result};
 use serde::{Deserialize, Serialize};
 
+use super::starts::for_each_start;
 use super::summary::summarise;
-use crate::presentation::Entry;
-use crate::questions::{Classes, Drops, LongRun, Mean, Payout, Question, Reach, Slots};
-use crate::subject::{ChainSituation, PegSituation, RaceSituation};
+use crate::questions::{Drops, Payout, Question, Slots};
+use crate::subject::{PegSituation, RaceSituation};
 use crate::{Report, Setup, Situation, Subject};
-
-/// The most starts times transitions that are answered for.
-const START_TRANSITIONS: f64 = 1e9;
 
 /// What is asked, and on what terms.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,11 +51,17 @@ impl Request {
                     .extend(chain.model().notes.iter().map(Advice::from));
                 report.shown.notes.extend(self.remarks(&situation));
                 if chain.starts.len() > 1 {
-                    return self.for_each_start(chain, report, options);
+                    return for_each_start(&self.questions, chain, report, options);
                 }
             }
         }
-        answer(&questions, &situation, &mut report, options).map(|()| report)
+        if questions.is_empty() {
+            summarise(&situation, &mut report, options)?;
+        }
+        for question in questions {
+            report.ask(question, &situation, options)?;
+        }
+        Ok(report)
     }
 
     fn asks(&self, is_wanted: impl Fn(&Question) -> bool) -> bool {
@@ -155,70 +158,4 @@ impl Request {
             .chain(self.questions.iter().cloned())
             .collect()
     }
-
-    fn for_each_start(
-        &self,
-        chain: &ChainSituation,
-        mut report: Report,
-        options: &Options,
-    ) -> Result<Report> {
-        let starts = &chain.starts;
-        if starts.len() as f64 * chain.model().chain.edges() as f64 > START_TRANSITIONS {
-            let error = Error::limit(format!(
-                "{} start states are too many to answer for in a chain this large",
-                starts.len()
-            ));
-            let help = Hint::Start.after("choose one with");
-            return Err(error.help(help.then(
-                ", and get the mean from every state with",
-                Hint::Question("turns_left"),
-            )));
-        }
-        let mut questions = self.questions.clone();
-        let options = if questions.is_empty() {
-            options.clone()
-        } else {
-            options.split(starts.len().min(8))
-        };
-        if questions.is_empty() {
-            report.ask(Classes, &Situation::Chain(chain.clone()), &options)?;
-            questions = match chain.targets().next() {
-                Some(_) => vec![Reach.into(), Mean.into()],
-                None => vec![LongRun.into()],
-            };
-        }
-        let row = |&start: &usize| {
-            options.report("answering for each start", 0.0)?;
-            let mut part = Report::default();
-            part.shown.entries.push(Entry::new(
-                "start",
-                "Start",
-                chain.model().name(start).into_owned(),
-            ));
-            answer(
-                &questions,
-                &Situation::Chain(chain.starting(start)),
-                &mut part,
-                &options,
-            )?;
-            Ok(part.shown.entries)
-        };
-        let rows = starts.iter().map(row).collect::<Result<Vec<_>>>()?;
-        report.shown.add("starts", "From each start state", rows);
-        Ok(report)
-    }
-}
-
-fn answer(
-    questions: &[Question],
-    situation: &Situation,
-    report: &mut Report,
-    options: &Options,
-) -> Result<()> {
-    if questions.is_empty() {
-        return summarise(situation, report, options);
-    }
-    questions
-        .iter()
-        .try_for_each(|question| report.ask(question.clone(), situation, options))
 }

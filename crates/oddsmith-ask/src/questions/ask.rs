@@ -25,6 +25,11 @@ pub trait Ask: Default {
     /// Answers it.
     fn ask(&self, situation: &Situation, options: &Options) -> Result<Self::Answer>;
 
+    /// Answers it for each start of a chain, if one solve can.
+    fn ask_each(&self, _: &Situation, _: &Options) -> Result<Option<Vec<Self::Answer>>> {
+        Ok(None)
+    }
+
     /// Names the parts of the answer.
     fn present(&self, answer: &Self::Answer, situation: &Situation, shown: &mut Presentation);
 }

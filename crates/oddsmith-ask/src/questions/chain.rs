@@ -27,6 +27,12 @@ impl Ask for Reward {
         situation.way(options)?.reward(rewards)
     }
 
+    fn ask_each(&self, situation: &Situation, options: &Options) -> Result<Option<Vec<Number>>> {
+        let chain = situation.chain()?;
+        let odds = chain.starting(chain.starts[0]).odds(options)?;
+        odds.reward_from(&chain.starts, chain.reward()?).map(Some)
+    }
+
     fn present(&self, total: &Number, _: &Situation, shown: &mut Presentation) {
         shown.add("reward", "Expected reward", total.clone());
     }

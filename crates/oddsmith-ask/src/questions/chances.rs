@@ -91,6 +91,12 @@ impl Ask for Reach {
         situation.length(options)?.reach(options)
     }
 
+    fn ask_each(&self, situation: &Situation, options: &Options) -> Result<Option<Vec<Number>>> {
+        let chain = situation.chain()?;
+        let odds = chain.starting(chain.starts[0]).odds(options)?;
+        odds.reach_from(&chain.starts).map(Some)
+    }
+
     fn present(&self, chance: &Number, situation: &Situation, shown: &mut Presentation) {
         shown.add(
             "reach",

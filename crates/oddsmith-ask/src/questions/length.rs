@@ -24,6 +24,12 @@ impl Ask for Mean {
         situation.length(options)?.mean(options)
     }
 
+    fn ask_each(&self, situation: &Situation, options: &Options) -> Result<Option<Vec<Number>>> {
+        let chain = situation.chain()?;
+        let odds = chain.starting(chain.starts[0]).odds(options)?;
+        odds.mean_from(&chain.starts).map(Some)
+    }
+
     fn present(&self, mean: &Number, situation: &Situation, shown: &mut Presentation) {
         shown.add(
             "mean",

@@ -108,6 +108,25 @@ macro_rules! questions {
                 };
                 Ok(Answered { answer, methods: log.methods() })
             }
+
+            /// The same for each start of a chain, if one solve can, with one of `rows` for each.
+            pub(crate) fn answer_each<'a>(
+                &self,
+                situation: &Situation,
+                options: &Options,
+                rows: impl Iterator<Item = &'a mut Presentation>,
+            ) -> Result<Option<Vec<Answer>>> {
+                match self {
+                    $(Self::$name(question) => {
+                        let present = |(answer, row)| {
+                            question.present(&answer, situation, row);
+                            Answer::$name(Box::new(answer))
+                        };
+                        let answers = question.ask_each(situation, options)?;
+                        Ok(answers.map(|all| all.into_iter().zip(rows).map(present).collect()))
+                    })*
+                }
+            }
         }
 
         $(impl From<$name> for Question {

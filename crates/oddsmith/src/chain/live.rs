@@ -7,6 +7,7 @@ use dashu_int::ops::Gcd;
 
 use super::graph::{FAR, components, predecessors, search};
 use super::{Chain, Matrix};
+use crate::number::Real;
 
 /// The *live* states: those that a start leads to before the target, and that lead on to it.
 ///
@@ -124,6 +125,16 @@ impl LiveChain {
         std::iter::successors(Some(start), nearer).collect()
     }
 
+    /// Whether every step leads one nearer to the goal, so that each state's turns are fixed.
+    pub fn has_fixed_length(&self) -> bool {
+        (0..self.len()).all(|from| {
+            self.chain.successors(from).iter().all(|&to| {
+                let left = self.left.get(to as usize).copied();
+                left.or((to as usize == self.goal()).then_some(0)) == Some(self.left[from] - 1)
+            })
+        })
+    }
+
     /// The most steps from any live state to the goal, unless a cycle allows any number.
     pub fn longest_path(&self) -> Option<u64> {
         self.longest_paths()
@@ -192,6 +203,38 @@ impl Chain {
             chain.targets_mut()[self.edges_of(state)].fill(state as u32);
         }
         chain
+    }
+
+    /// The same chain, in which the transitions into `state` lead to `instead`.
+    pub(crate) fn redirected(&self, state: usize, instead: usize) -> Self {
+        let mut chain = self.clone();
+        let targets = chain.targets_mut().iter_mut();
+        targets
+            .filter(|to| **to as usize == state)
+            .for_each(|to| *to = instead as u32);
+        chain
+    }
+
+    /// Where a seeded walk from `start` ends, which keeps to the `size` states that `is_inside`
+    /// accepts. A system that is cut at any state gives the right answer, but at one that is seldom
+    /// visited it is ill-conditioned.
+    pub(crate) fn busy_state(
+        &self,
+        start: usize,
+        size: usize,
+        is_inside: impl Fn(usize) -> bool,
+    ) -> usize {
+        let mut rng = fastrand::Rng::with_seed(0);
+        (0..4 * size).fold(start, |state, _| {
+            let total = self.total(state);
+            let mut draw = rng.f64();
+            let chosen = self.row(state).find(|(_, weight)| {
+                draw -= f64::ratio(weight, &total);
+                draw < 0.0
+            });
+            let next = chosen.map(|(to, _)| to);
+            next.filter(|&to| is_inside(to)).unwrap_or(state)
+        })
     }
 
     /// The rows of `states`, leading to `index[to]` in place of `to`, and then `ends` empty rows.

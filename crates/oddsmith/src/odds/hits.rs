@@ -71,7 +71,7 @@ impl Odds {
                         .iter()
                         .zip(solver.diagonal(states)?)
                         .map(|(&state, own)| &visits.get(state) / &own)
-                        .collect())
+                        .collect::<Vec<_>>())
                 });
         Ok(chances?.into_iter().map(Number::into_chance).collect())
     }

@@ -3,7 +3,6 @@
 use dashu_int::UBig;
 
 use super::{FirstPassage, Odds};
-use crate::number::Real;
 use crate::solve::linear::{Demand, Side, System};
 use crate::{Chain, Number, Options, Precision, Result};
 
@@ -102,7 +101,7 @@ impl Cycle {
     /// Moves the home to the end of `states`. `index` is scratch space.
     fn new(chain: &Chain, states: &mut [usize], index: &mut [u32]) -> Self {
         let size = states.len() - 1;
-        let home = busy_state(chain, states);
+        let home = chain.busy_state(states[0], states.len(), |_| true);
         let place = states
             .binary_search(&home)
             .expect("a closed class is never left");
@@ -138,19 +137,4 @@ impl Cycle {
             },
         )
     }
-}
-
-/// Where a seeded walk ends. Any state gives the right answer, but one that is seldom visited
-/// makes the system ill-conditioned, and so slower to solve.
-fn busy_state(chain: &Chain, states: &[usize]) -> usize {
-    let mut rng = fastrand::Rng::with_seed(0);
-    (0..4 * states.len()).fold(states[0], |state, _| {
-        let total = chain.total(state);
-        let mut draw = rng.f64();
-        let chosen = chain.row(state).find(|(_, weight)| {
-            draw -= f64::ratio(weight, &total);
-            draw < 0.0
-        });
-        chosen.map_or(state, |(to, _)| to)
-    })
 }

@@ -1,28 +1,15 @@
 //! Questions about the whole way to the target, however long it takes.
 
+use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
-use dashu_int::{Sign, UBig};
 
 use super::{FirstPassage, Odds};
 use crate::chain::graph::{predecessors, search};
 use crate::number::Float128;
 use crate::solve::linear::{Demand, Side, Solution, Solver, WeightedSum};
-use crate::{Error, Fraction, Number, Options, Precision, Result};
+use crate::{Fraction, Number, Options, Precision, Result};
 
 impl FirstPassage {
-    /// Answers a question that gives one number.
-    fn number(
-        &self,
-        demand: Demand,
-        options: &Options,
-        question: impl Fn(&Solver) -> Result<Number>,
-    ) -> Result<Number> {
-        Ok(self
-            .system()
-            .answer(demand, options, |solver| Ok(vec![question(solver)?]))?
-            .remove(0))
-    }
-
     /// The chance of going from `start` to `end`, the goal or lost.
     pub(super) fn chance_of(&self, start: usize, end: usize, options: &Options) -> Result<Number> {
         if !self.live_chain.leaks_from(start) {
@@ -33,10 +20,11 @@ impl FirstPassage {
             });
         }
         let exits = self.live_chain.exits(end);
-        self.number(Demand::ONE_NUMBER, options, |solver| {
-            solver.entry(&exits, start)
-        })
-        .map(Number::into_chance)
+        self.system()
+            .answer(Demand::ONE_NUMBER, options, |solver| {
+                solver.entry(&exits, start)
+            })
+            .map(Number::into_chance)
     }
 
     /// The expected turns on each live state.
@@ -61,7 +49,8 @@ impl FirstPassage {
                 .greatest())
         };
         Ok(self
-            .number(
+            .system()
+            .answer(
                 Demand::ONE_NUMBER,
                 &options.with(Precision::Approximate),
                 most,
@@ -169,7 +158,7 @@ impl Odds {
     }
 
     /// Answers a question whose answer is 0 on the target, and infinite if that may be missed.
-    fn if_sure(
+    pub(super) fn if_sure(
         &self,
         question: impl FnOnce(&FirstPassage, usize) -> Result<Number>,
     ) -> Result<Number> {
@@ -183,9 +172,11 @@ impl Odds {
     /// The expected number of turns: infinite if the target may be missed.
     pub fn mean(&self) -> Result<Number> {
         self.if_sure(|passage, start| {
-            passage.number(Demand::ONE_NUMBER, &self.options, |solver| {
-                solver.entry(&passage.system().equations.totals(), start)
-            })
+            passage
+                .system()
+                .answer(Demand::ONE_NUMBER, &self.options, |solver| {
+                    solver.entry(&passage.system().equations.totals(), start)
+                })
         })
     }
 
@@ -214,56 +205,33 @@ impl Odds {
             .collect();
         let exits = passage.live_chain.exits(passage.live_chain.goal());
         // A turn counts as far as the target is still reached after it.
-        let mean = passage.number(passage.whole(2), &self.options, |solver| {
-            let reach = solver.entries(Side::Ahead, &exits)?;
-            Ok(&passage.stays(solver, start)?.times(&counted).dot(&reach) / &reach.get(start))
-        });
+        let mean = passage
+            .system()
+            .answer(passage.whole(2), &self.options, |solver| {
+                let reach = solver.entries(Side::Ahead, &exits)?;
+                Ok(&passage.stays(solver, start)?.times(&counted).dot(&reach) / &reach.get(start))
+            });
         mean.map(Some)
     }
 
     /// The variance of the number of turns: infinite if the target may be missed.
     pub fn variance(&self) -> Result<Number> {
         self.if_sure(|passage, start| {
+            if passage.live_chain.has_fixed_length() {
+                return Ok(Number::ZERO);
+            }
             // Summing the turns left over all turns gives T(T + 1)/2.
-            passage.number(passage.whole(2), &self.options, |solver| {
-                let left = solver.entries(Side::Ahead, &passage.system().equations.totals())?;
-                let triangle = passage.stays(solver, start)?.dot(&left);
-                let mean = left.get(start);
-                Ok((&(&triangle + &triangle) - &(&mean * &(&mean + &Number::ONE))).at_least_zero())
-            })
-        })
-    }
-
-    /// The expected total before the target, when a turn begun on state i earns `rewards[i]`.
-    /// It is infinite if the target may be missed.
-    pub fn reward(&self, rewards: &[Fraction]) -> Result<Number> {
-        if rewards.len() != self.chain.states() {
-            return Err(Error::input(format!(
-                "there are {} rewards for {} states",
-                rewards.len(),
-                self.chain.states()
-            )));
-        }
-        self.if_sure(|passage, start| {
-            let weighted =
-                |&state: &u32| &rewards[state as usize] * &self.chain.total(state as usize).into();
-            let (weights, denominator) = Fraction::over_common_denominator(&Vec::from_iter(
-                passage.live_chain.states.iter().map(weighted),
-            ));
-            let sums = [Sign::Positive, Sign::Negative].map(|sign| {
-                let signed = weights
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, weight)| weight.sign() == sign && !weight.is_zero());
-                signed
-                    .map(|(state, weight)| (state, weight.unsigned_abs()))
-                    .collect()
-            });
-            passage.number(Demand::ONE_NUMBER, &self.options, |solver| {
-                let sums =
-                    solver.sums(Side::Behind, &passage.system().equations.unit(start), &sums)?;
-                Ok(&(&sums.get(0) - &sums.get(1)) / &Fraction::from(denominator.clone()).into())
-            })
+            passage
+                .system()
+                .answer(passage.whole(2), &self.options, |solver| {
+                    let left = solver.entries(Side::Ahead, &passage.system().equations.totals())?;
+                    let triangle = passage.stays(solver, start)?.dot(&left);
+                    let mean = left.get(start);
+                    Ok(
+                        (&(&triangle + &triangle) - &(&mean * &(&mean + &Number::ONE)))
+                            .at_least_zero(),
+                    )
+                })
         })
     }
 
@@ -282,29 +250,26 @@ impl Odds {
         }))
     }
 
+    /// Those of `starts` that are sure to reach the target.
+    pub(super) fn sure_among(&self, starts: impl Iterator<Item = usize>) -> Vec<usize> {
+        let states = self.chain.states();
+        let before = predecessors(&self.chain);
+        let targets = (0..states).filter(|&state| self.target[state]);
+        let hopeful = search(states, targets, |state| before.get(state));
+        let hopeless = (0..states).filter(|&state| !hopeful.includes(state));
+        // What follows the target does not matter.
+        let unsure = search(states, hopeless, |state| match self.target[state] {
+            true => &[],
+            false => before.get(state),
+        });
+        let is_sure = |&state: &usize| self.target[state] || !unsure.includes(state);
+        starts.filter(is_sure).collect()
+    }
+
     /// The way from every state that is sure to reach the target.
     fn passage_from_all(&self) -> &FirstPassage {
         self.groundwork.from_all.get_or_init(|| {
-            let states = self.chain.states();
-            let before = predecessors(&self.chain);
-            let hopeful = search(
-                states,
-                (0..states).filter(|&state| self.target[state]),
-                |state| before.get(state),
-            );
-            let leads_on = |state: usize| {
-                if self.target[state] {
-                    &[]
-                } else {
-                    before.get(state)
-                }
-            };
-            let unsure = search(
-                states,
-                (0..states).filter(|&state| !hopeful.includes(state)),
-                leads_on,
-            );
-            let sure = Vec::from_iter((0..states).filter(|&state| !unsure.includes(state)));
+            let sure = self.sure_among(0..self.chain.states());
             FirstPassage::new(&self.chain, &sure, &self.target).into()
         })
     }

@@ -1,7 +1,7 @@
 //! Every question, by every method, against the dense oracle and against closed forms.
 
 use oddsmith::Method::*;
-use oddsmith::{ChainBuilder, ErrorKind, Fraction, Number, UBig};
+use oddsmith::{ChainBuilder, ErrorKind, Fraction, Number, Precision, UBig};
 
 use crate::oracle::{self, Dense, Vector};
 use crate::{
@@ -46,7 +46,13 @@ fn unbounded_questions_match_the_oracle() {
         });
         let if_sure =
             |state: usize, value: Fraction| (reach[state] == Fraction::ONE).then_some(value);
-        for options in ways(&[&[Refinement], &[Refinement, Multifrontal]]) {
+        let earned = dense.until(&target, |state| rewards[state].clone());
+        let at_stake = dense.until(&target, |state| rewards[state].abs());
+        for options in ways(&[
+            &[Refinement],
+            &[Refinement, Multifrontal],
+            &[Refinement, Regeneration],
+        ]) {
             let precision = options.precision;
             let odds = chain
                 .odds()
@@ -63,10 +69,25 @@ fn unbounded_questions_match_the_oracle() {
                 &odds.variance().unwrap(),
                 if_sure(start, &squares[start] - &(&mean[start] * &mean[start])),
             );
-            let earned = dense
-                .until(&target, |state| rewards[state].clone())
-                .swap_remove(start);
-            holds(&odds.reward(&rewards).unwrap(), if_sure(start, earned));
+            let balances = |got: &Number, state: usize| {
+                let floor = &at_stake[state] * &number("1e-24");
+                let is_near = |(low, high): (&Fraction, &Fraction)| {
+                    (low..=high).contains(&&earned[state]) && high - low <= floor
+                };
+                if precision == Precision::Exact || !got.bounds().is_some_and(is_near) {
+                    holds(got, if_sure(state, earned[state].clone()));
+                }
+            };
+            balances(&odds.reward(&rewards).unwrap(), start);
+            let starts = Vec::from_iter(states.clone().rev().filter(|&state| state != 1));
+            let reaches = odds.reach_from(&starts).unwrap();
+            let means = odds.mean_from(&starts).unwrap();
+            let totals = odds.reward_from(&starts, &rewards).unwrap();
+            for (place, &state) in starts.iter().enumerate() {
+                assert_chances(&reaches[place..=place], &reach[state..=state], precision);
+                holds(&means[place], if_sure(state, mean[state].clone()));
+                balances(&totals[place], state);
+            }
             match odds.mean_if_reached().unwrap() {
                 Some(got) => holds(
                     &got,

@@ -110,9 +110,13 @@ fn rough_solvers_agree_with_lifting() {
             .concat()
         };
         let exact = answers(exactly());
-        for options in ways(&[&[Refinement], &[Refinement, Multifrontal]])
-            .into_iter()
-            .skip(1)
+        for options in ways(&[
+            &[Refinement],
+            &[Refinement, Multifrontal],
+            &[Refinement, Regeneration],
+        ])
+        .into_iter()
+        .skip(1)
         {
             let rough = answers(options).into_iter();
             rough.zip(&exact).for_each(|(rough, exact)| {
@@ -355,6 +359,53 @@ fn a_queue_that_rarely_overflows_settles() {
 }
 
 #[test]
+fn the_wait_for_all_parts_to_fail_needs_no_elimination() {
+    // A state is the set of failed parts. Each fails with weight 1, and is repaired with 5000.
+    let parts = 10;
+    let row = |failed: usize| {
+        let weight = |part: usize| if failed >> part & 1 == 1 { 5000 } else { 1 };
+        let changes = (0..parts).map(|part| (failed ^ 1 << part, weight(part)));
+        changes.collect()
+    };
+    let system = chain((0..1 << parts).map(row));
+    // Their number is a birth-and-death chain, which climbs one level after another.
+    let mut climb = Fraction::ZERO;
+    let mut mean = Fraction::ZERO;
+    for failed in 0..parts {
+        let down = Fraction::new(5000 * failed, parts - failed);
+        climb = &Fraction::ONE + &(&down * &(&Fraction::ONE + &climb));
+        mean = &mean + &climb;
+    }
+    assert!(mean.to_f64() > 1e33);
+    let log = MethodLog::default();
+    let options = Options::from(Precision::Approximate).logging(&log);
+    let odds = system.odds().target([(1 << parts) - 1]).options(options);
+    let visits: Number = odds.visits().unwrap().into_iter().sum();
+    for got in [odds.mean().unwrap(), visits] {
+        assert_holds(&got, Some(&mean), Precision::Approximate);
+    }
+    assert!(log.methods().contains(&Regeneration) && !log.methods().contains(&Elimination));
+}
+
+#[test]
+fn answers_of_zero_need_no_fractions() {
+    let log = MethodLog::default();
+    let options = Options::from(Precision::Approximate).logging(&log);
+    let stage = |state: usize| Vec::from_iter((2..4).map(|on| (state / 2 * 2 + on, 7 + on as u64)));
+    let stages = chain((0..200).map(stage).chain([vec![], vec![]]));
+    let variance = stages.odds().options(&options).variance().unwrap();
+    assert_eq!(variance, Number::ZERO);
+
+    // From the middle, each side is as likely as the other.
+    let rewards = Vec::from_iter((-100..=100).map(Fraction::from));
+    let fair = ruin(200).odds().start(100).options(options);
+    let total = fair.reward(&rewards).unwrap();
+    let (low, high) = total.bounds().unwrap();
+    assert!((low..=high).contains(&&Fraction::ZERO) && high - low < number("1e-18"));
+    assert!(!log.methods().contains(&Lifting));
+}
+
+#[test]
 fn a_method_that_is_forced_is_the_one_that_runs() {
     // A slow walk that neither settles nor ends within these turns, until the last horizon.
     let walk = ruin(200);
@@ -367,6 +418,7 @@ fn a_method_that_is_forced_is_the_one_that_runs() {
             TailBound,
             Refinement,
             Multifrontal,
+            Regeneration,
         ]
         .into_iter()
         .fold(Options::from(precision), |options, method| {
@@ -394,6 +446,10 @@ fn a_method_that_is_forced_is_the_one_that_runs() {
     assert_eq!(
         ran(rough, &[Refinement, Multifrontal], &mean),
         [Refinement, Multifrontal]
+    );
+    assert_eq!(
+        ran(rough, &[Refinement, Regeneration], &mean),
+        [Refinement, Regeneration]
     );
     assert_eq!(ran(rough, &[], &|odds| odds.reach().unwrap()), []);
 }

@@ -291,3 +291,14 @@ fn a_seat_that_always_comes_too_late_has_no_chance() {
         Number::ZERO
     );
 }
+
+#[test]
+fn three_seats_of_a_small_slow_race_are_solved_together() {
+    let race = oddsmith::games::race::Race::parse("finish = 3\nroll = { 1 = 1, 0 = 100000000 }");
+    let options = oddsmith::Options::default().work_limit(1e9);
+    let seats = race.unwrap().seats(&[0; 3], &options).unwrap();
+    // Two finish in one round about once in 1e8 games, so the seats are alike to seven digits.
+    for win in seats.wins {
+        assert_eq!(win.to_decimal(7), "0.3333333");
+    }
+}

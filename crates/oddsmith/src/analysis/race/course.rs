@@ -117,6 +117,10 @@ impl Course {
         self.explored.state(state).square()
     }
 
+    pub(super) fn states(&self) -> usize {
+        self.explored.chain().states()
+    }
+
     pub(super) fn state_on(&self, square: usize) -> Option<usize> {
         self.explored
             .number(&SoloGame::new(&self.race.rules).standing_on(square as u32))

@@ -48,6 +48,11 @@ impl Players {
         self.race.players_meet() && self.starts.len() > 1
     }
 
+    fn has_few_positions(&self, course: &Course) -> bool {
+        let players = self.starts.len();
+        players > 1 && players as f64 * (course.states() as f64).powi(players as i32) <= 1e4
+    }
+
     fn together(&self, options: &Options) -> Result<&Joint> {
         cached(&self.together, || {
             Joint::new(&self.race, &self.starts, options)
@@ -71,7 +76,17 @@ impl Players {
         if self.meet() {
             return self.together(options)?.seats(options);
         }
-        match self.apart(options)?.1.seats(options) {
+        let (course, contest) = self.apart(options)?;
+        // Stepping takes as long as the game, and a small joint chain no longer for a slow one.
+        if options.precision != Precision::Exact && self.has_few_positions(course) {
+            let brief = options.work_limit(cost::BRIEF / 2.0);
+            return match unless_too_large(contest.seats(&brief))? {
+                Some(seats) => Ok(seats),
+                None => unless_too_large(self.together(options))?
+                    .map_or_else(|| contest.seats(options), |joint| joint.seats(options)),
+            };
+        }
+        match contest.seats(options) {
             // Fractions for three or more come only from the joint chain, which suits small boards.
             Err(error)
                 if options.precision == Precision::Exact

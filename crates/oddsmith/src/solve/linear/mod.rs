@@ -3,12 +3,14 @@
 //! With W the weights among the live states and D their rows' totals, the matrix is A = D − W.
 //! [`System::answer`] is the way in: it tries methods until a question's answer is good enough.
 //! They are [`lift`] (exact), [`eliminate`] in 128-bit floats, and [`refine`] around a [`rough`]
-//! solver.
+//! solver, for which a rare event must first [`regenerate`].
 
 mod eliminate;
 mod equations;
+mod judged;
 mod lift;
 mod refine;
+mod regenerate;
 mod rough;
 mod solution;
 
@@ -20,13 +22,15 @@ use dashu_int::UBig;
 
 use self::eliminate::{Factors, Floats128};
 pub(crate) use self::equations::{Demand, Equations, Side};
+pub(crate) use self::judged::{Balance, Judged};
 use self::lift::Lifter;
 use self::refine::Refiner;
+use self::regenerate::Excursions;
 pub(crate) use self::solution::{Solution, WeightedSum};
 use crate::chain::Chain;
 use crate::lazy::cached;
 use crate::number::{Float128, Interval};
-use crate::{Method, Number, Options, Precision, Result, unless_too_large};
+use crate::{ErrorKind, Method, Number, Options, Precision, Result, cost, unless_too_large};
 
 /// Some equations, and what each method has prepared for them.
 #[derive(Debug)]
@@ -37,6 +41,7 @@ pub(crate) struct System {
     too_little: AtomicU64,
     factors: OnceLock<Factors<Floats128>>,
     refiner: OnceLock<Refiner>,
+    excursions: OnceLock<Excursions>,
 }
 
 /// A way to solve a system, handed to a question.
@@ -52,6 +57,8 @@ enum Prepared<'a> {
     Eliminate(&'a Factors<Floats128>),
     /// Until the error is this many bits below the largest entry.
     Refine(&'a Refiner, i64),
+    /// The same.
+    Regenerate(&'a Excursions, i64),
 }
 
 impl Solver<'_> {
@@ -96,6 +103,9 @@ impl Solver<'_> {
             Prepared::Refine(refiner, bits) => {
                 refiner.solve(self.equations, side, right, bits, self.options)?
             }
+            Prepared::Regenerate(excursions, bits) => {
+                excursions.solve(side, right, bits, self.options)?
+            }
             Prepared::Eliminate(factors) => {
                 let mut entries: Vec<Float128> = right
                     .iter()
@@ -120,18 +130,19 @@ impl System {
             too_little: AtomicU64::new(0),
             factors: OnceLock::new(),
             refiner: OnceLock::new(),
+            excursions: OnceLock::new(),
         }
     }
 
     /// Answers `question` with the cheapest method whose numbers keep the promise of the precision.
-    pub fn answer(
+    pub fn answer<A: Judged>(
         &self,
         demand: Demand,
         options: &Options,
-        question: impl Fn(&Solver) -> Result<Vec<Number>>,
-    ) -> Result<Vec<Number>> {
+        question: impl Fn(&Solver) -> Result<A>,
+    ) -> Result<A> {
         let equations = &self.equations;
-        let ask = |factors, options: &Options| {
+        let ask = |factors: Prepared, options: &Options| {
             question(&Solver {
                 equations,
                 factors,
@@ -139,20 +150,15 @@ impl System {
             })
         };
         let exactly = |options: &Options| {
-            ask(
-                Prepared::Lift(Lifter::prepare(&self.lifter, equations, demand, options)?),
-                options,
-            )
-            .inspect(|_| options.log(Method::Lifting))
+            let lifter = Lifter::prepare(&self.lifter, equations, demand, options)?;
+            ask(Prepared::Lift(lifter), options).inspect(|_| options.log(Method::Lifting))
         };
         let allowance = options.exact_allowance();
-        let missing_bits =
-            |numbers: &[Number]| numbers.iter().map(Number::missing_bits).max().unwrap_or(0);
         match options.precision {
             Precision::Exact => return exactly(options),
             Precision::Auto if allowance as u64 > self.too_little.load(Relaxed) => {
                 match unless_too_large(exactly(&options.work_limit(allowance)))? {
-                    Some(numbers) => return Ok(numbers),
+                    Some(answer) => return Ok(answer),
                     None if self.lifter.get().is_none() && demand.entries == 1 => {
                         self.too_little.store(allowance as u64, Relaxed)
                     }
@@ -161,24 +167,13 @@ impl System {
             }
             _ => {}
         }
-        if options.takes(
-            Method::Refinement,
-            self.factors.get().is_none() && !equations.is_narrow() && demand.solves <= 16,
-        ) {
-            let refiner = self.refiner.get_or_init(|| Refiner::new(equations));
-            // Small entries of a vector need more bits than its largest.
-            let mut bits = if demand.entries == 1 { 35 } else { 52 };
-            while let Some(numbers) =
-                unless_too_large(ask(Prepared::Refine(refiner, bits), options))?
-            {
-                match missing_bits(&numbers) {
-                    0 => {
-                        options.log(Method::Refinement);
-                        return Ok(numbers);
-                    }
-                    _ if bits > 1100 => break,
-                    missing => bits += missing.clamp(4, bits) + 4,
-                }
+        let suits_refinement =
+            self.factors.get().is_none() && !equations.is_narrow() && demand.solves <= 16;
+        if options.takes(Method::Refinement, suits_refinement) {
+            let refined = self.refined(demand, options, |factors| ask(factors, options));
+            if let Some(answer) = unless_too_large(refined)?.flatten() {
+                options.log(Method::Refinement);
+                return Ok(answer);
             }
         }
         let factors = cached(&self.factors, || {
@@ -186,11 +181,51 @@ impl System {
                 .expect("positive pivots have inverses"))
         })?;
         options.afford(demand.solves as f64 * factors.solving_work(), 0.0)?;
-        let numbers = ask(Prepared::Eliminate(factors), options)?;
-        if missing_bits(&numbers) > 0 {
+        let answer = ask(Prepared::Eliminate(factors), options)?;
+        if answer.missing_bits() > 0 {
             return exactly(options);
         }
         options.log(Method::Elimination);
-        Ok(numbers)
+        Ok(answer)
+    }
+
+    /// Refines the whole equations, or if doubles make no headway on those, their excursions.
+    fn refined<A: Judged>(
+        &self,
+        demand: Demand,
+        options: &Options,
+        ask: impl Fn(Prepared) -> Result<A>,
+    ) -> Result<Option<A>> {
+        let equations = &self.equations;
+        if !options.takes(Method::Regeneration, self.excursions.get().is_some()) {
+            let refiner = self.refiner.get_or_init(|| Refiner::new(equations));
+            match tightened(demand, |bits| ask(Prepared::Refine(refiner, bits))) {
+                Err(error)
+                    if error.kind() == ErrorKind::NoConvergence
+                        && options.takes(Method::Regeneration, true) => {}
+                answer => return answer,
+            }
+        }
+        let excursions = cached(&self.excursions, || {
+            let bytes = cost::system_bytes(equations.size, equations.chain.edges());
+            options.afford(0.0, bytes)?;
+            Ok(Excursions::new(equations))
+        })?;
+        let answer = tightened(demand, |bits| ask(Prepared::Regenerate(excursions, bits)))?;
+        Ok(answer.inspect(|_| options.log(Method::Regeneration)))
+    }
+}
+
+/// Asks for ever more bits, until the answer is tight or more cannot help.
+fn tightened<A: Judged>(demand: Demand, ask: impl Fn(i64) -> Result<A>) -> Result<Option<A>> {
+    // Small entries of a vector need more bits than its largest.
+    let mut bits = if demand.entries == 1 { 35 } else { 52 };
+    loop {
+        let answer = ask(bits)?;
+        match answer.missing_bits() {
+            0 => return Ok(Some(answer)),
+            _ if bits > 1100 => return Ok(None),
+            missing => bits += missing.clamp(4, bits) + 4,
+        }
     }
 }

@@ -1,0 +1,76 @@
+//! The total of what is earned on the way to the target.
+
+use dashu_int::ops::UnsignedAbs;
+use dashu_int::{IBig, Sign, UBig};
+
+use super::{FirstPassage, Odds};
+use crate::solve::linear::{Balance, Demand, Side, WeightedSum};
+use crate::{Error, Fraction, Number, Result};
+
+/// Each live state's reward times its total, over one denominator.
+pub(super) struct Earnings {
+    /// Those above zero and those below, by their sizes.
+    pub by_sign: [WeightedSum; 2],
+    denominator: UBig,
+}
+
+impl Earnings {
+    pub fn new(passage: &FirstPassage, rewards: &[Fraction]) -> Self {
+        let live_chain = &passage.live_chain;
+        let weighted =
+            live_chain.states.iter().enumerate().map(|(live, &state)| {
+                &rewards[state as usize] * &live_chain.chain.total(live).into()
+            });
+        let (weights, denominator) = Fraction::over_common_denominator(&Vec::from_iter(weighted));
+        let with_sign = |sign| {
+            let has_sign = |(_, weight): &(_, &IBig)| weight.sign() == sign && !weight.is_zero();
+            let signed = weights.iter().enumerate().filter(has_sign);
+            signed
+                .map(|(live, weight)| (live, weight.unsigned_abs()))
+                .collect()
+        };
+        Self {
+            by_sign: [Sign::Positive, Sign::Negative].map(with_sign),
+            denominator,
+        }
+    }
+
+    /// In rewards, from the sums of each sign.
+    pub fn balance(&self, gains: &Number, losses: &Number) -> Balance {
+        let denominator = Fraction::from(self.denominator.clone()).into();
+        Balance {
+            gains: gains / &denominator,
+            losses: losses / &denominator,
+        }
+    }
+}
+
+impl Odds {
+    pub(super) fn check_rewards(&self, rewards: &[Fraction]) -> Result<()> {
+        let (given, states) = (rewards.len(), self.chain.states());
+        if given == states {
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "there are {given} rewards for {states} states"
+        )))
+    }
+
+    /// The expected total before the target, when a turn begun on state i earns `rewards[i]`.
+    /// It is infinite if the target may be missed.
+    ///
+    /// Where gains and losses all but cancel, its bounds are within 1e-24 of their sum.
+    pub fn reward(&self, rewards: &[Fraction]) -> Result<Number> {
+        self.check_rewards(rewards)?;
+        self.if_sure(|passage, start| {
+            let system = passage.system();
+            let earnings = Earnings::new(passage, rewards);
+            let from = system.equations.unit(start);
+            let balance = system.answer(Demand::ONE_NUMBER, &self.options, |solver| {
+                let sums = solver.sums(Side::Behind, &from, &earnings.by_sign)?;
+                Ok(earnings.balance(&sums.get(0), &sums.get(1)))
+            })?;
+            Ok(balance.net())
+        })
+    }
+}
