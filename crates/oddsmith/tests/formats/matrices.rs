@@ -112,3 +112,41 @@ fn names_that_could_be_misread_are_refused() {
         assert_refused("m.csv", text, &[words]);
     }
 }
+
+fn as_counts(text: &str) -> Result<Model> {
+    let reading = Reading {
+        normalize: true,
+        ..Reading::default()
+    };
+    read_as("m.csv", text, &reading)
+}
+
+#[test]
+fn names_that_are_the_same_number_are_one_state() {
+    for (text, a, b) in [
+        (",1.0,2.0\n1,9,1\n2,5,5", "1.0", "2.0"),
+        (",1,2\n1.0,9,1\n2.0,5,5", "1", "2"),
+        (",-1.00,1.00\n1,5,5\n-1,9,1", "-1.00", "1.00"),
+        (";1,0;2,0\n1;9;1\n2;5;5", "1,0", "2,0"),
+        ("Regime_new,0.0,1.0\n0,9,1\n1,5,5", "0.0", "1.0"),
+        (
+            "x,1.0,2.0,All\n1,9,1,10\n2,5,5,10\nAll,14,6,20",
+            "1.0",
+            "2.0",
+        ),
+    ] {
+        let game = as_counts(text).expect(text);
+        let expected = format!("{a}>{a} 9/10; {a}>{b} 1/10; {b}>{a} 1/2; {b}>{b} 1/2");
+        assert_eq!(transitions(&game), expected, "{text}");
+        assert_eq!(game.chain.states(), 2, "{text}");
+    }
+    for (text, expected) in [
+        (
+            "Regime_new,0.0,1.0\n0,0.9,0.1\n1,0,1",
+            "0.0>0.0 9/10; 0.0>1.0 1/10",
+        ),
+        (",1.1,1.10\n1.1,0,1\n1.10,0,1", "1.1>1.10 1"),
+    ] {
+        assert_eq!(transitions(&model("m.csv", text)), expected, "{text}");
+    }
+}

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::formats::value::{Literal, Words};
-use crate::{Error, ErrorKind, Result, excerpt};
+use crate::{Error, ErrorKind, Fraction, Result, excerpt};
 
 /// What a column of a list holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -120,6 +120,15 @@ fn unusual_number(cell: &str) -> Result<Literal> {
             Err(error) if error.kind() == ErrorKind::Input => Literal::parse(cell),
             value => value,
         },
+    }
+}
+
+/// One spelling for all names that are the same number, since pandas writes `1` on one side of a
+/// matrix and `1.0` on the other. Any other name stays as it is.
+pub fn by_value(name: &str) -> Cow<'_, str> {
+    match number(name) {
+        Ok(value) if !is_dash(name) => Fraction::from(value).to_string().into(),
+        _ => name.into(),
     }
 }
 

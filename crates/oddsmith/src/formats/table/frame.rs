@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::cell::{Role, is_number, is_word};
+use super::cell::{Role, by_value, is_number, is_word};
 use super::head::Head;
 use super::row::Row;
 use crate::formats::value::integer;
@@ -32,12 +32,10 @@ impl<'a> Frame<'a> {
     fn headed(head: &Head, header: &'a Row) -> Self {
         let body = head.body;
         let margin = margin(body);
-        let names: HashSet<_> = header
-            .filled()
-            .map(|(_, cell)| cell.to_lowercase())
-            .collect();
+        let key = |cell| by_value(cell).to_lowercase();
+        let names: HashSet<_> = header.filled().map(|(_, cell)| key(cell)).collect();
         let cells = |column| body.iter().map(move |row| row.cell(column));
-        let has_names = |column| cells(column).all(|cell| names.contains(&cell.to_lowercase()));
+        let has_names = |column| cells(column).all(|cell| names.contains(&key(cell)));
         let is_worded = |column| !cells(column).any(is_number) && cells(column).any(is_word);
         let worded: Vec<_> = (margin..width(body))
             .filter(|&column| is_worded(column))
@@ -64,7 +62,7 @@ impl<'a> Frame<'a> {
         // R's `write.table` leaves out the corner, so each heading is one column to the left.
         let is_shifted = is_wider
             && side == Some(margin)
-            && cells(margin).any(|cell| cell == header.cell(margin));
+            && cells(margin).any(|cell| by_value(cell) == by_value(header.cell(margin)));
         let notes = worded.iter().copied().find(|&column| Some(column) != side);
         let others: Vec<_> = worded
             .into_iter()
@@ -149,8 +147,11 @@ pub fn is_header(head: &Head, first: &Row, rest: &[Row]) -> bool {
     let strays = usize::from(
         rest.len() > 2 || !is_word(first.cell(side)) || Role::of(first.cell(side)).is_some(),
     );
-    let names_rows =
-        rest.len() > 1 && beside.len() == rest.len() && beside.difference(&names).count() <= strays;
+    let values: HashSet<_> = names.iter().map(|name| by_value(name)).collect();
+    let unnamed = beside
+        .iter()
+        .filter(|name| !values.contains(&by_value(name)));
+    let names_rows = rest.len() > 1 && beside.len() == rest.len() && unnamed.count() <= strays;
     let is_one_more = names.len() == rest.len()
         && names
             .iter()

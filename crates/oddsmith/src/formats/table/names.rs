@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::cell::Role;
+use super::cell::{Role, by_value};
 use crate::formats::spelling::{composed, folded};
 
 /// Words of a shared prefix that are tried, as in `To state 1`.
@@ -44,7 +44,9 @@ impl<'a> Sides<'a> {
         let above: Vec<_> = above.iter().map(|name| &name[top.len()..]).collect();
         let beside: Vec<_> = beside.iter().map(|name| &name[side.len()..]).collect();
         let exact: HashMap<_, _> = above.iter().map(|name| composed(name)).zip(0..).collect();
-        // A heading in capitals, or with a dot for a space, still names its row, if no other could.
+        // A heading in capitals, with a dot for a space, or with `1.0` for `1`, still names its
+        // row, if no other could.
+        let loosely = |name| folded(&by_value(name));
         let rows: HashSet<_> = beside.iter().map(|name| composed(name)).collect();
         let mut alike = HashMap::default();
         for (column, name) in above
@@ -53,15 +55,15 @@ impl<'a> Sides<'a> {
             .filter(|(_, name)| !rows.contains(&composed(name)))
         {
             alike
-                .entry(folded(name))
+                .entry(loosely(name))
                 .and_modify(|shared| *shared = None)
                 .or_insert(Some(column));
         }
-        let column = |name: &&str| {
+        let column = |name: &&'a str| {
             exact
                 .get(&composed(name))
                 .copied()
-                .or_else(|| *alike.get(&folded(name))?)
+                .or_else(|| *alike.get(&loosely(name))?)
         };
         let columns = beside.iter().map(column).collect();
         Self {
