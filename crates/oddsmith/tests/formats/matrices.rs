@@ -150,3 +150,64 @@ fn names_that_are_the_same_number_are_one_state() {
         assert_eq!(transitions(&model("m.csv", text)), expected, "{text}");
     }
 }
+
+const COUNTED: &str = "a>a 9/10; a>b 1/10; b>a 1/2; b>b 1/2";
+
+#[test]
+fn a_column_of_totals_is_no_state_wherever_it_is() {
+    for text in [
+        ",Total,a,b\na,10,9,1\nb,10,5,5",
+        ",a,Sum,b\na,9,10,1\nb,5,10,5",
+        "Total,a,b\n10,9,1\n10,5,5",
+        ",a,b,N\na,9,1,10\nb,5,5,10",
+        ",a,b,N\na,45,5,50\nb,25,25,50",
+        ",n,a,b\na,10,9,1\nb,20,10,10",
+        ",To a,To b,count\na,9,1,10\nb,5,5,10",
+        ",N,a,b,Total\na,10,9,1,10\nb,10,5,5,10",
+        ",Total,a,b\na,10,9,1\nb,10,5,5\nTotal,20,14,6",
+    ] {
+        let game = as_counts(text).expect(text);
+        assert_eq!(transitions(&game), COUNTED, "{text}");
+        assert_eq!(game.chain.states(), 2, "{text}");
+    }
+    let game = as_counts(",a,b,Total,Loss\na,8,1,10,1\nb,0,0,0,0").unwrap();
+    assert_eq!(transitions(&game), "a>Loss 1/10; a>a 4/5; a>b 1/10");
+}
+
+#[test]
+fn a_column_that_may_hold_totals_is_refused() {
+    for (text, words) in [
+        (",a,b,Size\na,9,1,10\nb,5,7,12", "`Size` has no row"),
+        (",a,b,N\na,.9,.1,120\nb,.5,.5,80", "`N` has no row"),
+        (
+            ",a,b,Total,Loss\na,9,1,10,1\nb,5,5,10,5",
+            "`Loss` comes after",
+        ),
+        (
+            ",Total,a,b\na,10,9,1\nb,10,5,5\nc,12,5,5",
+            "parts sum to 10",
+        ),
+    ] {
+        assert_says(as_counts(text), &[words, "remove"]);
+    }
+}
+
+#[test]
+fn a_state_may_take_half_of_every_row() {
+    for (text, states) in [
+        (",a,N\na,.5,.5", 2),
+        (",a,b,N\na,.25,.25,.5\nb,.1,.4,.5", 3),
+        (",a,b,z\na,.25,.25,.5\nb,.1,.4,.5", 3),
+        (",All,b\nAll,.5,.5\nb,.5,.5", 2),
+    ] {
+        assert_eq!(model("m.csv", text).chain.states(), states, "{text}");
+        assert_eq!(as_counts(text).unwrap().chain.states(), states, "{text}");
+    }
+    assert_eq!(
+        model("m.csv", ",a,b,z\na,25,25,50\nb,10,40,50").rowless,
+        [2]
+    );
+    for text in [",S,E,N\nS,1,1,2\nE,1,2,3\nN,2,2,4", ",a,y,z\na,1,2,3"] {
+        assert_eq!(as_counts(text).unwrap().chain.states(), 3, "{text}");
+    }
+}

@@ -29,6 +29,20 @@ impl<'a> Frame<'a> {
         )
     }
 
+    /// Each state's column and name, if the states have names.
+    pub fn headings(&self) -> impl Iterator<Item = (usize, &'a str)> {
+        let names = self.names.iter().map(|&(row, cell)| row.name(cell));
+        self.columns.iter().copied().zip(names)
+    }
+
+    /// Makes a named `column` one without chances.
+    pub fn leave_out(&mut self, column: usize) {
+        if let Ok(index) = self.columns.binary_search(&column) {
+            self.names.remove(index);
+            self.others.push(self.columns.remove(index));
+        }
+    }
+
     fn headed(head: &Head, header: &'a Row) -> Self {
         let body = head.body;
         let margin = margin(body);

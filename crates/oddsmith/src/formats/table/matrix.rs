@@ -37,7 +37,9 @@ impl TextTable<'_> {
             body: self.without_total_row(body)?,
         };
         let mut frame = Frame::of(&head);
-        self.drop_total_column(&mut frame, head.body)?;
+        if head.header.is_some() {
+            self.drop_total_columns(&mut frame, head.body, reading)?;
+        }
         let mut edges = Edges::matrix();
         let MatrixStates {
             of_rows,
