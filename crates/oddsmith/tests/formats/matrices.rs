@@ -211,3 +211,30 @@ fn a_state_may_take_half_of_every_row() {
         assert_eq!(as_counts(text).unwrap().chain.states(), 3, "{text}");
     }
 }
+
+#[test]
+fn a_matrix_whose_corner_says_to_from_is_read_only_by_column() {
+    let by_column = Reading {
+        by_column: true,
+        ..Reading::default()
+    };
+    let ring = |corner| format!("{corner},a,b,c\na,0,0,1\nb,1,0,0\nc,0,1,0");
+    for corner in [
+        "to\\from",
+        "to/from",
+        "To ↓ / From →",
+        "next state \\ state",
+    ] {
+        assert_refused("m.csv", ring(corner), &[corner, "Reading::by_column"]);
+        let game = read_as("m.csv", ring(corner), &by_column).unwrap();
+        assert_eq!(transitions(&game), "a>b 1; b>c 1; c>a 1");
+    }
+    for corner in ["from\\to", "from/to", "state/next", "n/a"] {
+        let game = model("m.csv", ring(corner));
+        assert_eq!(transitions(&game), "a>c 1; b>a 1; c>b 1");
+    }
+    assert_says(
+        as_counts("to\\from,1,2\n1,9,1\n2,5,5"),
+        &["Reading::by_column"],
+    );
+}

@@ -4,6 +4,7 @@ use super::cell::{Role, is_number, is_word};
 use super::columns::Columns;
 use super::delimited::{Delimited, TextTable};
 use super::head::Head;
+use super::names::is_by_column;
 use super::row::Row;
 use crate::chain::Model;
 use crate::formats::reading::{Layout, Reading};
@@ -82,7 +83,9 @@ impl TextTable<'_> {
     }
 
     fn untitled(&self, head: &Head, reading: &Reading) -> Result<Model> {
-        if head.names_rows() || !is_list(head) {
+        // A header of numbers is still the first row of the body.
+        let has_corner = is_by_column(head.body[0].cell(0));
+        if has_corner || head.names_rows() || !is_list(head) {
             return self.matrix(head, reading);
         }
         let edges = self

@@ -6,7 +6,7 @@ use super::cell::is_number;
 use super::delimited::{Delimited, TextTable};
 use super::frame::{Frame, is_header, width};
 use super::head::Head;
-use super::names::Sides;
+use super::names::{Sides, is_by_column};
 use super::row::Row;
 use crate::chain::Model;
 use crate::formats::edges::Edges;
@@ -160,6 +160,20 @@ impl TextTable<'_> {
                 excerpt(name)
             ));
             return refuse(row, error.suggest(name, &sides.above));
+        }
+        if let Some(header) = head.header
+            && is_by_column(header.cell(side))
+            && !reading.by_column
+        {
+            let error = Error::input(format!(
+                "the corner `{}` says that the rows are the states that are entered",
+                excerpt(header.cell(side))
+            ))
+            .hint(
+                "write `from\\to` if they are not, or else use",
+                Hint::ByColumn,
+            );
+            return Err(self.locate_cell(error, header, side));
         }
         if sides.is_by_column && !reading.by_column {
             let error = Error::input("the names say that the rows are the states that are entered");

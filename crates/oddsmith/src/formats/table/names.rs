@@ -111,6 +111,20 @@ fn prefixes<'a>(names: &[&'a str]) -> impl Iterator<Item = &'a str> {
         .chain(cuts.take(PREFIX_WORDS).filter(is_shared))
 }
 
+/// Whether a corner such as `to\from` puts the states that are left above the columns. Its first
+/// word is for the rows.
+pub fn is_by_column(corner: &str) -> bool {
+    corner
+        .split_once(['\\', '/', '|'])
+        .is_some_and(|(rows, columns)| {
+            let roles = (role(rows), role(columns));
+            matches!(
+                roles,
+                (Some(Role::To), Some(Role::From) | None) | (None, Some(Role::From))
+            )
+        })
+}
+
 fn role(prefix: &str) -> Option<Role> {
     Role::of(prefix).filter(|_| {
         !prefix
