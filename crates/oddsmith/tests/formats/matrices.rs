@@ -238,3 +238,51 @@ fn a_matrix_whose_corner_says_to_from_is_read_only_by_column() {
         &["Reading::by_column"],
     );
 }
+
+#[test]
+fn a_row_of_overall_shares_is_no_state() {
+    for text in [
+        "Row Labels,a,b,Grand Total\na,90%,10%,100%\nb,50%,50%,100%\nGrand Total,70%,30%,100%",
+        "Row Labels,Grand Total,a,b\nGrand Total,100%,70%,30%\na,100%,90%,10%\nb,100%,50%,50%",
+        "old,a,b\na,0.9,0.1\nb,0.5,0.5\nAll,0.8,0.2",
+        "old,a,b\nAll,0.8,0.2\na,0.9,0.1\nb,0.5,0.5",
+        ",a,b\na,0.9,0.1\nb,0.5,0.5\nAll customers,0.8,0.2",
+        ",a,b\nTotal,1.4,0.6\na,0.9,0.1\nb,0.5,0.5",
+    ] {
+        let game = model("m.csv", text);
+        assert_eq!(transitions(&game), COUNTED, "{text}");
+        assert_eq!(game.name(game.starts()[0]), "a", "{text}");
+    }
+    let numbered = model("m.csv", "old,1,2\n1,0.9,0.1\n2,0.5,0.5\nAll,0.8,0.2");
+    assert_eq!(
+        transitions(&numbered),
+        "1>1 9/10; 1>2 1/10; 2>1 1/2; 2>2 1/2"
+    );
+    let by_column = Reading {
+        by_column: true,
+        normalize: true,
+        ..Reading::default()
+    };
+    for text in [
+        "new,a,b,All\na,0.9,0.5,0.8\nb,0.1,0.5,0.2",
+        ",a,b\na,9,5\nb,1,5\nN,10,10",
+    ] {
+        let game = read_as("m.csv", text, &by_column).expect(text);
+        assert_eq!(transitions(&game), COUNTED, "{text}");
+    }
+}
+
+#[test]
+fn a_start_may_be_named_like_a_total() {
+    let with = |row| format!(",a,b\n{row}\na,0.9,0.1\nb,0.5,0.5");
+    for row in ["All,1,0", "All in,0,1", "Sum 0,0.7,0.3", "N,0.7,0.3"] {
+        assert_eq!(model("m.csv", with(row)).chain.states(), 3, "{row}");
+    }
+    for row in ["Total,1,0", "All in,0.7,0.3"] {
+        assert_refused(
+            "m.csv",
+            with(row),
+            &["could hold totals", "column of zeros"],
+        );
+    }
+}

@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::cell::{Role, by_value, is_number, is_word};
 use super::head::Head;
 use super::row::Row;
+use super::totals::is_total;
 use crate::formats::value::integer;
 
 /// Where a matrix keeps what.
@@ -49,7 +50,10 @@ impl<'a> Frame<'a> {
         let key = |cell| by_value(cell).to_lowercase();
         let names: HashSet<_> = header.filled().map(|(_, cell)| key(cell)).collect();
         let cells = |column| body.iter().map(move |row| row.cell(column));
-        let has_names = |column| cells(column).all(|cell| names.contains(&key(cell)));
+        let is_name = |cell| names.contains(&key(cell));
+        let has_names = |column| {
+            cells(column).any(is_name) && cells(column).all(|cell| is_name(cell) || is_total(cell))
+        };
         let is_worded = |column| !cells(column).any(is_number) && cells(column).any(is_word);
         let worded: Vec<_> = (margin..width(body))
             .filter(|&column| is_worded(column))

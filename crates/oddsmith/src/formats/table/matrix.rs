@@ -40,6 +40,13 @@ impl TextTable<'_> {
         if head.header.is_some() {
             self.drop_total_columns(&mut frame, head.body, reading)?;
         }
+        let without_summary = self
+            .summary_row(&frame, head.body)?
+            .map(|index| [&head.body[..index], &head.body[index + 1..]].concat());
+        let head = Head {
+            header,
+            body: without_summary.as_deref().unwrap_or(head.body),
+        };
         let mut edges = Edges::matrix();
         let MatrixStates {
             of_rows,

@@ -11,9 +11,22 @@ use crate::formats::reading::Reading;
 use crate::{Error, Fraction, Result, excerpt};
 
 /// Words that head totals. A state may be called so too, so the numbers must agree as well.
-const WORDS: [&str; 13] = [
-    "total", "totals", "totale", "sum", "sums", "rowsum", "rowsums", "colsums", "all", "σ",
-    "summe", "gesamt", "somme",
+const WORDS: [&str; 15] = [
+    "total",
+    "totals",
+    "totale",
+    "sum",
+    "sums",
+    "rowsum",
+    "rowsums",
+    "colsums",
+    "all",
+    "σ",
+    "summe",
+    "gesamt",
+    "somme",
+    "overall",
+    "gesamtergebnis",
 ];
 /// Columns named like totals that are tried, from either end.
 const OUTER: usize = 2;
@@ -44,6 +57,57 @@ impl TextTable<'_> {
         })
     }
 
+    /// A row, in any place, that is named as a total and has no column in `frame`. Below shares it
+    /// holds those of all cases together, and not sums.
+    pub(super) fn summary_row(&self, frame: &Frame, body: &[Row]) -> Result<Option<usize>> {
+        let Some(side) = frame.side.filter(|_| body.len() > 1) else {
+            return Ok(None);
+        };
+        let columns = sides(frame, body, side).columns;
+        let is_named = |name: &str| {
+            // `Sum 0` is the start of a game of dice.
+            is_total(name) && !name.contains(char::is_numeric) || is_size(name)
+        };
+        let Some(index) =
+            (0..body.len()).rfind(|&row| columns[row].is_none() && is_named(body[row].name(side)))
+        else {
+            return Ok(None);
+        };
+        let row = &body[index];
+        let name = row.name(side);
+        let parts = |column| {
+            let others = body[..index].iter().chain(&body[index + 1..]);
+            others.map(move |row| value(row, column))
+        };
+        let cells = || {
+            frame
+                .columns
+                .iter()
+                .map(|&column| (column, value(row, column)))
+        };
+        let is_sum = cells().all(|(column, cell)| is_near(parts(column).sum(), cell));
+        let is_mean = cells().all(|(column, cell)| is_between(cell, parts(column)));
+        let is_half = cells().all(|(_, cell)| cell == 0.5);
+        let fits = match is_size(name) {
+            true => is_sum && !is_half,
+            false => is_sum || is_mean,
+        };
+        let is_plain = is_only_total(name);
+        if fits && (is_plain || index > 0) {
+            return Ok(Some(index));
+        }
+        // `All` and `All in` may be starts, but `Total` is not.
+        if !fits && (!is_plain || name.eq_ignore_ascii_case("all")) {
+            return Ok(None);
+        }
+        let error = Error::input(format!(
+            "the row `{}` has no column, and could hold totals or be a state",
+            excerpt(name)
+        ))
+        .help("remove it if it holds totals, or else give it a column of zeros");
+        Err(self.locate_cell(error, row, side))
+    }
+
     /// Takes the columns of the rows' totals out of `frame`, wherever they are.
     pub(super) fn drop_total_columns(
         &self,
@@ -69,7 +133,19 @@ impl TextTable<'_> {
             // `N` and `Total` may both be there, and then neither is a part of the other.
             let mut plain = frame.columns.clone();
             plain.retain(|&part| headed.iter().all(|other| other.0 != part));
-            if self.are_totals(row_sums(body, column, &frame.columns))?
+            // Beside columns of shares stand those of all cases together.
+            let is_mean = |row| {
+                is_between(
+                    value(row, column),
+                    plain.iter().map(|&part| value(row, part)),
+                )
+            };
+            let is_summary = reading.by_column
+                && rowless.contains(&column)
+                && is_only_total(heading)
+                && body.iter().all(is_mean);
+            if is_summary
+                || self.are_totals(row_sums(body, column, &frame.columns))?
                 || self.are_totals(row_sums(body, column, &plain))?
             {
                 frame.leave_out(column);
@@ -160,10 +236,21 @@ impl TextTable<'_> {
     }
 }
 
-fn is_total(name: &str) -> bool {
+pub fn is_total(name: &str) -> bool {
     name.to_lowercase()
         .split(|c: char| !c.is_alphabetic())
         .any(|word| WORDS.contains(&word))
+}
+
+/// Whether a name says nothing but that it is a total, as `Grand Total` does and `Total loss` does
+/// not.
+fn is_only_total(name: &str) -> bool {
+    let is_filler = |word| matches!(word, "" | "grand" | "row" | "col" | "column" | "général");
+    is_total(name)
+        && name
+            .to_lowercase()
+            .split(|c: char| !c.is_alphanumeric())
+            .all(|word| WORDS.contains(&word) || is_filler(word))
 }
 
 /// Whether a heading such as `N` may stand for the number of cases in a row.
@@ -177,13 +264,17 @@ fn rowless_columns(frame: &Frame, body: &[Row]) -> HashSet<usize> {
         let named = frame.headings().skip(body.len());
         return named.map(|(column, _)| column).collect();
     };
-    let above: Vec<_> = frame.headings().map(|(_, heading)| heading).collect();
-    let beside: Vec<_> = body.iter().map(|row| row.name(side)).collect();
     let mut rowless: HashSet<_> = frame.columns.iter().copied().collect();
-    for index in Sides::new(&above, &beside).columns.into_iter().flatten() {
+    for index in sides(frame, body, side).columns.into_iter().flatten() {
         rowless.remove(&frame.columns[index]);
     }
     rowless
+}
+
+fn sides<'a>(frame: &Frame<'a>, body: &'a [Row], side: usize) -> Sides<'a> {
+    let above: Vec<_> = frame.headings().map(|(_, heading)| heading).collect();
+    let beside: Vec<_> = body.iter().map(|row| row.name(side)).collect();
+    Sides::new(&above, &beside)
 }
 
 /// Whether the rows are chances as they stand in `columns`. Counts may well sum to 100.
@@ -207,6 +298,12 @@ fn row_sums<'a>(body: &'a [Row], column: usize, parts: &[usize]) -> Vec<(&'a Row
 
 fn sum(row: &Row, columns: &[usize]) -> f64 {
     columns.iter().map(|&column| value(row, column)).sum()
+}
+
+/// Whether `mean` could be a weighted mean of `parts`.
+fn is_between(mean: f64, mut parts: impl Iterator<Item = f64> + Clone) -> bool {
+    let slack = ROUNDING * mean;
+    parts.clone().any(|part| part <= mean + slack) && parts.any(|part| part >= mean - slack)
 }
 
 fn is_near(sum: f64, total: f64) -> bool {
