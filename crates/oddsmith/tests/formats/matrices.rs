@@ -94,7 +94,10 @@ fn names_that_could_be_misread_are_refused() {
             ",Coat 1,Coat 2\nHat 1,0.5,0.5\nHat 2,0.5,0.5",
             "has no column",
         ),
-        (",rainy,sun,x\nsun,1,0,0\nrainey,0,1,0", "misspelling"),
+        (
+            ",rainy,sun,x\nsun,1,0,0\nrainey,0,1,0",
+            "did you mean `rainy`",
+        ),
         (",1,2\n0,0.5,0.5\n1,0,1", "could number the rows"),
         (
             ",From a,From b\nTo a,0.5,0.5\nTo b,0.5,0.5",
@@ -285,4 +288,29 @@ fn a_start_may_be_named_like_a_total() {
             &["could hold totals", "column of zeros"],
         );
     }
+}
+
+#[test]
+fn a_misnamed_row_is_no_start_in_any_order() {
+    let rows = ["A,90,5,4,1", "B,5,80,10,5"];
+    for header in [",A,CCC,B,D", ",A,B,CCC,D", ",D,CCC,B,A"] {
+        for place in 0..=rows.len() {
+            let mut lines = rows.to_vec();
+            lines.insert(place, "CCC/C,0,20,50,30");
+            let text = format!("{header}\n{}", lines.join("\n"));
+            assert_refused("m.csv", text, &["`CCC/C` has no column", "`CCC`"]);
+        }
+    }
+    for text in [
+        ",A,CCC,B,D\nA,90,5,4,1\nB,5,80,10,5\nJunk,0,20,50,30",
+        ",A,CCC,B,D\nJunk,0,20,50,30\nA,90,5,4,1\nB,5,80,10,5",
+    ] {
+        assert_refused("m.csv", text, &["`Junk` has no column"]);
+    }
+    let by_column = Reading {
+        by_column: true,
+        ..Reading::default()
+    };
+    let steps = read_as("m.csv", ",go,a\na,1,0\nz,0,1", &by_column).unwrap();
+    assert_eq!(transitions(&steps), "a>z 1; go>a 1");
 }

@@ -160,7 +160,7 @@ impl TextTable<'_> {
                 .any(|&column| is_number(head.body[row].cell(column)))
         };
         let footer = (0..head.body.len()).find(|&row| sides.columns[row].is_none() && is_text(row));
-        if let Some(row) = sides.stray().or(footer) {
+        if let Some(row) = sides.stray(reading.by_column).or(footer) {
             let name = sides.beside[row];
             let error = Error::input(format!(
                 "the row `{}` has no column, not even one of zeros",

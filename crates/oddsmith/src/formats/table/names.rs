@@ -80,16 +80,37 @@ impl<'a> Sides<'a> {
 
     /// The first row that has no column, and cannot be a start that nothing leads back to.
     ///
-    /// Where a column has no row, such a row could be that state under another name. So there may
-    /// then be only one, and not in that column's place.
-    pub fn stray(&self) -> Option<usize> {
+    /// Where a column has no row, such a row could be that state under another name. So the matrix
+    /// must then be laid out as a table of steps is: the start, and then the states that go on, in
+    /// the same order on both sides, and then those that absorb.
+    pub fn stray(&self, by_column: bool) -> Option<usize> {
         let mut strays = (0..self.beside.len()).filter(|&row| self.columns[row].is_none());
         let first = strays
             .next()
             .filter(|_| self.above.is_empty() || self.matches() < self.above.len())?;
-        let is_renamed = first < self.above.len() && !self.columns.contains(&Some(first));
-        (is_renamed || strays.next().is_some() || self.matches() == 0).then_some(first)
+        let shared = self.matches();
+        // By column, the start is the first column, and the row without one absorbs.
+        let (place, skipped) = if by_column { (shared, 1) } else { (0, 0) };
+        let in_order = skipped..skipped + shared;
+        let is_orderly =
+            first == place && self.columns.iter().flatten().copied().eq(in_order.clone());
+        let is_renamed = (0..self.above.len())
+            .filter(|column| !in_order.contains(column))
+            .any(|column| is_part_of_other(self.above[column], self.beside[first]));
+        (!is_orderly || is_renamed || strays.next().is_some() || shared == 0).then_some(first)
     }
+}
+
+/// Whether one name has all the words of the other, as `CCC/C` has those of `CCC`.
+fn is_part_of_other(one: &str, other: &str) -> bool {
+    let words = |name: &str| -> HashSet<_> {
+        name.split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(folded)
+            .collect()
+    };
+    let (one, other) = (words(one), words(other));
+    !one.is_empty() && !other.is_empty() && (one.is_subset(&other) || other.is_subset(&one))
 }
 
 /// The whole words that all `names` start with, from none on.
