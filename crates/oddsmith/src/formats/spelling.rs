@@ -25,7 +25,8 @@ pub fn composed(name: &str) -> Cow<'_, str> {
     }
 }
 
-/// What is left of a name without case, accents, spacing, invisible characters and needless zeros.
+/// What is left of a name without case, accents, spacing, invisible characters, needless zeros,
+/// typographic marks and what is around it.
 pub fn folded(name: &str) -> String {
     joined(&tokens(name))
 }
@@ -204,17 +205,16 @@ fn fnv(hash: u64, byte: u8) -> u64 {
 fn tokens(name: &str) -> String {
     let is_letter = |c: char| c.is_lowercase() || c.is_uppercase();
     let name = &*without_colours(name);
-    let plain: Vec<_> = match name.is_ascii() {
+    let plain: String = match name.is_ascii() {
         true => name.chars().filter(|&c| is_visible(c)).collect(),
         false => name
+            .chars()
+            .map(as_typed)
             .nfkd()
             .filter(|&c| is_visible(c) && !is_accent(c))
             .collect(),
     };
-    let plain = plain
-        .strip_suffix(&['.', '0'])
-        .or(plain.strip_suffix(&['.']))
-        .unwrap_or(&plain);
+    let plain: Vec<_> = without_needless_zeros(unwrapped(&plain)).chars().collect();
     let mut tokens = String::with_capacity(2 * name.len());
     let mut last = ' ';
     for (index, &c) in plain.iter().enumerate() {
@@ -237,6 +237,45 @@ fn tokens(name: &str) -> String {
         last = c;
     }
     tokens
+}
+
+/// The key that was pressed, where a word processor puts a dash or a curly quote.
+fn as_typed(c: char) -> char {
+    match c {
+        '\u{2010}'..='\u{2015}' | '−' => '-',
+        '‘' | '’' | '‚' | '´' | 'ʼ' | '′' => '\'',
+        '“' | '”' | '„' | '«' | '»' => '"',
+        _ => c,
+    }
+}
+
+/// A name without quotes around it, or the slash that may end an address. A lone `'` is a prime.
+fn unwrapped(name: &str) -> &str {
+    let inside = |quote| name.strip_prefix(quote)?.strip_suffix(quote);
+    let name = ['\'', '"', '`']
+        .into_iter()
+        .find_map(inside)
+        .unwrap_or(name);
+    name.strip_suffix('/')
+        .filter(|path| path.ends_with(char::is_alphanumeric))
+        .unwrap_or(name)
+}
+
+/// `0.5` for `.5` and `0.50`, `2` for `2.00`, and `s2` for `s2.0`. In `v1.10` the zero counts.
+fn without_needless_zeros(name: &str) -> Cow<'_, str> {
+    let Some((before, decimals)) = name.rsplit_once('.') else {
+        return name.into();
+    };
+    let whole = before.trim_start_matches(['-', '+']);
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let zero = if whole.is_empty() { "0" } else { "" };
+    let is_decimal = is_digits(whole) && is_digits(decimals) && !decimals.is_empty();
+    match decimals.trim_end_matches('0') {
+        "" if is_decimal => format!("{before}{zero}").into(),
+        "" => before.into(),
+        needed if is_decimal => format!("{before}{zero}.{needed}").into(),
+        _ => name.into(),
+    }
 }
 
 /// Tokens without the spaces, but for those that keep `1 12` from being `11 2`.
