@@ -341,3 +341,36 @@ fn formulas_that_were_never_calculated_are_not_zero() {
         &["never calculated", "cell C3"],
     );
 }
+
+#[test]
+fn markdown_tables_are_read() {
+    for text in [
+        "| | a | z |\n|---|---|---|\n| a | 0.75 | 0.25 |\n| z | 0 | 1 |\n",
+        "| from | to | p |\n|:--|:-:|--:|\n| a | a | 3/4 |\n| a | z | 1/4 |\n",
+        "state | a | z\r\n--- | --- | ---\r\na | 75% | 25%\r\nz | - | -\r\n",
+        "| a | z |\n|---|---|\n| 0.75 | 0.25 |\n| -- | -- |\n",
+    ] {
+        assert_eq!(transitions(&model("-", text)), GAME, "{text}");
+    }
+    let text = "| | Day 1 | Day 2 |\n|---|---|---|\n| Day 1 | 0 | 1 |\n| Day 2 | 0 | 1 |";
+    assert_eq!(transitions(&model("-", text)), "Day 1>Day 2 1");
+}
+
+#[test]
+fn a_footer_is_named_as_the_fault() {
+    for table in [
+        ",a,z\na,0.75,0.25\nz,0,1",
+        "state,1,2\n1,0.75,0.25\n2,0,1",
+        "from,to,p\na,a,0.75\na,z,0.25",
+    ] {
+        let words = ["`Source: ONS`, holds no numbers", "`#`", ":4:1"];
+        assert_refused("t.csv", format!("{table}\nSource: ONS,,"), &words);
+        let game = model("t.csv", format!("{table}\n# Source: ONS,,"));
+        assert_eq!(game.chain.states(), 2);
+    }
+    assert_refused(
+        "t.csv",
+        ",a,b,The end\na,0.5,0.6,0\nb,0,0,1\nthe end,,,",
+        &["sums to 1.1"],
+    );
+}

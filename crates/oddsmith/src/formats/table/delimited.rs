@@ -51,7 +51,15 @@ impl<'a> TextTable<'a> {
             .nth(2)
             .map_or(text.0.len(), |line| text.place(line) as usize + HEAD_BYTES);
         let head = Text(&text.0[..text.0.floor_char_boundary(head.min(4 * LINE_BYTES))]);
-        let delimiter = DELIMITERS.into_iter().rev().max_by_key(|&delimiter| {
+        // In Markdown, spaces too set every number apart, and even those in names.
+        let is_rule = |line: &str| {
+            line.contains('|') && line.contains("--") && line.chars().all(|c| "|-: \r".contains(c))
+        };
+        let delimiters = match head.0.lines().any(is_rule) {
+            true => &b"|"[..],
+            false => &DELIMITERS,
+        };
+        let delimiter = delimiters.iter().copied().rev().max_by_key(|&delimiter| {
             let is_used = head.0.as_bytes().contains(&delimiter);
             let rows = is_used.then(|| {
                 TextTable {

@@ -8,11 +8,44 @@ use super::names::is_by_column;
 use super::row::Row;
 use crate::chain::Model;
 use crate::formats::reading::{Layout, Reading};
+use crate::formats::spelling::folded;
 use crate::formats::value::integer;
-use crate::{Error, ErrorKind, Hint, Result};
+use crate::{Error, ErrorKind, Hint, Result, excerpt};
 
 impl TextTable<'_> {
     pub fn read(&self, reading: &Reading) -> Result<Model> {
+        self.list_or_matrix(reading)
+            .map_err(|error| match error.kind() {
+                ErrorKind::Input => self.footer().unwrap_or(error),
+                _ => error,
+            })
+    }
+
+    /// The fault of a table that ends in a note such as `Source: ONS`, which upsets every guess at
+    /// its layout.
+    fn footer(&self) -> Option<Error> {
+        let below = self.rows().skip_while(|row| !row.has_number());
+        let last = below.last().filter(|row| row.filled().count() == 1)?;
+        let (column, note) = last.filled().next()?;
+        // A state with no chances, or a row that is cut off, is named somewhere else too.
+        let name = folded(note);
+        let is_same = |cell| folded(cell) == name;
+        let is_note = is_word(note)
+            && note.contains([' ', ':'])
+            && self.text.0.matches(note).count() <= 1
+            && !self
+                .head()
+                .iter()
+                .flat_map(Row::filled)
+                .any(|(_, cell)| cell != note && is_same(cell));
+        is_note.then(|| {
+            let message = format!("the last row, `{}`, holds no numbers", excerpt(note));
+            let help = "if it is a note, remove it or start it with `#`";
+            self.locate_cell(Error::input(message).help(help), &last, column)
+        })
+    }
+
+    fn list_or_matrix(&self, reading: &Reading) -> Result<Model> {
         let mut rows = self.head();
         let cornerless = Head::of(&rows)
             .ok()

@@ -56,12 +56,20 @@ impl Row {
                 > 1
     }
 
-    /// Whether it is blank, or starts with `#` and not just because a name such as `#1` does.
+    /// Whether it is the rule below the header of a Markdown table. Short dashes alone are zeros.
+    fn is_rule(&self) -> bool {
+        let is_drawn = |cell: &str| cell.contains('-') && cell.trim_matches(['-', ':']).is_empty();
+        self.filled().all(|(_, cell)| is_drawn(cell))
+            && self.filled().any(|(_, cell)| !cell::is_dash(cell))
+    }
+
+    /// Whether it is blank or a rule, or starts with `#` and not just because a name such as `#1` does.
     #[inline]
     fn is_skipped(&self, is_spaced: bool) -> bool {
         let first = self.cell(0);
         match first.strip_prefix('#') {
-            None => first.is_empty() && self.width() == 0,
+            None if first.is_empty() => self.width() == 0 || self.is_rule(),
+            None => first.starts_with(['-', ':']) && self.is_rule(),
             Some("") if is_spaced => true,
             Some(rest) => self.width() == 1 || rest.starts_with(' ') && !self.has_number(),
         }
