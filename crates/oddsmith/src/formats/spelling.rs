@@ -42,14 +42,14 @@ pub fn misspelt(names: &[String], rowless: &[usize]) -> Option<(usize, usize)> {
     // No slip changes these digits, so most numbered names are passed over without being split.
     let numbers: HashSet<_> = rowless
         .iter()
-        .map(|&state| nonzero_digits(&names[state]))
+        .map(|&state| firm_digits(&names[state]))
         .collect();
     let split = |state: usize| (state, tokens(&names[state]));
     let mut rowless_ahead = rowless.iter().peekable();
     let with_row: Vec<_> = (0..names.len())
         .filter(|&state| {
             rowless_ahead.next_if_eq(&&state).is_none()
-                && numbers.contains(&nonzero_digits(&names[state]))
+                && numbers.contains(&firm_digits(&names[state]))
         })
         .map(split)
         .collect();
@@ -57,20 +57,25 @@ pub fn misspelt(names: &[String], rowless: &[usize]) -> Option<(usize, usize)> {
         return None;
     }
     let without: Vec<_> = rowless.iter().copied().map(split).collect();
-    same_but_for_form(&without, &with_row).or_else(|| one_letter_off(&without, &with_row))
+    // Unicode's skeleton is the same for texts that look alike, in one script or in several.
+    let look = |name: &Name| unicode_security::skeleton(&names[name.0]).collect();
+    same_by(|name| joined(&name.1), &without, &with_row)
+        .or_else(|| same_by(look, &without, &with_row))
+        .or_else(|| one_letter_off(&without, &with_row))
 }
 
 /// A state and its [`tokens`].
 type Name = (usize, String);
 
-fn same_but_for_form(without: &[Name], with_row: &[Name]) -> Option<(usize, usize)> {
-    let slips: HashMap<_, _> = without
-        .iter()
-        .map(|(state, tokens)| (joined(tokens), *state))
-        .collect();
+fn same_by(
+    key: impl Fn(&Name) -> String,
+    without: &[Name],
+    with_row: &[Name],
+) -> Option<(usize, usize)> {
+    let slips: HashMap<_, _> = without.iter().map(|name| (key(name), name.0)).collect();
     with_row
         .iter()
-        .find_map(|(state, tokens)| Some((*slips.get(&joined(tokens))?, *state)))
+        .find_map(|name| Some((*slips.get(&key(name))?, name.0)))
 }
 
 fn one_letter_off(without: &[Name], with_row: &[Name]) -> Option<(usize, usize)> {
@@ -182,10 +187,11 @@ fn deletions(word: &str) -> impl Iterator<Item = u64> {
     })
 }
 
-fn nonzero_digits(name: &str) -> u64 {
+/// A hash of a name's digits but for 0 and 1, which may be padding or stand for `O` and `l`.
+fn firm_digits(name: &str) -> u64 {
     let hash = |text: &str| {
         text.bytes()
-            .filter(|byte| matches!(byte, b'1'..=b'9'))
+            .filter(|byte| matches!(byte, b'2'..=b'9'))
             .fold(0, fnv)
     };
     if name.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
