@@ -1,6 +1,6 @@
 """Runs each job beside its fastest peer, checks that the answers agree, and prints a table.
 
-    compare.py [WORD...] [--baseline PROGRAM] [--drn FOLDER]
+    compare.py [WORD...] [--baseline PROGRAM] [--drn FOLDER] [--models FOLDER]
 
 Words choose jobs by name. Oddsmith and the baseline are timed as whole processes, and a Python peer
 on its solving alone. For DRN files both sides leave out start-up.
@@ -97,8 +97,8 @@ def races() -> Iterator[Job]:
     yield "Mean of 100,000 squares, bounds", "Storm, no bounds", partial(large_mean, "default")
 
 
-def drn_job(path: Path) -> Result:
-    """Asks for the total of a file's rewards, or else the chance of its goal, or if that is sure the mean."""
+def drn_question(path: Path) -> tuple[list[object], str]:
+    """The total of a file's rewards, or else the chance of its goal, or if that is sure the mean: ours and Storm's."""
     text = path.read_text()
     labels = set(re.findall(r"[a-zA-Z]\w*", " ".join(re.findall(r"^state (.*)", text, re.MULTILINE)))) - {
         "init",
@@ -106,12 +106,31 @@ def drn_job(path: Path) -> Result:
     }
     goal = "goal" if "goal" in labels else max(labels)
     kind = "reward" if re.search(r"@reward_models\n\S", text) else "reach"
-    us = surely(native(path, kind, f"target={goal}", "precision=exact"))
-    if (kind, us.output) == ("reach", "1"):
-        kind, us = "mean", surely(native(path, "mean", f"target={goal}", "precision=exact"))
+    if kind == "reach" and surely(native(path, kind, f"target={goal}", "precision=approx")).output == "1":
+        kind = "mean"
     operator = {"reward": "R", "reach": "P", "mean": "T"}[kind]
-    them = peer("storm_exact", path, f'{operator}=? [F "{goal}"]')
+    return [path, kind, f"target={goal}"], f'{operator}=? [F "{goal}"]'
+
+
+def drn_job(path: Path) -> Result:
+    words, formula = drn_question(path)
+    us, them = surely(native(*words, "precision=exact")), peer("storm_exact", path, formula)
     return us, them, Fraction(us.output) == Fraction(them.output)
+
+
+def models(folder: Path | None) -> Iterator[Job]:
+    """Large DRN files with one start, on which both sides are timed on their solving alone."""
+
+    def solving(path: Path, precision: str, mode: str) -> Result:
+        words, formula = drn_question(path)
+        us = surely(native(*words, f"precision={precision}", with_reading=False))
+        them = peer("storm_solving", path, formula, mode)
+        gap = abs(Fraction(us.output.lstrip("≈")) / Fraction(them.output) - 1)
+        return us, them, gap <= (0 if mode == "exact" else 1e-5)
+
+    for name, precision, mode in [("bounds", "approx", "sound"), ("exact", "exact", "exact")]:
+        for path in sorted(folder.rglob("*.drn")) if folder else []:
+            yield f"Solving {path.stem}, {name}", f"Storm, {mode}", partial(solving, path, precision, mode)
 
 
 def chains(folder: Path | None) -> Iterator[Job]:
@@ -159,10 +178,12 @@ def main() -> None:
     parser.add_argument("words", nargs="*")
     parser.add_argument("--baseline", type=Path, default=WORK / "baseline")
     parser.add_argument("--drn", type=Path)
+    parser.add_argument("--models", type=Path)
     arguments = parser.parse_args()
     print("| Job | Wall s | CPU s | MB | Peer | Wall s | CPU s | MB | Ratio |\n|---|--:|--:|--:|---|--:|--:|--:|--:|")
     sys.stdout.flush()
-    for name, peer_name, job in [*founding(arguments.baseline), *races(), *chains(arguments.drn)]:
+    jobs = [*founding(arguments.baseline), *races(), *chains(arguments.drn), *models(arguments.models)]
+    for name, peer_name, job in jobs:
         if not arguments.words or any(word in name for word in arguments.words):
             # In a process of its own, so that one job's large answers do not count as the next one's memory.
             worker = multiprocessing.get_context("fork").Process(target=print_row, args=(name, peer_name, job))

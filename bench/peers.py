@@ -126,6 +126,22 @@ def storm_mean(path: str, mode: str) -> Solve:
     return lambda: stormpy.model_checking(model, question, only_initial_states=True, environment=environment)[0]
 
 
+def storm_solving(path: str, question: str, mode: str) -> Solve:
+    """Soundly or exactly, once the file is read."""
+    import stormpy
+
+    read = stormpy.build_model_from_drn[stormpy.Rational] if mode == "exact" else stormpy.build_model_from_drn
+    model, environment = read(path), stormpy.Environment()
+    environment.solver().force_soundness = mode == "sound"
+    parsed, starts = stormpy.parse_properties(question)[0], list(model.initial_states)
+
+    def solve() -> object:
+        values = stormpy.model_checking(model, parsed, only_initial_states=True, environment=environment)
+        return values[starts[0]]
+
+    return solve
+
+
 def storm_exact(path: str, question: str) -> Solve:
     """Reading the file counts too, as it does for oddsmith."""
     import stormpy

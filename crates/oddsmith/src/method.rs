@@ -26,6 +26,8 @@ pub enum Method {
     Squaring,
     /// A bound on what is still alive after very many turns.
     TailBound,
+    /// Back substitution in doubles, a component at a time.
+    Substitution,
     /// Elimination without subtraction, in 128-bit floats.
     Elimination,
     /// Iterative refinement with exact residuals, around BiCGSTAB.
@@ -38,7 +40,7 @@ pub enum Method {
 
 impl Method {
     /// Every one.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Counting,
         Self::Recurrence,
         Self::Lifting,
@@ -47,6 +49,7 @@ impl Method {
         Self::Settling,
         Self::Squaring,
         Self::TailBound,
+        Self::Substitution,
         Self::Elimination,
         Self::Refinement,
         Self::Multifrontal,

@@ -122,52 +122,84 @@ pub(crate) struct Components {
     pub finishing_order: Vec<u32>,
 }
 
-/// Tarjan's algorithm on the first `states` states of `chain`, with its call stack on the heap.
-pub(crate) fn components(chain: &Chain, states: usize) -> Components {
-    let mut of = vec![FAR; states];
-    let mut found = vec![FAR; states];
-    let mut open = Vec::new();
-    let mut count = 0;
-    let mut clock = 0;
-    let mut finishing_order = Vec::with_capacity(states);
-    // Each call holds a state, its next edge, and the earliest open state that it is known to
-    // reach.
-    let mut calls: Vec<(usize, usize, u32)> = Vec::new();
-    for root in 0..states {
-        let mut entering = (found[root] == FAR).then_some(root);
+/// Gabow's depth-first search for components, among the first `states` states.
+///
+/// `leave` is told each state as the search leaves it, with the component that this completes, if
+/// any. All that a component leads to is completed before it. The search gives up when `leave`
+/// does, or as soon as a component proves to have more than `largest` states.
+pub(crate) fn walk_components<'a>(
+    states: usize,
+    roots: impl IntoIterator<Item = usize>,
+    next: impl Fn(usize) -> &'a [u32],
+    largest: usize,
+    mut leave: impl FnMut(u32, &[u32]) -> Option<()>,
+) -> Option<()> {
+    const UNSEEN: u32 = 0;
+    const COMPLETED: u32 = u32::MAX;
+    // Between those two, a state's mark is the height of `open` up to and with it.
+    let mut marks = vec![UNSEEN; states];
+    let mut open: Vec<u32> = Vec::new();
+    // The marks at which a component may yet begin.
+    let mut boundaries: Vec<u32> = Vec::new();
+    let mut calls: Vec<(u32, std::slice::Iter<u32>)> = Vec::new();
+    for root in roots {
+        let mut entering = (marks[root] == UNSEEN).then_some(root as u32);
         loop {
             if let Some(state) = entering.take() {
-                found[state] = clock;
-                calls.push((state, 0, clock));
                 open.push(state);
-                clock += 1;
+                marks[state as usize] = open.len() as u32;
+                boundaries.push(open.len() as u32);
+                calls.push((state, next(state as usize).iter()));
             }
-            let Some((state, edge, earliest)) = calls.last_mut() else {
+            let Some((state, successors)) = calls.last_mut() else {
                 break;
             };
-            if let Some(&to) = chain.successors(*state).get(*edge) {
-                *edge += 1;
-                match found.get(to as usize) {
-                    Some(&FAR) => entering = Some(to as usize),
-                    Some(&time) if of[to as usize] == FAR => *earliest = time.min(*earliest),
-                    _ => {}
+            for &to in successors {
+                match marks.get(to as usize) {
+                    None | Some(&COMPLETED) => {}
+                    Some(&UNSEEN) => {
+                        entering = Some(to);
+                        break;
+                    }
+                    Some(&mark) => {
+                        while boundaries.pop_if(|boundary| *boundary > mark).is_some() {}
+                        if open.len() - *boundaries.last()? as usize >= largest {
+                            return None;
+                        }
+                    }
                 }
+            }
+            if entering.is_some() {
                 continue;
             }
             let state = *state;
-            let earliest = *earliest;
             calls.pop();
-            finishing_order.push(state as u32);
-            if earliest == found[state] {
-                while let Some(member) = open.pop_if(|member| found[*member] >= earliest) {
-                    of[member] = count;
-                }
-                count += 1;
-            } else if let Some(caller) = calls.last_mut() {
-                caller.2 = earliest.min(caller.2);
+            let first = boundaries
+                .pop_if(|boundary| *boundary == marks[state as usize])
+                .map_or(open.len(), |boundary| boundary as usize - 1);
+            leave(state, &open[first..])?;
+            for member in open.drain(first..) {
+                marks[member as usize] = COMPLETED;
             }
         }
     }
+    Some(())
+}
+
+/// The components of the first `states` states of `chain`.
+pub(crate) fn components(chain: &Chain, states: usize) -> Components {
+    let mut of = vec![0; states];
+    let mut count = 0;
+    let mut finishing_order = Vec::with_capacity(states);
+    let next = |state| chain.successors(state);
+    walk_components(states, 0..states, next, usize::MAX, |state, members| {
+        finishing_order.push(state);
+        for &member in members {
+            of[member as usize] = count;
+        }
+        count += u32::from(!members.is_empty());
+        Some(())
+    });
     let pairs = || {
         of.iter()
             .zip(0..)

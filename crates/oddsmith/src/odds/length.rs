@@ -86,6 +86,10 @@ impl Length for Odds {
         self.under(options).miss()
     }
 
+    fn mean(&self, options: &Options) -> Result<Number> {
+        self.under(options).mean()
+    }
+
     fn mean_if_reached(&self, options: &Options) -> Result<Option<Number>> {
         self.under(options).mean_if_reached()
     }

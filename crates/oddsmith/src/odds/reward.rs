@@ -5,6 +5,7 @@ use dashu_int::{IBig, Sign, UBig};
 
 use super::{FirstPassage, Odds};
 use crate::solve::linear::{Balance, Demand, Side, WeightedSum};
+use crate::solve::substitute::Total;
 use crate::{Error, Fraction, Number, Result};
 
 /// Each live state's reward times its total, over one denominator.
@@ -62,6 +63,10 @@ impl Odds {
     /// Where gains and losses all but cancel, its bounds are within 1e-24 of their sum.
     pub fn reward(&self, rewards: &[Fraction]) -> Result<Number> {
         self.check_rewards(rewards)?;
+        self.total(Total::Rewards(rewards), |odds| odds.signed_reward(rewards))
+    }
+
+    fn signed_reward(&self, rewards: &[Fraction]) -> Result<Number> {
         self.if_sure(|passage, start| {
             let system = passage.system();
             let earnings = Earnings::new(passage, rewards);

@@ -7,7 +7,8 @@ use super::{FirstPassage, Odds};
 use crate::chain::graph::{predecessors, search};
 use crate::number::Float128;
 use crate::solve::linear::{Demand, Side, Solution, Solver, WeightedSum};
-use crate::{Fraction, Number, Options, Precision, Result};
+use crate::solve::substitute::{Total, substitute};
+use crate::{Fraction, Method, Number, Options, Precision, Result, unless_too_large};
 
 impl FirstPassage {
     /// The chance of going from `start` to `end`, the goal or lost.
@@ -118,21 +119,53 @@ impl FirstPassage {
 }
 
 impl Odds {
+    /// Tries substitution before the `general` way to a total, which sets up a linear system.
+    pub(super) fn total(
+        &self,
+        total: Total,
+        general: impl Fn(&Self) -> Result<Number>,
+    ) -> Result<Number> {
+        let options = &self.options;
+        if options.precision == Precision::Exact || !options.takes(Method::Substitution, true) {
+            return general(self);
+        }
+        self.look_ahead(u64::MAX)?;
+        options.report("solving", 0.0)?;
+        let bounds = match substitute(&self.chain, self.start, &self.target, total) {
+            None => return general(self),
+            Some(bounds @ Number::Bounds(..)) => bounds,
+            Some(certain) => return Ok(certain),
+        };
+        if options.precision == Precision::Auto {
+            let briefly = options.work_limit(options.exact_allowance());
+            let exact = general(&self.under(&briefly.with(Precision::Exact)));
+            if let Some(exact) = unless_too_large(exact)? {
+                return Ok(exact);
+            }
+        }
+        options.log(Method::Substitution);
+        Ok(bounds)
+    }
+
     /// The chance of ever reaching the target.
     pub fn reach(&self) -> Result<Number> {
-        let Some((passage, start)) = self.underway()? else {
-            return Ok(self.arrived_at_once());
-        };
-        passage.chance_of(start, passage.live_chain.goal(), &self.options)
+        self.total(Total::Reach, |odds| {
+            let Some((passage, start)) = odds.underway()? else {
+                return Ok(odds.arrived_at_once());
+            };
+            passage.chance_of(start, passage.live_chain.goal(), &odds.options)
+        })
     }
 
     /// The chance of never reaching the target. Unlike `1 - reach`, its bounds stay tight when
     /// small.
     pub fn miss(&self) -> Result<Number> {
-        let Some((passage, start)) = self.underway()? else {
-            return Ok(&Number::ONE - &self.arrived_at_once());
-        };
-        passage.chance_of(start, passage.live_chain.lost(), &self.options)
+        self.total(Total::Miss, |odds| {
+            let Some((passage, start)) = odds.underway()? else {
+                return Ok(&Number::ONE - &odds.arrived_at_once());
+            };
+            passage.chance_of(start, passage.live_chain.lost(), &odds.options)
+        })
     }
 
     /// Each state of the target, with the chance that it is the first of them to be reached.
@@ -171,12 +204,13 @@ impl Odds {
 
     /// The expected number of turns: infinite if the target may be missed.
     pub fn mean(&self) -> Result<Number> {
-        self.if_sure(|passage, start| {
-            passage
-                .system()
-                .answer(Demand::ONE_NUMBER, &self.options, |solver| {
-                    solver.entry(&passage.system().equations.totals(), start)
+        self.total(Total::Turns, |odds| {
+            odds.if_sure(|passage, start| {
+                let system = passage.system();
+                system.answer(Demand::ONE_NUMBER, &odds.options, |solver| {
+                    solver.entry(&system.equations.totals(), start)
                 })
+            })
         })
     }
 

@@ -1,6 +1,8 @@
 //! The arithmetic on chains. Solvers know nothing of games.
 //!
 //! [`step`] answers questions about a set number of turns, and [`linear`] those without a bound.
+//! [`substitute`] bounds one total of a nearly acyclic chain, without setting up its system.
 
 pub(crate) mod linear;
 pub(crate) mod step;
+pub(crate) mod substitute;

@@ -49,6 +49,7 @@ fn unbounded_questions_match_the_oracle() {
         let earned = dense.until(&target, |state| rewards[state].clone());
         let at_stake = dense.until(&target, |state| rewards[state].abs());
         for options in ways(&[
+            &[Elimination],
             &[Refinement],
             &[Refinement, Multifrontal],
             &[Refinement, Regeneration],
@@ -79,6 +80,11 @@ fn unbounded_questions_match_the_oracle() {
                 }
             };
             balances(&odds.reward(&rewards).unwrap(), start);
+            let sizes = Vec::from_iter(rewards.iter().map(Fraction::abs));
+            holds(
+                &odds.reward(&sizes).unwrap(),
+                if_sure(start, at_stake[start].clone()),
+            );
             let starts = Vec::from_iter(states.clone().rev().filter(|&state| state != 1));
             let reaches = odds.reach_from(&starts).unwrap();
             let means = odds.mean_from(&starts).unwrap();

@@ -97,10 +97,10 @@ fn ways(shortcuts: &[&[Method]]) -> Vec<Options> {
         } else {
             Precision::Approximate
         };
-        set.iter()
-            .fold(Options::from(precision), |options, &shortcut| {
-                options.insisting(shortcut, true)
-            })
+        set.iter().fold(
+            Options::from(precision).insisting(Method::Substitution, false),
+            |options, &shortcut| options.insisting(shortcut, true),
+        )
     };
     PRECISIONS
         .map(Options::from)

@@ -126,6 +126,41 @@ fn rough_solvers_agree_with_lifting() {
     });
 }
 
+/// A long row of small tangles, in which roundings pile up. Lifting is the reference.
+#[test]
+fn substitution_agrees_with_lifting() {
+    for_seeds(20, |rng| {
+        let width = rng.usize(1..=64);
+        let size = width * (200 / width);
+        let heaviest = 10u64.pow(rng.u32(1..18));
+        let trap = rng.usize(..2);
+        let row = |state: usize| {
+            let first = state / width * width;
+            let onward = rng.usize(first + width..=size + trap);
+            let next = [state + 1, first + rng.usize(..width), first, onward];
+            Vec::from_iter(next.map(|to| (to, rng.u64(1..heaviest))))
+        };
+        let tangles = chain((0..size).map(row).chain([vec![], vec![]]));
+        let rewards = Vec::from_iter((0..size + 2).map(|_| Fraction::new(rng.u8(..3), 7u8)));
+        let log = MethodLog::default();
+        let rough = Options::from(Precision::Approximate).logging(&log);
+        let [exact, rough] = [exactly(), rough].map(|options| {
+            let odds = tangles.odds().target([size]).options(options);
+            [
+                odds.reach(),
+                odds.miss(),
+                odds.mean(),
+                odds.reward(&rewards),
+            ]
+            .map(Result::unwrap)
+        });
+        for (rough, exact) in rough.iter().zip(&exact) {
+            assert_holds(rough, exact.exact(), Precision::Approximate);
+        }
+        assert_eq!(log.methods(), [Substitution]);
+    });
+}
+
 /// Slow chains of any period, long after they have settled. The recurrence is the reference.
 #[test]
 fn leaps_agree_with_the_recurrence() {
