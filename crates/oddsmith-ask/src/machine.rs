@@ -1,8 +1,7 @@
 //! Asks the machine what memory it has, and what this process has taken.
 
-use std::sync::LazyLock;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use bytesize::ByteSize;
 use oddsmith::memory::{self, Usage};
@@ -19,11 +18,11 @@ const SPACE_PER_THREAD: u64 = 512 << 20;
 /// The budget that the user chose, or 0.
 static CHOSEN: AtomicU64 = AtomicU64::new(0);
 
-static INSTALLED: LazyLock<u64> = LazyLock::new(|| installed().unwrap_or(limits::MEMORY as u64));
-
 /// Holds the whole process to `budget` bytes, or by default to most of what the machine has.
 pub fn budget_memory(budget: Option<u64>) {
     CHOSEN.store(budget.unwrap_or(0), Relaxed);
+    // This sets itself up on its first use, which an allocator's look must not interrupt.
+    memory_stats::memory_stats();
     memory::watch(usage);
     if let Some(space) = address_space() {
         parallel::limit_threads((space / SPACE_PER_THREAD) as usize);
@@ -48,7 +47,7 @@ fn usage() -> Usage {
     let resident = Usage {
         taken: stats.map_or(0, |stats| stats.physical_mem as u64),
         budget: match CHOSEN.load(Relaxed) {
-            0 => most_of(*INSTALLED),
+            0 => most_of(installed()),
             chosen => chosen,
         },
     };
@@ -66,8 +65,19 @@ fn most_of(bytes: u64) -> u64 {
     bytes / 10 * 9
 }
 
+/// Asking takes a tenth of a small job's time, so it waits until it is needed. It takes no lock,
+/// since it allocates, and an allocator may look at the gauge meanwhile.
+fn installed() -> u64 {
+    static IS_ASKED: AtomicBool = AtomicBool::new(false);
+    static BYTES: AtomicU64 = AtomicU64::new(u64::MAX);
+    if !IS_ASKED.swap(true, Relaxed) {
+        BYTES.store(ask_installed().unwrap_or(limits::MEMORY as u64), Relaxed);
+    }
+    BYTES.load(Relaxed)
+}
+
 /// Physical memory, or what a control group allows of it.
-fn installed() -> Option<u64> {
+fn ask_installed() -> Option<u64> {
     let mut system = System::new().ok()?;
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let group = sysinfo::get_current_pid().ok().and_then(|pid| {

@@ -17,7 +17,7 @@ const BETWEEN_LOOKS: usize = 4 << 20;
 
 static IS_GUARDING: AtomicBool = AtomicBool::new(false);
 /// What the last look found needed. Once an allocation has failed, the gauge may fail too.
-static NEEDED: AtomicU64 = AtomicU64::new(0);
+static NEEDED: AtomicU64 = AtomicU64::new(BETWEEN_LOOKS as u64);
 
 thread_local! {
     static SINCE_LOOK: Cell<usize> = const { Cell::new(0) };
@@ -29,8 +29,6 @@ pub struct Allocator;
 /// Holds the process to `budget`, or to what the machine has.
 pub fn guard(budget: Option<u64>) {
     oddsmith_ask::machine::budget_memory(budget);
-    // The gauge sets itself up on its first use, during which it must not be entered again.
-    NEEDED.store(memory::usage().taken, Relaxed);
     IS_GUARDING.store(true, Relaxed);
 }
 

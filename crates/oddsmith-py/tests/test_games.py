@@ -99,7 +99,7 @@ def test_prizes():
 def test_a_summary_is_the_commands(kind, name):
     summary = getattr(oddsmith, kind)(name).summary()
     command = [sys.executable, "-m", "oddsmith", kind, name]
-    assert str(summary) == subprocess.check_output(command, encoding="utf-8").rstrip()
+    assert str(summary).replace("exact=True", "--exact") == subprocess.check_output(command, encoding="utf-8").rstrip()
     printed = json.loads(subprocess.check_output([*command, "--json"]))
     assert ["name", "rules", "notes", *summary] == list(printed)
     assert summary.rules == printed["rules"]

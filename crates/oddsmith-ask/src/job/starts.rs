@@ -38,9 +38,14 @@ pub(super) fn for_each_start(
         let shown = rows.iter_mut().map(|row| &mut row.shown);
         let one_by_one = match question.answer_each(&all, options, shown)? {
             Some(answers) => answers.iter().map(sequel).collect(),
-            None => vec![Some(question); rows.len()],
+            None if are_few(rows.len(), chain) => vec![Some(question); rows.len()],
+            None => return Err(too_many(rows.len())),
         };
-        check(one_by_one.iter().flatten().count(), chain)?;
+        if !are_few(one_by_one.iter().flatten().count(), chain) {
+            let left_out = "for the mean of the games that arrive, choose fewer starts with";
+            report.shown.notes.push(Hint::Start.after(left_out));
+            continue;
+        }
         for ((row, &start), question) in rows.iter_mut().zip(&chain.starts).zip(one_by_one) {
             options.report("answering for each start", 0.0)?;
             if let Some(question) = question {
@@ -53,15 +58,16 @@ pub(super) fn for_each_start(
     Ok(report)
 }
 
-fn check(starts: usize, chain: &ChainSituation) -> Result<()> {
-    if starts as f64 * chain.model().chain.edges() as f64 <= START_TRANSITIONS {
-        return Ok(());
-    }
+fn are_few(starts: usize, chain: &ChainSituation) -> bool {
+    starts as f64 * chain.model().chain.edges() as f64 <= START_TRANSITIONS
+}
+
+fn too_many(starts: usize) -> Error {
     let error = Error::limit(format!(
         "{starts} start states are too many to answer for in a chain this large"
     ));
-    Err(error.help(Hint::Start.after("choose one with").then(
+    error.help(Hint::Start.after("choose one with").then(
         ", and get the mean from every state with",
         Hint::Question("turns_left"),
-    )))
+    ))
 }

@@ -7,6 +7,12 @@ pub const MODULAR_TERM: f64 = 0.8;
 /// Choosing and removing a pivot, apart from its arithmetic.
 const PIVOT: f64 = 300.0;
 
+/// The products that substitution may spend on one component, and on each of its transitions. Past
+/// those, a better order or an iteration is quicker.
+pub const BLOCK_FILL: f64 = 5e4;
+/// See [`BLOCK_FILL`].
+pub const BLOCK_FILL_PER_TERM: f64 = 16.0;
+
 /// One pivot of an elimination, whose `operations` are in a field where a term takes `term`.
 pub fn pivot(operations: u64, term: f64) -> f64 {
     PIVOT + operations as f64 * (1.0 + term / 2.0)

@@ -130,7 +130,7 @@ fn rough_solvers_agree_with_lifting() {
 #[test]
 fn substitution_agrees_with_lifting() {
     for_seeds(20, |rng| {
-        let width = rng.usize(1..=64);
+        let width = rng.usize(1..100);
         let size = width * (200 / width);
         let heaviest = 10u64.pow(rng.u32(1..18));
         let trap = rng.usize(..2);

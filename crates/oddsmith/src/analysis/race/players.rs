@@ -80,11 +80,13 @@ impl Players {
         // Stepping takes as long as the game, and a small joint chain no longer for a slow one.
         if options.precision != Precision::Exact && self.has_few_positions(course) {
             let brief = options.work_limit(cost::BRIEF / 2.0);
-            return match unless_too_large(contest.seats(&brief))? {
-                Some(seats) => Ok(seats),
-                None => unless_too_large(self.together(options))?
-                    .map_or_else(|| contest.seats(options), |joint| joint.seats(options)),
-            };
+            if let Some(seats) = unless_too_large(contest.seats(&brief))? {
+                return Ok(seats);
+            }
+            let joint = self.together(options);
+            if let Some(seats) = unless_too_large(joint.and_then(|joint| joint.seats(options)))? {
+                return Ok(seats);
+            }
         }
         match contest.seats(options) {
             // Fractions for three or more come only from the joint chain, which suits small boards.

@@ -1,95 +1,131 @@
-//! One small component, by dense elimination without subtraction (Grassmann, Taksar and Heyman).
+//! One component, by sparse elimination without subtraction (Grassmann, Taksar and Heyman).
 //!
 //! Each entry of the inverse is a quotient of sums of products that take one weight from each row.
 //! So k roundings in the weights of one row count as 2k in every value, and k in the gains as k.
 
-use super::{Exits, moderate, moderate_or_zero};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::mem::take;
+use std::ops::Range;
 
-/// Equations whose memory is used again from one component to the next.
+use super::{Exits, moderate, moderate_or_zero};
+use crate::cost;
+
+/// The rows so far, each in terms of later states alone. Its memory serves component after
+/// component.
 #[derive(Default)]
 pub(super) struct Block {
-    size: usize,
-    /// Each row holds the weight of its exits, its gain, and its weight to each state.
-    rows: Vec<f64>,
-    values: Vec<f64>,
-    weight_roundings: f64,
+    rows: Vec<Row>,
+    /// The later states of all rows, with their chances.
+    terms: Vec<(usize, f64)>,
+    /// The row in hand, by state.
+    weights: Vec<f64>,
+    /// The states at which it has a weight, but for its own.
+    pending: BinaryHeap<Reverse<usize>>,
+    /// Those of the elimination, which count in every value.
+    roundings: f64,
     gain_roundings: f64,
+    /// The products that may still be spent on fill.
+    allowance: f64,
 }
 
-const EXIT: usize = 0;
-const GAIN: usize = 1;
-const FIRST: usize = 2;
+/// What becomes of a visit to a state, once the chain is past it and all earlier states.
+struct Row {
+    /// The chance that it has left the component.
+    exit: f64,
+    /// What it has gained. In the end, the state's value.
+    gain: f64,
+    terms: Range<usize>,
+}
+
+impl Row {
+    /// Those that it brings to a row that leads to it: its sum of weights, a quotient, a product
+    /// and another sum.
+    fn roundings(&self) -> f64 {
+        self.terms.len() as f64 + 4.0
+    }
+}
 
 impl Block {
-    /// Past this, sparse methods are quicker.
-    pub const LARGEST: usize = 64;
+    /// The most states. A larger one has too many roundings, and is given up at first sight.
+    pub const LARGEST: usize = 8192;
 
     pub fn reset(&mut self, size: usize) {
-        self.size = size;
         self.rows.clear();
-        self.rows.resize(size * self.width(), 0.0);
-        self.weight_roundings = 0.0;
+        self.terms.clear();
+        self.weights.resize(size, 0.0);
+        self.roundings = 0.0;
         self.gain_roundings = 0.0;
+        self.allowance = cost::linear::BLOCK_FILL;
     }
 
-    fn width(&self) -> usize {
-        FIRST + self.size
+    /// Adds to the row in hand. A loop drops out.
+    #[inline]
+    pub fn add(&mut self, to: usize, weight: f64) {
+        if to != self.rows.len() {
+            if self.weights[to] == 0.0 {
+                self.pending.push(Reverse(to));
+            }
+            self.weights[to] += weight;
+        }
     }
 
-    fn row(&mut self, state: usize) -> &mut [f64] {
-        let width = self.width();
-        &mut self.rows[state * width..][..width]
-    }
-
-    pub fn add(&mut self, from: usize, to: usize, weight: f64) {
-        self.row(from)[FIRST + to] += weight;
-    }
-
-    pub fn set_exits(&mut self, state: usize, exits: &Exits) {
-        self.row(state)[..FIRST].copy_from_slice(&[exits.weight, exits.gain.value]);
-        self.weight_roundings += exits.roundings;
+    /// Eliminates the earlier states from the row in hand. Tells whether anything leads on from it.
+    pub fn end_row(&mut self, exits: &Exits) -> Option<bool> {
+        let mut exit = exits.weight;
+        let mut gain = exits.gain.value;
+        self.roundings += 2.0 * exits.roundings;
         self.gain_roundings = self.gain_roundings.max(exits.gain.roundings);
-    }
-
-    pub fn is_closed(&self) -> bool {
-        self.rows.chunks(self.width()).all(|row| row[EXIT] == 0.0)
+        self.allowance += cost::linear::BLOCK_FILL_PER_TERM * (self.pending.len() + 1) as f64;
+        while let Some(&Reverse(earlier)) = self.pending.peek()
+            && let Some(row) = self.rows.get(earlier)
+        {
+            self.pending.pop();
+            let weight = moderate(take(&mut self.weights[earlier]))?;
+            exit += weight * row.exit;
+            gain += weight * row.gain;
+            self.roundings += 2.0 * row.roundings();
+            self.allowance -= row.roundings();
+            for term in row.terms.clone() {
+                let (to, chance) = self.terms[term];
+                self.add(to, weight * chance);
+            }
+        }
+        let first = self.terms.len();
+        let later = self.pending.drain();
+        self.terms
+            .extend(later.map(|Reverse(to)| (to, take(&mut self.weights[to]))));
+        let terms = &mut self.terms[first..];
+        let leaving = terms.iter().fold(exit, |sum, (_, weight)| sum + weight);
+        if leaving == 0.0 {
+            return Some(false);
+        }
+        let chance = |weight: f64| moderate_or_zero(moderate_or_zero(weight)? / moderate(leaving)?);
+        for (_, weight) in terms {
+            *weight = chance(*weight)?;
+        }
+        let row = Row {
+            exit: chance(exit)?,
+            gain: chance(gain)?,
+            terms: first..self.terms.len(),
+        };
+        // It brings those to the gains too. Its own value has as many, and a last sum of its terms.
+        self.roundings += 3.0 * row.roundings();
+        self.rows.push(row);
+        (self.allowance > 0.0).then_some(true)
     }
 
     /// Each state's value, and the most roundings in any.
-    pub fn solve(&mut self) -> Option<(&[f64], f64)> {
-        let width = self.width();
-        let mut roundings = 2.0 * self.weight_roundings + self.gain_roundings;
-        for pivot in (0..self.size).rev() {
-            // Its loop drops out, and it is scaled to chances of moving on.
-            let (earlier, later) = self.rows.split_at_mut(pivot * width);
-            let row = &mut later[..FIRST + pivot];
-            let leaving = moderate(row[EXIT] + row[FIRST..].iter().sum::<f64>())?;
-            let mut terms = 0.0;
-            for entry in row.iter_mut().filter(|entry| **entry != 0.0) {
-                *entry = moderate(moderate(*entry)? / leaving)?;
-                terms += 1.0;
-            }
-            // A row that led to it takes on that sum, a quotient, a product and another sum. Adding
-            // a zero does not round.
-            let changed = terms + 3.0;
-            for other in earlier.chunks_mut(width) {
-                let weight = moderate_or_zero(other[FIRST + pivot])?;
-                if weight != 0.0 {
-                    for (entry, chance) in other.iter_mut().zip(&*row) {
-                        *entry += weight * chance;
-                    }
-                    roundings += 2.0 * changed;
-                }
-            }
-            // So do the gains, and the pivot's own value has those and its final sum.
-            roundings += 2.0 * changed + terms;
+    pub fn solve(&mut self) -> Option<(impl Iterator<Item = f64>, f64)> {
+        for state in (0..self.rows.len()).rev() {
+            let row = &self.rows[state];
+            let onward = self.terms[row.terms.clone()].iter();
+            let value = onward.fold(row.gain, |sum, &(to, chance)| {
+                sum + chance * self.rows[to].gain
+            });
+            self.rows[state].gain = moderate_or_zero(value)?;
         }
-        self.values.clear();
-        for row in self.rows.chunks(width) {
-            let onward = row[FIRST..].iter().zip(&self.values);
-            let value = onward.fold(row[GAIN], |sum, (chance, value)| sum + chance * value);
-            self.values.push(moderate_or_zero(value)?);
-        }
-        Some((&self.values, roundings))
+        let values = self.rows.iter().map(|row| row.gain);
+        Some((values, self.roundings + self.gain_roundings))
     }
 }

@@ -6,6 +6,8 @@
 
 mod block;
 
+use std::mem::take;
+
 use self::block::Block;
 use crate::chain::graph::walk_components;
 use crate::number::{Float128, Interval, Real};
@@ -46,8 +48,8 @@ fn moderate_or_zero(value: f64) -> Option<f64> {
     moderate(value).or((value == 0.0).then_some(0.0))
 }
 
-/// The total from `start`, if it has tight bounds. It has none after a large component, a negative
-/// reward, an extreme value or too many roundings.
+/// The total from `start`, if it has tight bounds. It has none after a large or tangled component,
+/// a negative reward, an extreme value or too many roundings.
 pub(crate) fn substitute(
     chain: &Chain,
     start: usize,
@@ -60,6 +62,8 @@ pub(crate) fn substitute(
         target,
         total,
         values: vec![[0.0; 2]; chain.states()],
+        left: Vec::new(),
+        places: vec![0; chain.states()],
         block: Block::default(),
         can_arrive: false,
         can_miss: false,
@@ -68,7 +72,7 @@ pub(crate) fn substitute(
         true => &[],
         false => chain.successors(state),
     };
-    let solve = |_, members: &[u32]| sweep.solve(members);
+    let solve = |last, members: &[u32]| sweep.solve(last, members);
     walk_components(chain.states(), [start], next, Block::LARGEST, solve)?;
     match (total, sweep.can_arrive, sweep.can_miss) {
         (Total::Reach, _, false) | (Total::Miss, false, _) => Some(Number::ONE),
@@ -102,23 +106,31 @@ struct Substitution<'a> {
     /// Each state's value and its roundings. Zeros of a plain type cost nothing until they are
     /// written.
     values: Vec<[f64; 2]>,
+    /// The states that the search has left, but whose components are not complete.
+    left: Vec<u32>,
+    /// Each state's place in the block, counted from 1.
+    places: Vec<u32>,
     block: Block,
     can_arrive: bool,
     can_miss: bool,
 }
 
 impl Substitution<'_> {
-    /// Gives the states of a component their values.
+    /// The search leaves `last`, which may complete a component. Its `members` get their values.
     #[inline]
-    fn solve(&mut self, members: &[u32]) -> Option<()> {
+    fn solve(&mut self, last: u32, members: &[u32]) -> Option<()> {
         match *members {
-            [] => {}
+            [] => self.left.push(last),
             [state] if self.target[state as usize] => {
                 self.can_arrive = true;
                 self.end(members, matches!(self.total, Total::Reach));
             }
             [state] => {
-                let exits = self.exits(state as usize, members, |_, _| {})?;
+                let exits = self.exits(
+                    state as usize,
+                    |to| (to == state as usize).then_some(0),
+                    |_, _| {},
+                )?;
                 if exits.weight == 0.0 {
                     self.trap(members);
                 } else {
@@ -127,27 +139,41 @@ impl Substitution<'_> {
                     self.values[state as usize] = [value, roundings];
                 }
             }
-            _ => self.solve_block(members)?,
+            _ => {
+                self.left.push(last);
+                self.solve_block(members.len())?;
+            }
         }
         Some(())
     }
 
-    fn solve_block(&mut self, members: &[u32]) -> Option<()> {
-        let mut block = std::mem::take(&mut self.block);
-        block.reset(members.len());
-        for (from, &state) in members.iter().enumerate() {
-            let inner = |to, weight| block.add(from, to, weight);
-            let exits = self.exits(state as usize, members, inner)?;
-            block.set_exits(from, &exits);
+    fn solve_block(&mut self, size: usize) -> Option<()> {
+        // In the order in which the search left them, only transitions that close a cycle fill in.
+        let mut left = take(&mut self.left);
+        let mut block = take(&mut self.block);
+        let members = &left[left.len() - size..];
+        block.reset(size);
+        for (&state, place) in members.iter().zip(1..) {
+            self.places[state as usize] = place;
         }
-        if block.is_closed() {
-            self.trap(members);
-        } else {
+        let mut is_open = true;
+        for &state in members {
+            let place_of = |to: usize| (self.places[to] as usize).checked_sub(1);
+            let exits = self.exits(state as usize, place_of, |to, weight| block.add(to, weight))?;
+            is_open = block.end_row(&exits)?;
+        }
+        if is_open {
             let (values, roundings) = block.solve()?;
-            for (&state, &value) in members.iter().zip(values) {
+            for (&state, value) in members.iter().zip(values) {
                 self.values[state as usize] = [value, roundings];
             }
+        } else {
+            self.trap(members);
         }
+        for state in left.drain(left.len() - size..) {
+            self.places[state as usize] = 0;
+        }
+        self.left = left;
         self.block = block;
         Some(())
     }
@@ -163,12 +189,12 @@ impl Substitution<'_> {
         }
     }
 
-    /// Sums up a row. Its weights to `members` go to `inner` instead, by their places there.
+    /// Sums up a row. Its weights to states that have a place go to `inner` instead.
     #[inline]
     fn exits(
         &self,
         state: usize,
-        members: &[u32],
+        place_of: impl Fn(usize) -> Option<usize>,
         mut inner: impl FnMut(usize, f64),
     ) -> Option<Exits> {
         let chain = self.chain;
@@ -181,7 +207,7 @@ impl Substitution<'_> {
                 None => moderate(f64::ratio(&chain.weight(edge), &chain.total(state)))?,
             };
             whole += weight;
-            if let Some(place) = members.iter().position(|member| member == to) {
+            if let Some(place) = place_of(*to as usize) {
                 inner(place, weight);
             } else {
                 let [value, roundings] = self.values[*to as usize];
