@@ -376,7 +376,7 @@ pub struct Output {
     /// Fractions, however long they take
     #[arg(long, conflicts_with = "approx")]
     exact: bool,
-    /// Proven bounds, at most 1e-9 apart relative to the value
+    /// Proven bounds, at most 1e-9 apart relative to the value, unless gains and losses cancel
     #[arg(long)]
     approx: bool,
     /// One JSON object

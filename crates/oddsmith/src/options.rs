@@ -14,7 +14,8 @@ pub enum Precision {
     Auto,
     /// Fractions.
     Exact,
-    /// Proven bounds, at most 1e-9 apart relative to the value or 1e-300 apart in all.
+    /// Proven bounds, at most 1e-9 apart relative to the value or 1e-300 apart in all. For a
+    /// reward that all but cancels, 1e-24 of its gains and losses will do.
     Approximate,
 }
 

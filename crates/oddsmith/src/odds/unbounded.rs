@@ -126,7 +126,9 @@ impl Odds {
         general: impl Fn(&Self) -> Result<Number>,
     ) -> Result<Number> {
         let options = &self.options;
-        if options.precision == Precision::Exact || !options.takes(Method::Substitution, true) {
+        // A small chain nearly always gets its fraction, unless bounds were asked for.
+        let may_help = options.precision == Precision::Approximate || self.chain.edges() > 2000;
+        if options.precision == Precision::Exact || !options.takes(Method::Substitution, may_help) {
             return general(self);
         }
         self.look_ahead(u64::MAX)?;

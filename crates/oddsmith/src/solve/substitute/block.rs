@@ -3,7 +3,7 @@
 //! Each entry of the inverse is a quotient of sums of products that take one weight from each row.
 //! So k roundings in the weights of one row count as 2k in every value, and k in the gains as k.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 use std::mem::take;
 use std::ops::Range;
@@ -20,8 +20,9 @@ pub(super) struct Block {
     terms: Vec<(usize, f64)>,
     /// The row in hand, by state.
     weights: Vec<f64>,
-    /// The states at which it has a weight, but for its own.
-    pending: BinaryHeap<Reverse<usize>>,
+    /// The states before its own at which it has a weight, and those after.
+    earlier: BinaryHeap<Reverse<usize>>,
+    later: Vec<usize>,
     /// Those of the elimination, which count in every value.
     roundings: f64,
     gain_roundings: f64,
@@ -62,12 +63,13 @@ impl Block {
     /// Adds to the row in hand. A loop drops out.
     #[inline]
     pub fn add(&mut self, to: usize, weight: f64) {
-        if to != self.rows.len() {
-            if self.weights[to] == 0.0 {
-                self.pending.push(Reverse(to));
-            }
-            self.weights[to] += weight;
+        match to.cmp(&self.rows.len()) {
+            Ordering::Equal => return,
+            _ if self.weights[to] != 0.0 => {}
+            Ordering::Less => self.earlier.push(Reverse(to)),
+            Ordering::Greater => self.later.push(to),
         }
+        self.weights[to] += weight;
     }
 
     /// Eliminates the earlier states from the row in hand. Tells whether anything leads on from it.
@@ -76,11 +78,10 @@ impl Block {
         let mut gain = exits.gain.value;
         self.roundings += 2.0 * exits.roundings;
         self.gain_roundings = self.gain_roundings.max(exits.gain.roundings);
-        self.allowance += cost::linear::BLOCK_FILL_PER_TERM * (self.pending.len() + 1) as f64;
-        while let Some(&Reverse(earlier)) = self.pending.peek()
-            && let Some(row) = self.rows.get(earlier)
-        {
-            self.pending.pop();
+        let transitions = self.earlier.len() + self.later.len() + 1;
+        self.allowance += cost::linear::BLOCK_FILL_PER_TERM * transitions as f64;
+        while let Some(Reverse(earlier)) = self.earlier.pop() {
+            let row = &self.rows[earlier];
             let weight = moderate(take(&mut self.weights[earlier]))?;
             exit += weight * row.exit;
             gain += weight * row.gain;
@@ -92,9 +93,9 @@ impl Block {
             }
         }
         let first = self.terms.len();
-        let later = self.pending.drain();
+        let later = self.later.drain(..);
         self.terms
-            .extend(later.map(|Reverse(to)| (to, take(&mut self.weights[to]))));
+            .extend(later.map(|to| (to, take(&mut self.weights[to]))));
         let terms = &mut self.terms[first..];
         let leaving = terms.iter().fold(exit, |sum, (_, weight)| sum + weight);
         if leaving == 0.0 {
