@@ -116,7 +116,14 @@ impl Trial<'_> {
             .transpose()?;
         let subject = match &source {
             Some(source) => Subject::game(source, &[])?,
-            None => Subject::chain(path, read_chain(path, &Default::default())?),
+            None => {
+                // One number is timed, from the first start.
+                let mut model = read_chain(path, &Default::default())?;
+                for (_, starts) in model.labels.iter_mut().filter(|(name, _)| name == "init") {
+                    starts.truncate(1);
+                }
+                Subject::chain(path, model)
+            }
         };
         Ok((Instant::now(), self.ask(&subject, source.as_ref())?))
     }
