@@ -3,7 +3,7 @@
 
 use libfuzzer_sys::Corpus;
 use oddsmith::{Fraction, Rounding};
-use oddsmith_report::ask::Sweep;
+use oddsmith_ask::Sweep;
 
 libfuzzer_sys::fuzz_target!(|text: &str| -> Corpus {
     if let Ok(number) = text.parse::<Fraction>() {

@@ -23,10 +23,16 @@ pub fn substitution(terms: usize, pivots: usize, term: f64) -> f64 {
     (terms as f64 + 12.0 * pivots as f64) * term
 }
 
-/// The sum over states of their reach back times their reach on, below which elimination is sure to
-/// be cheap.
+/// The sum over states of their reach back times their reach on, below which elimination is likely
+/// to be cheap.
 pub fn narrow(states: usize, transitions: usize) -> f64 {
     2e4 + 20.0 * (transitions as f64).min(25.0 * states as f64)
+}
+
+/// Well above what it takes to eliminate a system that is truly narrow.
+pub fn narrow_elimination(states: usize, transitions: usize) -> f64 {
+    let operations = narrow(states, transitions) + transitions as f64;
+    4.0 * (states as f64 * PIVOT + pivot(operations as u64, FLOAT128_TERM))
 }
 
 /// One pivot's share of the inverse's diagonal.

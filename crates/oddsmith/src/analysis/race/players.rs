@@ -79,7 +79,7 @@ impl Players {
         let (course, contest) = self.apart(options)?;
         // Stepping takes as long as the game, and a small joint chain no longer for a slow one.
         if options.precision != Precision::Exact && self.has_few_positions(course) {
-            let brief = options.work_limit(cost::BRIEF / 2.0);
+            let brief = options.work_limit(options.limits().work.min(cost::BRIEF / 2.0));
             if let Some(seats) = unless_too_large(contest.seats(&brief))? {
                 return Ok(seats);
             }

@@ -85,7 +85,7 @@ impl Equations {
             .collect()
     }
 
-    /// Whether transitions within each component stay so near that elimination is sure to be cheap.
+    /// Whether transitions within each component stay so near that elimination should be cheap.
     pub(super) fn is_narrow(&self) -> bool {
         let mut rank = vec![0; self.size];
         self.components

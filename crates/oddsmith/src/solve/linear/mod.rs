@@ -167,8 +167,21 @@ impl System {
             }
             _ => {}
         }
-        let suits_refinement =
-            self.factors.get().is_none() && !equations.is_narrow() && demand.solves <= 16;
+        let eliminated = |options: &Options| {
+            cached(&self.factors, || {
+                Ok(Factors::new(Floats128, equations, 0.0, options)?
+                    .expect("positive pivots have inverses"))
+            })
+        };
+        let is_forced = options.takes(Method::Refinement, false);
+        if !is_forced && self.factors.get().is_none() && equations.is_narrow() {
+            // Rows that each reach far to one side look narrow too, but fill in.
+            let work = cost::linear::narrow_elimination(equations.size, equations.chain.edges());
+            unless_too_large(eliminated(
+                &options.work_limit(work.min(options.limits().work)),
+            ))?;
+        }
+        let suits_refinement = self.factors.get().is_none() && demand.solves <= 16;
         if options.takes(Method::Refinement, suits_refinement) {
             let refined = self.refined(demand, options, |factors| ask(factors, options));
             if let Some(answer) = unless_too_large(refined)?.flatten() {
@@ -176,10 +189,7 @@ impl System {
                 return Ok(answer);
             }
         }
-        let factors = cached(&self.factors, || {
-            Ok(Factors::new(Floats128, equations, 0.0, options)?
-                .expect("positive pivots have inverses"))
-        })?;
+        let factors = eliminated(options)?;
         options.afford(demand.solves as f64 * factors.solving_work(), 0.0)?;
         let answer = ask(Prepared::Eliminate(factors), options)?;
         if answer.missing_bits() > 0 {
