@@ -128,7 +128,11 @@ impl Summary<'_> {
         if !is_sure {
             self.add(Reach)?;
         }
-        self.add(Mean)?;
+        if !self.situation.has_rounds() {
+            self.add(Mean)?;
+        } else if !self.try_add(Mean, Mean::NAME)? {
+            return Ok(false);
+        }
         if !is_sure && !self.situation.has_rounds() {
             self.add(StuckOn)?;
         }

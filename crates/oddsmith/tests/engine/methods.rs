@@ -451,6 +451,7 @@ fn a_method_that_is_forced_is_the_one_that_runs() {
             Bidirectional,
             Squaring,
             TailBound,
+            Substitution,
             Refinement,
             Multifrontal,
             Regeneration,
@@ -477,6 +478,7 @@ fn a_method_that_is_forced_is_the_one_that_runs() {
     assert!(ran(rough, &[TailBound], &within(100_000_000)).contains(&TailBound));
     assert_eq!(ran(exact, &[], &mean), [Lifting]);
     assert_eq!(ran(rough, &[], &mean), [Elimination]);
+    assert_eq!(ran(rough, &[Substitution], &mean), [Substitution]);
     assert_eq!(ran(rough, &[Refinement], &mean), [Refinement]);
     assert_eq!(
         ran(rough, &[Refinement, Multifrontal], &mean),

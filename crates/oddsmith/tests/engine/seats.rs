@@ -296,7 +296,12 @@ fn a_seat_that_always_comes_too_late_has_no_chance() {
 fn three_seats_of_a_small_slow_race_are_solved_together() {
     let race = oddsmith::games::race::Race::parse("finish = 3\nroll = { 1 = 1, 0 = 100000000 }");
     let options = oddsmith::Options::default().work_limit(1e9);
-    let seats = race.unwrap().seats(&[0; 3], &options).unwrap();
+    let players = race.unwrap().players(&[0; 3]).unwrap();
+    let seats = players.seats(&options).unwrap();
+    // In the limit, each finishes after three exponential waits. The mean of the first of three is
+    // the integral of (1 + t + t²/2)³ e^(-3t), or 409/243.
+    let mean = players.rounds(&options).unwrap().mean(&options).unwrap();
+    assert!((mean.to_f64() / 1e8 - 409.0 / 243.0).abs() < 1e-6);
     // Two finish in one round about once in 1e8 games, so the seats are alike to seven digits.
     for win in seats.wins {
         assert_eq!(win.to_decimal(7), "0.3333333");

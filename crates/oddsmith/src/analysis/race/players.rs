@@ -11,6 +11,9 @@ use crate::{
     Contest, ErrorKind, Length, Options, Precision, Result, Seats, cost, unless_too_large,
 };
 
+/// The work after which stepping gives way to a small joint chain.
+const STEPPING_TRIAL: f64 = cost::BRIEF / 2.0;
+
 /// Players who move in turn. It keeps their chains, so ask it all questions about them.
 #[derive(Debug)]
 pub struct Players {
@@ -18,6 +21,7 @@ pub struct Players {
     starts: Vec<u32>,
     apart: OnceLock<(Course, Contest)>,
     together: OnceLock<Joint>,
+    is_slow: OnceLock<bool>,
 }
 
 impl Race {
@@ -28,6 +32,7 @@ impl Race {
             starts: self.seated(starts)?,
             apart: OnceLock::new(),
             together: OnceLock::new(),
+            is_slow: OnceLock::new(),
         })
     }
 
@@ -48,9 +53,26 @@ impl Players {
         self.race.players_meet() && self.starts.len() > 1
     }
 
-    fn has_few_positions(&self, course: &Course) -> bool {
+    /// About how many positions they have together.
+    fn positions(&self, course: &Course) -> f64 {
         let players = self.starts.len();
-        players > 1 && players as f64 * (course.states() as f64).powi(players as i32) <= 1e4
+        players as f64 * (course.states() as f64).powi(players as i32)
+    }
+
+    /// Whether their rounds come from the joint chain: if they meet, or if the game is too slow to
+    /// step through, and that chain is small enough to be squared.
+    fn has_joint_rounds(&self, options: &Options) -> Result<bool> {
+        if self.meet() {
+            return Ok(true);
+        }
+        let (course, contest) = self.apart(options)?;
+        let is_slow = || {
+            let brief = Options::from(Precision::Approximate).work_limit(STEPPING_TRIAL);
+            contest.seats(&brief).is_err() && self.together(&brief).is_ok()
+        };
+        Ok(self.starts.len() > 1
+            && self.positions(course) <= 500.0
+            && *self.is_slow.get_or_init(is_slow))
     }
 
     fn together(&self, options: &Options) -> Result<&Joint> {
@@ -78,8 +100,11 @@ impl Players {
         }
         let (course, contest) = self.apart(options)?;
         // Stepping takes as long as the game, and a small joint chain no longer for a slow one.
-        if options.precision != Precision::Exact && self.has_few_positions(course) {
-            let brief = options.work_limit(options.limits().work.min(cost::BRIEF / 2.0));
+        if options.precision != Precision::Exact
+            && self.starts.len() > 1
+            && self.positions(course) <= 1e4
+        {
+            let brief = options.work_limit(options.limits().work.min(STEPPING_TRIAL));
             if let Some(seats) = unless_too_large(contest.seats(&brief))? {
                 return Ok(seats);
             }
@@ -109,7 +134,7 @@ impl Players {
     /// The rounds until the first of them finishes.
     pub fn rounds(&self, options: &Options) -> Result<Box<dyn Length>> {
         self.race.require_finish()?;
-        Ok(if self.meet() {
+        Ok(if self.has_joint_rounds(options)? {
             Box::new(self.together(options)?.rounds(options)?.clone())
         } else {
             Box::new(self.apart(options)?.1.clone())
@@ -119,7 +144,7 @@ impl Players {
     /// The winner's squares on the [shortest](Length::shortest) route of their
     /// [rounds](Self::rounds).
     pub fn squares(&self, route: &[usize], options: &Options) -> Result<Vec<usize>> {
-        if self.meet() {
+        if self.has_joint_rounds(options)? {
             return self.together(options)?.squares(route, options);
         }
         let (course, _) = self.apart(options)?;
