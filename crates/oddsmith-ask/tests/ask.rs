@@ -80,7 +80,7 @@ fn every_question_is_known_by_the_same_name_everywhere_and_suits_some_subject() 
 fn an_answer_names_its_methods() {
     for (precision, method) in [
         (Precision::Exact, Method::Lifting),
-        (Precision::Approximate, Method::Elimination),
+        (Precision::Approximate, Method::Substitution),
     ] {
         let request = Request {
             questions: vec![Mean.into()],
@@ -107,9 +107,9 @@ fn a_second_question_neither_explores_nor_eliminates() {
         let tasks = std::mem::take(&mut *tasks.lock().unwrap());
         ["exploring", "eliminating"].map(|task| tasks.iter().any(|done| done == task))
     };
-    Mean.ask(&situation, &options).unwrap();
-    assert_eq!(did_groundwork(), [true, true]);
     Variance.ask(&situation, &options).unwrap();
+    assert_eq!(did_groundwork(), [true, true]);
+    Mean.ask(&situation, &options).unwrap();
     Visits
         .ask(&race.at(&Setup::default()).unwrap(), &options)
         .unwrap();
