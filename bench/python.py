@@ -93,8 +93,12 @@ def from_rust(text: str, turns: int | None) -> tuple[float, object]:
 
 
 def from_python(text: str, turns: int | None, repeats: int) -> tuple[float, object]:
-    game = oddsmith.race(text)
-    return best_of(repeats, lambda: game.within(turns, exact=True) if turns else game.mean(exact=True))
+    """A game keeps its chain and factors, so each try asks a new one, as in Rust."""
+
+    def ask(game: oddsmith.Race) -> tuple[float, object]:
+        return best_of(1, lambda: game.within(turns, exact=True) if turns else game.mean(exact=True))
+
+    return min((ask(oddsmith.race(text)) for _ in range(repeats)), key=lambda timed: timed[0])
 
 
 def against_rust() -> None:
