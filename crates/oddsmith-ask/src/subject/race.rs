@@ -124,13 +124,7 @@ impl<'a> RaceSituation<'a> {
     }
 
     pub fn turns_left(&self, options: &Options) -> Result<Vec<Number>> {
-        let from_all = || {
-            self.race().course(
-                &Vec::from_iter(0..self.race().track().squares()),
-                self.per,
-                options,
-            )
-        };
+        let from_all = || self.race().course_from_all(self.per, options);
         self.loaded
             .courses
             .get((None, self.per), from_all)?

@@ -49,6 +49,11 @@ impl Race {
         Ok(Course::new(self, explored, count, options))
     }
 
+    /// The same from every square, in order.
+    pub fn course_from_all(&self, per: Per, options: &Options) -> Result<Course> {
+        self.course(&Vec::from_iter(0..self.track().squares()), per, options)
+    }
+
     /// The landings of a player who begins on `start`.
     pub fn landings(&self, start: usize, options: &Options) -> Result<Landings> {
         let solo = SoloGame::new(&self.rules);
@@ -63,8 +68,7 @@ impl Race {
 
     /// For each square, the expected turns or rolls left for a player who begins a turn on it.
     pub fn turns_left(&self, per: Per, options: &Options) -> Result<Vec<Number>> {
-        self.course(&Vec::from_iter(0..self.track().squares()), per, options)?
-            .turns_left(options)
+        self.course_from_all(per, options)?.turns_left(options)
     }
 
     /// Plays one seeded game of at most `rounds` rounds, and tells it in a line for each turn.

@@ -53,10 +53,10 @@ impl Players {
         self.race.players_meet() && self.starts.len() > 1
     }
 
-    /// About how many positions they have together.
-    fn positions(&self, course: &Course) -> f64 {
+    /// Whether they are several, with no more than about `most` positions together.
+    fn have_few_positions(&self, course: &Course, most: f64) -> bool {
         let players = self.starts.len();
-        players as f64 * (course.states() as f64).powi(players as i32)
+        players > 1 && players as f64 * (course.states() as f64).powi(players as i32) <= most
     }
 
     /// Whether their rounds come from the joint chain: if they meet, or if the game is too slow to
@@ -70,15 +70,17 @@ impl Players {
             let brief = Options::from(Precision::Approximate).work_limit(STEPPING_TRIAL);
             contest.seats(&brief).is_err() && self.together(&brief).is_ok()
         };
-        Ok(self.starts.len() > 1
-            && self.positions(course) <= 500.0
-            && *self.is_slow.get_or_init(is_slow))
+        Ok(self.have_few_positions(course, 500.0) && *self.is_slow.get_or_init(is_slow))
     }
 
     fn together(&self, options: &Options) -> Result<&Joint> {
         cached(&self.together, || {
             Joint::new(&self.race, &self.starts, options)
         })
+    }
+
+    fn joint_seats(&self, options: &Options) -> Result<Seats> {
+        self.together(options)?.seats(options)
     }
 
     fn apart(&self, options: &Options) -> Result<&(Course, Contest)> {
@@ -96,20 +98,16 @@ impl Players {
     pub fn seats(&self, options: &Options) -> Result<Seats> {
         self.race.require_finish()?;
         if self.meet() {
-            return self.together(options)?.seats(options);
+            return self.joint_seats(options);
         }
         let (course, contest) = self.apart(options)?;
         // Stepping takes as long as the game, and a small joint chain no longer for a slow one.
-        if options.precision != Precision::Exact
-            && self.starts.len() > 1
-            && self.positions(course) <= 1e4
-        {
+        if options.precision != Precision::Exact && self.have_few_positions(course, 1e4) {
             let brief = options.work_limit(options.limits().work.min(STEPPING_TRIAL));
             if let Some(seats) = unless_too_large(contest.seats(&brief))? {
                 return Ok(seats);
             }
-            let joint = self.together(options);
-            if let Some(seats) = unless_too_large(joint.and_then(|joint| joint.seats(options)))? {
+            if let Some(seats) = unless_too_large(self.joint_seats(options))? {
                 return Ok(seats);
             }
         }
@@ -121,11 +119,7 @@ impl Players {
                     && error.kind() == ErrorKind::Limit =>
             {
                 let options = options.work_limit(cost::LAST_RESORT);
-                unless_too_large(
-                    self.together(&options)
-                        .and_then(|joint| joint.seats(&options)),
-                )?
-                .ok_or(error)
+                unless_too_large(self.joint_seats(&options))?.ok_or(error)
             }
             seats => seats,
         }

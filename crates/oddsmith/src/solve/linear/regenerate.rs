@@ -16,6 +16,7 @@ use dashu_int::UBig;
 
 use super::equations::{Equations, Side};
 use super::refine::Refiner;
+use super::solution::weighted;
 use crate::number::{Float128, Interval};
 use crate::{Error, Options, Result};
 
@@ -72,8 +73,8 @@ impl Excursions {
             Side::Ahead => (first[self.home], solve(&self.returning)?),
             Side::Behind => {
                 let weights = self.returning.iter();
-                let returned = (first.iter().zip(weights))
-                    .map(|(&stay, weight)| stay * Interval::ratio(weight, &UBig::ONE));
+                let returned =
+                    (first.iter().zip(weights)).map(|(&stay, weight)| weighted(stay, weight));
                 (returned.sum(), solve(&self.equations.unit(self.home))?)
             }
         };

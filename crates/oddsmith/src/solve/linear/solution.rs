@@ -16,7 +16,7 @@ pub(crate) enum Solution {
     Bounds(Vec<Interval>),
 }
 
-fn weighted(value: Interval, weight: &UBig) -> Interval {
+pub(super) fn weighted(value: Interval, weight: &UBig) -> Interval {
     value * Interval::ratio(weight, &UBig::ONE)
 }
 
