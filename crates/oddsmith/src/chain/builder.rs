@@ -1,13 +1,19 @@
 //! Builds a chain row by row.
 
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, Gcd};
+use foldhash::fast::FixedState;
 
-use super::{Chain, Matrix, Naturals};
+use super::{Chain, Horizon, Matrix, Naturals, Weights};
 use crate::{Error, Fraction, Result, limits, memory};
 
 /// Rows and transitions between two looks at the room that is left for them.
 const STRETCH: usize = 1 << 12;
+/// The rows that are remembered, so that equal ones can share their weights.
+const REMEMBERED: usize = 1 << 12;
 
 /// Builds a [`Chain`], one state's row after another, from state 0 on.
 ///
@@ -24,10 +30,17 @@ const STRETCH: usize = 1 << 12;
 /// ```
 #[derive(Debug)]
 pub struct ChainBuilder {
-    pub(super) chain: Matrix,
+    offsets: Vec<u32>,
+    targets: Vec<u32>,
+    slots: Vec<u32>,
+    weights: Naturals,
+    /// The slot for the open row's total. Its weights follow.
+    open: usize,
+    /// The slot of the last row with each hash. It is empty while the chain is small.
+    recent: Vec<u32>,
     /// The sum of the open row's weights. From [`Naturals::LARGE`] on, the row needs big numbers.
     total: u64,
-    /// The open row's weights that are no small whole numbers, by transition.
+    /// The open row's weights that are no small whole numbers, by slot.
     shares: Vec<(usize, Fraction)>,
     /// The size of the rows that needed big numbers.
     large_bytes: u64,
@@ -38,9 +51,19 @@ pub struct ChainBuilder {
 impl ChainBuilder {
     /// A builder with room for about `states` rows.
     pub fn new(states: usize) -> Self {
-        let chain = Matrix::with_capacity(states.min(limits::STATES as usize));
+        let states = states.min(limits::STATES as usize);
+        let mut offsets = Vec::with_capacity(states + 1);
+        offsets.push(0);
+        let mut weights = Naturals::with_capacity(STRETCH.min(3 * states + 2));
+        // The first slot is the total of an empty row, and the second is for the open one.
+        weights.words.extend([0, 0]);
         Self {
-            chain,
+            offsets,
+            targets: Vec::with_capacity(2 * states),
+            slots: Vec::with_capacity(states),
+            weights,
+            open: 1,
+            recent: Vec::new(),
             total: 0,
             shares: Vec::new(),
             large_bytes: 0,
@@ -51,17 +74,22 @@ impl ChainBuilder {
     /// The same, unless that room is past the budget of memory.
     #[inline]
     pub(crate) fn within_budget(states: usize) -> Result<Self> {
-        /// An offset, a total and two transitions.
-        const ROW_BYTES: u64 = 4 + 8 + 2 * (4 + 8);
+        /// An offset, a slot and two transitions.
+        const ROW_BYTES: u64 = 4 * 4;
         memory::afford(states as u64 * ROW_BYTES).map(|()| Self::new(states))
+    }
+
+    /// The transitions so far.
+    pub(super) fn edges(&self) -> usize {
+        self.targets.len()
     }
 
     /// Adds a transition to the open row.
     #[inline(always)]
     pub fn weight(&mut self, to: usize, weight: u64) {
         if weight != 0 {
-            self.chain.targets.push(to.try_into().unwrap_or(u32::MAX));
-            self.chain.weights.words.push(weight);
+            self.targets.push(to.try_into().unwrap_or(u32::MAX));
+            self.weights.words.push(weight);
             self.total = self.total.saturating_add(weight);
         }
     }
@@ -78,7 +106,7 @@ impl ChainBuilder {
     /// Adds a transition with a fractional weight to the open row.
     pub fn share(&mut self, to: usize, weight: Fraction) {
         if !weight.is_zero() {
-            self.shares.push((self.chain.edges(), weight));
+            self.shares.push((self.weights.words.len(), weight));
             self.weight(to, Naturals::LARGE);
         }
     }
@@ -86,37 +114,68 @@ impl ChainBuilder {
     /// Closes the open row and opens the next.
     #[inline(always)]
     pub fn end_row(&mut self) -> Result<()> {
-        let first = self.chain.offsets[self.chain.states()] as usize;
         let total = std::mem::take(&mut self.total);
-        match &mut self.chain.weights.words[first..] {
-            _ if total >= Naturals::LARGE => self.end_large_row(first)?,
-            [] | [1, ..] => self.chain.totals.words.push(total),
-            words => self.chain.totals.words.push(total / divide_by_gcd(words)),
+        match &mut self.weights.words[self.open..] {
+            _ if total >= Naturals::LARGE => self.end_large_row()?,
+            [sum, words @ ..] if words.first().is_some_and(|&first| first != 1) => {
+                *sum = total / divide_by_gcd(words)
+            }
+            row => row[0] = total,
         }
-        let chain = &mut self.chain;
-        chain.offsets.push(chain.targets.len() as u32);
-        if chain.states() as u64 > limits::STATES || chain.edges() as u64 > limits::EDGES {
-            return Err(too_large());
-        }
-        if chain.states() + chain.edges() >= self.next_look {
+        let slot = self.share_weights();
+        self.slots.push(slot);
+        self.offsets.push(self.targets.len() as u32);
+        self.open = self.weights.words.len();
+        self.weights.words.push(0);
+        if self.slots.len() + self.edges() >= self.next_look {
             self.keep_room()?;
         }
         Ok(())
     }
 
-    #[cold]
-    fn keep_room(&mut self) -> Result<()> {
-        let chain = &mut self.chain;
-        self.next_look = chain.states() + chain.edges() + STRETCH;
-        memory::keep_room(&mut chain.offsets)?;
-        memory::keep_room(&mut chain.targets)?;
-        chain.weights.keep_room()?;
-        chain.totals.keep_room()
+    /// The slot of the open row's total. If an earlier row has the same weights, its own go.
+    #[inline(always)]
+    fn share_weights(&mut self) -> u32 {
+        if self.recent.is_empty() {
+            return self.open as u32;
+        }
+        let words = &mut self.weights.words;
+        let (earlier, row) = words.split_at(self.open);
+        let hash = FixedState::default().hash_one(row);
+        let slot = &mut self.recent[hash as usize % REMEMBERED];
+        if earlier[*slot as usize..].starts_with(row) {
+            words.truncate(self.open);
+        } else {
+            *slot = self.open as u32;
+        }
+        *slot
     }
 
-    fn end_large_row(&mut self, first: usize) -> Result<()> {
+    #[cold]
+    fn keep_room(&mut self) -> Result<()> {
+        self.check_size()?;
+        self.next_look = self.slots.len() + self.edges() + STRETCH;
+        self.recent.resize(REMEMBERED, 0);
+        memory::keep_room(&mut self.offsets)?;
+        memory::keep_room(&mut self.targets)?;
+        memory::keep_room(&mut self.slots)?;
+        self.weights.keep_room()
+    }
+
+    fn check_size(&self) -> Result<()> {
+        if self.slots.len() as u64 > limits::STATES || self.edges() as u64 > limits::EDGES {
+            return Err(Error::limit(format!(
+                "the chain is past the limit of {} states or {} transitions",
+                limits::STATES,
+                limits::EDGES
+            )));
+        }
+        Ok(())
+    }
+
+    fn end_large_row(&mut self) -> Result<()> {
+        let first = self.open + 1;
         let mut row: Vec<Fraction> = self
-            .chain
             .weights
             .words
             .drain(first..)
@@ -124,7 +183,7 @@ impl ChainBuilder {
             .collect();
         self.shares
             .drain(..)
-            .for_each(|(edge, weight)| row[edge - first] = weight);
+            .for_each(|(slot, weight)| row[slot - first] = weight);
         if let Some(weight) = row.iter().find(|weight| weight.is_negative()) {
             return Err(Error::input(format!(
                 "a transition has the negative weight {weight}"
@@ -152,7 +211,7 @@ impl ChainBuilder {
         }) {
             total += &weight;
             self.large_bytes += weight.bit_len() as u64 / 8;
-            self.chain.weights.push(weight);
+            self.weights.push(weight);
         }
         limits::check(
             self.large_bytes,
@@ -163,27 +222,38 @@ impl ChainBuilder {
         if self.large_bytes / memory::NOTICEABLE != bytes_before / memory::NOTICEABLE {
             memory::check()?;
         }
-        self.chain.totals.push(total);
+        self.weights.set(self.open, total);
         Ok(())
     }
 
     /// The chain of the closed rows. Every transition must lead to one of them.
-    pub fn finish(mut self) -> Result<Chain> {
-        let states = self.chain.states();
-        let closed = self.chain.offsets[self.chain.states()];
-        self.chain.targets.truncate(closed as usize);
+    pub fn finish(self) -> Result<Chain> {
+        self.finish_at(None)
+    }
+
+    pub(super) fn finish_at(mut self, horizon: Option<Horizon>) -> Result<Chain> {
+        self.check_size()?;
+        let states = self.slots.len();
+        self.targets.truncate(self.offsets[states] as usize);
+        self.weights.words.truncate(self.open);
         if self.next_look > STRETCH {
             // Room that was never used would count against a limit on address space.
-            self.chain.targets.shrink_to_fit();
-            self.chain.weights.words.shrink_to_fit();
+            self.targets.shrink_to_fit();
+            self.weights.words.shrink_to_fit();
         }
-        match self.chain.targets.iter().copied().reduce(u32::max) {
+        match self.targets.iter().copied().reduce(u32::max) {
             None if states == 0 => Err(Error::input("the chain has no states")),
             Some(last) if last as usize >= states => Err(Error::input(format!(
                 "a transition leads to state {last}, but the last is {}",
                 states - 1
             ))),
-            _ => Ok(Chain(self.chain.into())),
+            _ => Ok(Chain(Arc::new(Matrix {
+                offsets: self.offsets,
+                targets: self.targets,
+                slots: self.slots,
+                weights: Weights::new(self.weights).into(),
+                horizon,
+            }))),
         }
     }
 }
@@ -199,13 +269,4 @@ fn divide_by_gcd(words: &mut [u64]) -> u64 {
         .filter(|_| common != 1)
         .for_each(|word| *word /= common);
     common
-}
-
-#[cold]
-fn too_large() -> Error {
-    Error::limit(format!(
-        "the chain is past the limit of {} states or {} transitions",
-        limits::STATES,
-        limits::EDGES
-    ))
 }

@@ -82,26 +82,22 @@ pub(crate) fn explore_from<G: Game>(
         }
         index += 1;
         if index % 64 == 0 {
-            limits::check(
-                found.rows.chain.edges() as u64,
-                most.transitions,
-                "transitions",
-            )?;
+            limits::check(found.rows.edges() as u64, most.transitions, "transitions")?;
             found.keep_room()?;
-            let work = cost::exploring(index, found.rows.chain.edges());
+            let work = cost::exploring(index, found.rows.edges());
             meter.spend(
                 work - meter.spent,
                 index as f64 / found.states.len().max(keys) as f64,
             )?;
         }
     }
-    found.rows.chain.horizon = found.is_cut.then_some(Horizon {
+    let horizon = found.is_cut.then_some(Horizon {
         turns,
         first_state: level.start,
     });
     let has_all = found.by_hash.len() == found.states.len();
     Ok(Explored {
-        chain: found.rows.finish()?,
+        chain: found.rows.finish_at(horizon)?,
         states: found.states,
         numbers: if has_all {
             found.by_hash.into()

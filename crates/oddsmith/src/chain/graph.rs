@@ -117,28 +117,27 @@ pub(crate) struct Components {
     pub of: Vec<u32>,
     /// The states of each component, in ascending order.
     pub states: Groups,
-    /// The states as a depth-first search leaves them. Only transitions that close a cycle lead
-    /// to a later one.
-    pub finishing_order: Vec<u32>,
 }
 
 /// Gabow's depth-first search for components, among the first `states` states.
 ///
-/// `leave` is told each state as the search leaves it, with the component that this completes, if
-/// any. All that a component leads to is completed before it. The search gives up when `leave`
-/// does, or as soon as a component proves to have more than `largest` states.
+/// `complete` is told each component after all that it leads to. Its states come as the search
+/// left them, so only transitions that close a cycle lead to a later one. The search gives up when
+/// `complete` does, or as soon as a component proves to have more than `largest` states.
 pub(crate) fn walk_components<'a>(
     states: usize,
     roots: impl IntoIterator<Item = usize>,
     next: impl Fn(usize) -> &'a [u32],
     largest: usize,
-    mut leave: impl FnMut(u32, &[u32]) -> Option<()>,
+    mut complete: impl FnMut(&[u32]) -> Option<()>,
 ) -> Option<()> {
     const UNSEEN: u32 = 0;
     const COMPLETED: u32 = u32::MAX;
-    // Between those two, a state's mark is the height of `open` up to and with it.
+    // Between those two, a state's mark is the number of open states up to and with it.
     let mut marks = vec![UNSEEN; states];
-    let mut open: Vec<u32> = Vec::new();
+    let mut open = 0;
+    // The open states that the search has left.
+    let mut left: Vec<u32> = Vec::new();
     // The marks at which a component may yet begin.
     let mut boundaries: Vec<u32> = Vec::new();
     let mut calls: Vec<(u32, std::slice::Iter<u32>)> = Vec::new();
@@ -146,9 +145,9 @@ pub(crate) fn walk_components<'a>(
         let mut entering = (marks[root] == UNSEEN).then_some(root as u32);
         loop {
             if let Some(state) = entering.take() {
-                open.push(state);
-                marks[state as usize] = open.len() as u32;
-                boundaries.push(open.len() as u32);
+                open += 1;
+                marks[state as usize] = open;
+                boundaries.push(open);
                 calls.push((state, next(state as usize).iter()));
             }
             let Some((state, successors)) = calls.last_mut() else {
@@ -163,7 +162,7 @@ pub(crate) fn walk_components<'a>(
                     }
                     Some(&mark) => {
                         while boundaries.pop_if(|boundary| *boundary > mark).is_some() {}
-                        if open.len() - *boundaries.last()? as usize >= largest {
+                        if (open - boundaries.last()?) as usize >= largest {
                             return None;
                         }
                     }
@@ -172,14 +171,16 @@ pub(crate) fn walk_components<'a>(
             if entering.is_some() {
                 continue;
             }
-            let state = *state;
+            let mark = marks[*state as usize];
+            left.push(*state);
             calls.pop();
-            let first = boundaries
-                .pop_if(|boundary| *boundary == marks[state as usize])
-                .map_or(open.len(), |boundary| boundary as usize - 1);
-            leave(state, &open[first..])?;
-            for member in open.drain(first..) {
-                marks[member as usize] = COMPLETED;
+            if boundaries.pop_if(|boundary| *boundary == mark).is_some() {
+                let first = left.len() - (open + 1 - mark) as usize;
+                open = mark - 1;
+                complete(&left[first..])?;
+                for member in left.drain(first..) {
+                    marks[member as usize] = COMPLETED;
+                }
             }
         }
     }
@@ -190,14 +191,12 @@ pub(crate) fn walk_components<'a>(
 pub(crate) fn components(chain: &Chain, states: usize) -> Components {
     let mut of = vec![0; states];
     let mut count = 0;
-    let mut finishing_order = Vec::with_capacity(states);
     let next = |state| chain.successors(state);
-    walk_components(states, 0..states, next, usize::MAX, |state, members| {
-        finishing_order.push(state);
+    walk_components(states, 0..states, next, usize::MAX, |members| {
         for &member in members {
             of[member as usize] = count;
         }
-        count += u32::from(!members.is_empty());
+        count += 1;
         Some(())
     });
     let pairs = || {
@@ -208,7 +207,6 @@ pub(crate) fn components(chain: &Chain, states: usize) -> Components {
     Components {
         states: Groups::sort(count as usize, pairs),
         of,
-        finishing_order,
     }
 }
 

@@ -1,17 +1,17 @@
 //! The part of a chain that matters on the way to a target.
 
-use std::sync::OnceLock;
+use std::iter::repeat_n;
+use std::sync::{Arc, OnceLock};
 
-use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 
-use super::graph::{FAR, components, predecessors, search};
-use super::{Chain, Matrix};
+use super::graph::{FAR, predecessors, search, walk_components};
+use super::{Chain, Matrix, Naturals};
 use crate::number::Real;
 
 /// The *live* states: those that a start leads to before the target, and that lead on to it.
 ///
-/// They are renumbered from 0, nearest to the starts first. The target becomes the one state
+/// They are renumbered from 0, in the order that suits a method. The target becomes the one state
 /// `goal()`, and every state that cannot reach it the one state `lost()`. Since each live state
 /// leads to the goal, no solver meets a singular system.
 #[derive(Debug)]
@@ -22,21 +22,18 @@ pub(crate) struct LiveChain {
     /// The number here of each original state.
     pub index: Vec<u32>,
     /// The fewest steps from each live state to the goal.
-    left: Vec<u32>,
+    left: OnceLock<Vec<u32>>,
+    leaks: OnceLock<bool>,
     period: OnceLock<usize>,
 }
 
 impl LiveChain {
+    /// For stepping: nearest to the starts first, so that the states in play lie together.
+    ///
     /// States and transitions that lie on no path of at most `turns` steps from a start to the
     /// target count as lost.
-    pub fn new(chain: &Chain, starts: &[usize], target: &[bool], turns: u64) -> Self {
-        let next = |state: usize| {
-            if target[state] {
-                &[]
-            } else {
-                chain.successors(state)
-            }
-        };
+    pub fn by_distance(chain: &Chain, starts: &[usize], target: &[bool], turns: u64) -> Self {
+        let next = |state| chain.successors_before(target, state);
         let forward = search(chain.states(), starts.iter().copied(), next);
         let before = predecessors(chain);
         let targets = (0..chain.states()).filter(|&state| target[state]);
@@ -75,9 +72,60 @@ impl LiveChain {
             chain,
             states,
             index,
-            left,
+            left: left.into(),
+            leaks: OnceLock::new(),
             period: OnceLock::new(),
         }
+    }
+
+    /// For linear systems: component by component, as a depth-first search leaves them. So only
+    /// transitions that close a cycle lead to a later live state.
+    ///
+    /// Beside it, the first state of each component, and last the goal.
+    pub fn by_components(chain: &Chain, starts: &[usize], target: &[bool]) -> (Self, Vec<u32>) {
+        // Until the live states are counted.
+        const GOAL: u32 = u32::MAX - 1;
+        const LOST: u32 = u32::MAX;
+        let end = |&is_target: &bool| if is_target { GOAL } else { LOST };
+        let mut index: Vec<u32> = target.iter().map(end).collect();
+        let mut states = Vec::new();
+        let mut boundaries = vec![0];
+        let next = |state| chain.successors_before(target, state);
+        let roots = starts.iter().copied();
+        walk_components(chain.states(), roots, next, usize::MAX, |members| {
+            let mut onward = members.iter().flat_map(|&state| next(state as usize));
+            if onward.any(|&to| index[to as usize] != LOST) {
+                for &state in members {
+                    index[state as usize] = states.len() as u32;
+                    states.push(state);
+                }
+                boundaries.push(states.len() as u32);
+            }
+            Some(())
+        });
+        for end in index.iter_mut().filter(|number| **number >= GOAL) {
+            *end = states.len() as u32 + (*end - GOAL);
+        }
+        let live_chain = Self {
+            chain: chain.renumbered(&states, &index, 2),
+            states,
+            index,
+            left: OnceLock::new(),
+            leaks: OnceLock::new(),
+            period: OnceLock::new(),
+        };
+        (live_chain, boundaries)
+    }
+
+    /// The fewest steps from each live state to the goal.
+    fn left(&self) -> &[u32] {
+        self.left.get_or_init(|| {
+            let before = predecessors(&self.chain);
+            let next = |state| before.get(state);
+            let mut left = search(self.chain.states(), [self.goal()], next).distance;
+            left.truncate(self.len());
+            left
+        })
     }
 
     /// The number of live states.
@@ -100,7 +148,10 @@ impl LiveChain {
 
     /// Whether any live state can be lost.
     pub fn leaks(&self) -> bool {
-        self.chain.0.targets.contains(&(self.lost() as u32))
+        let lost = self.lost() as u32;
+        *self
+            .leaks
+            .get_or_init(|| self.chain.0.targets.contains(&lost))
     }
 
     /// Whether the live state `start` leads to one that can be lost.
@@ -114,25 +165,37 @@ impl LiveChain {
 
     /// The live states on one shortest way from `start` to the goal: as many as it has steps.
     pub fn shortest_path(&self, start: usize) -> Vec<usize> {
+        let left = self.left();
         let nearer = |&from: &usize| {
             let mut next = self.chain.successors(from).iter().map(|&to| to as usize);
-            next.find(|&to| {
-                self.left
-                    .get(to)
-                    .is_some_and(|&left| left < self.left[from])
-            })
+            next.find(|&to| left.get(to).is_some_and(|&steps| steps < left[from]))
         };
         std::iter::successors(Some(start), nearer).collect()
     }
 
     /// Whether every step leads one nearer to the goal, so that each state's turns are fixed.
     pub fn has_fixed_length(&self) -> bool {
-        (0..self.len()).all(|from| {
-            self.chain.successors(from).iter().all(|&to| {
-                let left = self.left.get(to as usize).copied();
-                left.or((to as usize == self.goal()).then_some(0)) == Some(self.left[from] - 1)
-            })
-        })
+        let mut left = vec![FAR; self.len() + 2];
+        left[self.goal()] = 0;
+        self.each_acyclic(|from| {
+            let mut ahead = self.chain.successors(from).iter();
+            let first = ahead.next().map_or(FAR, |&to| left[to as usize]);
+            if ahead.all(|&to| left[to as usize] == first) {
+                left[from] = first.saturating_add(1);
+            }
+        });
+        !left[..self.len()].contains(&FAR)
+    }
+
+    /// Visits the live states that are components on their own, each after all that it leads to.
+    fn each_acyclic(&self, mut visit: impl FnMut(usize)) {
+        let next = |state| self.chain.successors(state);
+        walk_components(self.len(), 0..self.len(), next, usize::MAX, |members| {
+            if let [state] = *members {
+                visit(state as usize);
+            }
+            Some(())
+        });
     }
 
     /// The most steps from any live state to the goal, unless a cycle allows any number.
@@ -155,14 +218,11 @@ impl LiveChain {
     /// The most steps from each state to the goal: [`FAR`] if it leads to a cycle.
     fn longest_paths(&self) -> Vec<u32> {
         let mut longest = vec![FAR; self.len()];
-        for state in components(&self.chain, self.len()).finishing_order {
-            let ahead = self
-                .chain
-                .successors(state as usize)
-                .iter()
-                .filter_map(|&to| longest.get(to as usize));
-            longest[state as usize] = ahead.max().map_or(1, |most| most.saturating_add(1));
-        }
+        self.each_acyclic(|state| {
+            let next = self.chain.successors(state).iter();
+            let ahead = next.filter_map(|&to| longest.get(to as usize));
+            longest[state] = ahead.max().map_or(1, |most| most.saturating_add(1));
+        });
         longest
     }
 
@@ -183,19 +243,22 @@ impl LiveChain {
     }
 
     /// Each live state's weight of going straight to `end`, the goal or lost.
-    pub fn exits(&self, end: usize) -> Vec<UBig> {
-        let exit = |state| {
-            self.chain
-                .row(state)
-                .filter(|(to, _)| *to == end)
-                .map(|(_, weight)| weight)
-                .sum()
-        };
+    pub fn exits(&self, end: usize) -> Naturals {
+        let exit = |state| self.chain.weight_to(state, |to| to == end);
         (0..self.len()).map(exit).collect()
     }
 }
 
 impl Chain {
+    /// The successors of `state`, unless it is one of `stops`.
+    #[inline]
+    pub(crate) fn successors_before(&self, stops: &[bool], state: usize) -> &[u32] {
+        match stops[state] {
+            true => &[],
+            false => self.successors(state),
+        }
+    }
+
     /// The same chain, in which the states `stops` absorb.
     pub(crate) fn stopped_at(&self, stops: &[bool]) -> Self {
         let mut chain = self.clone();
@@ -239,20 +302,23 @@ impl Chain {
 
     /// The rows of `states`, leading to `index[to]` in place of `to`, and then `ends` empty rows.
     pub(crate) fn renumbered(&self, states: &[u32], index: &[u32], ends: usize) -> Self {
-        let mut chain = Matrix::with_capacity(states.len() + ends);
-        for state in states.iter().map(|&state| state as usize) {
-            chain
-                .targets
-                .extend(self.successors(state).iter().map(|&to| index[to as usize]));
-            self.edges_of(state)
-                .for_each(|edge| chain.weights.push(self.weight(edge)));
-            chain.totals.push(self.total(state));
-            chain.offsets.push(chain.targets.len() as u32);
+        let rows = || states.iter().map(|&state| state as usize);
+        let edges = rows().map(|state| self.edges_of(state).len()).sum();
+        let mut targets = Vec::with_capacity(edges);
+        let mut offsets = Vec::with_capacity(states.len() + ends + 1);
+        offsets.push(0);
+        for state in rows() {
+            targets.extend(self.successors(state).iter().map(|&to| index[to as usize]));
+            offsets.push(targets.len() as u32);
         }
-        for _ in 0..ends {
-            chain.totals.push(UBig::ZERO);
-            chain.offsets.push(chain.targets.len() as u32);
-        }
-        Self(chain.into())
+        offsets.extend(repeat_n(edges as u32, ends));
+        let slots = rows().map(|state| self.0.slots[state]);
+        Self(Arc::new(Matrix {
+            offsets,
+            targets,
+            slots: slots.chain(repeat_n(0, ends)).collect(),
+            weights: self.0.weights.clone(),
+            horizon: None,
+        }))
     }
 }

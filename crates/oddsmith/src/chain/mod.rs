@@ -10,6 +10,7 @@ mod layered;
 mod live;
 mod model;
 mod naturals;
+mod weights;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -26,7 +27,8 @@ pub use game::{Game, Outcomes};
 pub(crate) use layered::{Layered, Transitions};
 pub(crate) use live::LiveChain;
 pub use model::{Model, Names};
-use naturals::Naturals;
+pub(crate) use naturals::Naturals;
+use weights::Weights;
 
 use crate::Fraction;
 
@@ -43,8 +45,10 @@ struct Matrix {
     offsets: Vec<u32>,
     /// A row may name a state more than once.
     targets: Vec<u32>,
-    weights: Naturals,
-    totals: Naturals,
+    /// For each state, the slot of its total. Its weights follow.
+    slots: Vec<u32>,
+    /// Renumbered copies of a chain share them.
+    weights: Arc<Weights>,
     horizon: Option<Horizon>,
 }
 
@@ -56,42 +60,17 @@ struct Horizon {
     first_state: usize,
 }
 
-impl Matrix {
-    /// No rows yet, but room for about `states`.
-    fn with_capacity(states: usize) -> Self {
-        let mut offsets = Vec::with_capacity(states + 1);
-        offsets.push(0);
-        Self {
-            offsets,
-            targets: Vec::with_capacity(2 * states),
-            weights: Naturals::with_capacity(2 * states),
-            totals: Naturals::with_capacity(states),
-            horizon: None,
-        }
-    }
-
-    #[inline]
-    fn states(&self) -> usize {
-        self.offsets.len() - 1
-    }
-
-    #[inline]
-    fn edges(&self) -> usize {
-        self.targets.len()
-    }
-}
-
 impl Chain {
     /// The number of states.
     #[inline]
     pub fn states(&self) -> usize {
-        self.0.states()
+        self.0.slots.len()
     }
 
     /// The number of stored transitions.
     #[inline]
     pub fn edges(&self) -> usize {
-        self.0.edges()
+        self.0.targets.len()
     }
 
     /// The next states of all transitions, to lead some elsewhere. A shared matrix is copied first.
@@ -140,30 +119,55 @@ impl Chain {
     }
 
     #[inline]
-    pub(crate) fn edges_of(&self, state: usize) -> Range<usize> {
+    fn edges_of(&self, state: usize) -> Range<usize> {
         self.0.offsets[state] as usize..self.0.offsets[state + 1] as usize
     }
 
     /// The next states of `state` with their weights.
     #[inline]
     pub(crate) fn row(&self, state: usize) -> impl Iterator<Item = (usize, UBig)> {
-        self.edges_of(state)
-            .map(|edge| (self.0.targets[edge] as usize, self.0.weights.get(edge)))
+        let weights = self.slots(state).map(|slot| self.weights().get(slot));
+        let targets = self.successors(state).iter();
+        targets.map(|&to| to as usize).zip(weights)
     }
 
+    /// The weight from `state` to the states that `counts` accepts.
     #[inline]
-    pub(crate) fn weight(&self, edge: usize) -> UBig {
-        self.0.weights.get(edge)
+    pub(crate) fn weight_to(&self, state: usize, counts: impl Fn(usize) -> bool) -> UBig {
+        let slots = self.slots(state).zip(self.successors(state));
+        let counted = slots.filter_map(|(slot, &to)| counts(to as usize).then_some(slot));
+        match self.weights().words() {
+            Some(words) => counted.map(|slot| words[slot]).sum::<u64>().into(),
+            None => counted.map(|slot| self.weights().get(slot)).sum(),
+        }
     }
 
     /// The sum of a row's weights: zero for an empty row.
     #[inline]
     pub(crate) fn total(&self, state: usize) -> UBig {
-        self.0.totals.get(state)
+        self.weights().get(self.total_slot(state))
     }
 
-    /// The weights by transition and the totals by state, if all fit words.
-    pub(crate) fn words(&self) -> Option<(&[u64], &[u64])> {
-        self.0.weights.words().zip(self.0.totals.words())
+    /// The slots of a row's weights.
+    #[inline]
+    pub(crate) fn slots(&self, state: usize) -> Range<usize> {
+        let first = self.total_slot(state) + 1;
+        first..first + self.edges_of(state).len()
+    }
+
+    #[inline]
+    pub(crate) fn total_slot(&self, state: usize) -> usize {
+        self.0.slots[state] as usize
+    }
+
+    /// The totals and weights, by slot.
+    #[inline]
+    pub(crate) fn weights(&self) -> &Naturals {
+        &self.0.weights.numbers
+    }
+
+    /// The chances by slot, each within three roundings unless it underflows.
+    pub(crate) fn rough_chances(&self) -> &[f64] {
+        self.0.weights.chances()
     }
 }

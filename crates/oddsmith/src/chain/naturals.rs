@@ -21,6 +21,13 @@ impl Naturals {
         }
     }
 
+    pub fn zeros(len: usize) -> Self {
+        Self {
+            words: vec![0; len],
+            large: Vec::new(),
+        }
+    }
+
     pub(super) fn keep_room(&mut self) -> Result<()> {
         memory::keep_room(&mut self.words)?;
         memory::keep_room(&mut self.large)
@@ -36,6 +43,10 @@ impl Naturals {
         }
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = UBig> {
+        (0..self.words.len()).map(|index| self.get(index))
+    }
+
     /// All the numbers, if none is large.
     pub fn words(&self) -> Option<&[u64]> {
         self.large.is_empty().then_some(&self.words)
@@ -43,13 +54,31 @@ impl Naturals {
 
     #[inline]
     pub fn push(&mut self, value: UBig) {
-        let word = u64::try_from(&value)
+        let word = self.word_for(value);
+        self.words.push(word);
+    }
+
+    pub fn set(&mut self, index: usize, value: UBig) {
+        self.words[index] = self.word_for(value);
+    }
+
+    #[inline]
+    fn word_for(&mut self, value: UBig) -> u64 {
+        u64::try_from(&value)
             .ok()
             .filter(|&word| word < Self::LARGE)
             .unwrap_or_else(|| {
                 self.large.push(value);
                 Self::LARGE + self.large.len() as u64 - 1
-            });
-        self.words.push(word);
+            })
+    }
+}
+
+impl FromIterator<UBig> for Naturals {
+    fn from_iter<I: IntoIterator<Item = UBig>>(values: I) -> Self {
+        let values = values.into_iter();
+        let mut naturals = Self::with_capacity(values.size_hint().0);
+        values.for_each(|value| naturals.push(value));
+        naturals
     }
 }

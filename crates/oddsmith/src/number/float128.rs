@@ -108,6 +108,13 @@ impl Float128 {
         self.mantissa.0 as f64 * 2f64.powi(power / 2) * 2f64.powi(power - power / 2)
     }
 
+    pub fn floor(self) -> UBig {
+        match self.exponent {
+            0.. => UBig::from(self.bits()) << self.exponent as usize,
+            _ => self.aligned_to(Self::normal(0, 0)).into(),
+        }
+    }
+
     pub fn to_fraction(self) -> Fraction {
         match self.exponent {
             _ if self.is_zero() => Fraction::ZERO,

@@ -63,10 +63,10 @@ impl Odds {
         };
         let chances =
             passage
-                .system()
+                .system
                 .answer(passage.whole(states.len() + 1), &self.options, |solver| {
                     let visits =
-                        solver.entries(Side::Behind, &passage.system().equations.unit(start))?;
+                        solver.entries(Side::Behind, &passage.system.equations.unit(start))?;
                     Ok(states
                         .iter()
                         .zip(solver.diagonal(states)?)

@@ -3,7 +3,8 @@
 use dashu_int::UBig;
 
 use super::{FirstPassage, Odds};
-use crate::solve::linear::{Demand, Side, System};
+use crate::chain::Naturals;
+use crate::solve::linear::{Side, System};
 use crate::{Chain, Number, Options, Precision, Result};
 
 impl Odds {
@@ -30,7 +31,7 @@ impl Odds {
             .long_run
             .get_or_init(|| ClosedClasses::of(self).into());
         let chances = entering.as_ref().map_or(Ok(vec![Number::ONE]), |passage| {
-            passage.endings(self, 0, states)
+            passage.endings(self, passage.live_chain.index[self.start] as usize, states)
         })?;
         let mut shares = vec![Number::ZERO; self.chain.states()];
         // Many classes share the work that one exact answer may take.
@@ -93,48 +94,46 @@ impl ClosedClasses {
 struct Cycle {
     /// Of the other states.
     system: System,
-    /// The home's weight to each of those, and last to itself.
-    leaving: Vec<UBig>,
+    /// The home's weight to each of those.
+    leaving: Naturals,
+    home_total: UBig,
 }
 
 impl Cycle {
-    /// Moves the home to the end of `states`. `index` is scratch space.
+    /// Puts `states` in the order of the system, and the home last. `index` is scratch space.
     fn new(chain: &Chain, states: &mut [usize], index: &mut [u32]) -> Self {
-        let size = states.len() - 1;
-        let home = chain.busy_state(states[0], states.len(), |_| true);
-        let place = states
-            .binary_search(&home)
-            .expect("a closed class is never left");
-        states[place..].rotate_left(1);
-        states
-            .iter()
-            .zip(0..)
-            .for_each(|(&state, number)| index[state] = number);
-        let others: Vec<u32> = states[..size].iter().map(|&state| state as u32).collect();
-        let mut leaving = vec![UBig::ZERO; size + 1];
-        chain
-            .row(home)
-            .for_each(|(to, weight)| leaving[index[to] as usize] += weight);
+        let members = Vec::from_iter(states.iter().map(|&state| state as u32));
+        for (&state, number) in states.iter().zip(0..) {
+            index[state] = number;
+        }
+        let class = chain.renumbered(&members, index, 0);
+        let home = class.busy_state(0, members.len(), |_| true);
+        let is_home = Vec::from_iter((0..members.len()).map(|state| state == home));
+        let starts = Vec::from_iter(class.row(home).map(|(to, _)| to));
+        let FirstPassage { live_chain, system } = FirstPassage::new(&class, &starts, &is_home);
+        let order = live_chain.states.iter().copied().chain([home as u32]);
+        for (state, member) in states.iter_mut().zip(order) {
+            *state = members[member as usize] as usize;
+        }
+        let mut leaving = Naturals::zeros(live_chain.len());
+        for (to, weight) in class.row(home) {
+            if let Some(to) = live_chain.index_of(to) {
+                leaving.set(to, leaving.get(to) + weight);
+            }
+        }
         Self {
-            system: System::new(chain.renumbered(&others, index, 1), size),
+            system,
             leaving,
+            home_total: class.total(home),
         }
     }
 
     fn shares(&self, options: &Options) -> Result<Vec<Number>> {
-        let Self { system, leaving } = self;
-        system.answer(
-            Demand {
-                solves: 1,
-                entries: leaving.len(),
-            },
-            options,
-            |solver| {
-                let visits = solver
-                    .entries(Side::Behind, &leaving[..leaving.len() - 1])?
-                    .times(&system.equations.totals());
-                Ok(visits.shares(&leaving.iter().sum()).numbers())
-            },
-        )
+        let equations = &self.system.equations;
+        self.system.answer(equations.whole(1), options, |solver| {
+            let visits = solver.entries(Side::Behind, &self.leaving)?;
+            let turns = visits.times(&equations.totals());
+            Ok(turns.shares(&self.home_total).numbers())
+        })
     }
 }

@@ -43,6 +43,8 @@ pub struct Odds {
 #[derive(Debug, Default)]
 struct Groundwork {
     to_target: OnceLock<Box<FirstPassage>>,
+    /// The same states, in the order for stepping.
+    stepping: OnceLock<Box<LiveChain>>,
     /// To the target or into a trap.
     to_any_end: OnceLock<Box<FirstPassage>>,
     /// From every state that is sure to reach the target.
@@ -54,20 +56,16 @@ struct Groundwork {
 #[derive(Debug)]
 struct FirstPassage {
     live_chain: LiveChain,
-    system: OnceLock<System>,
+    system: System,
 }
 
 impl FirstPassage {
     fn new(chain: &Chain, starts: &[usize], target: &[bool]) -> Self {
+        let (live_chain, boundaries) = LiveChain::by_components(chain, starts, target);
         Self {
-            live_chain: LiveChain::new(chain, starts, target, u64::MAX),
-            system: OnceLock::new(),
+            system: System::new(live_chain.chain.clone(), boundaries),
+            live_chain,
         }
-    }
-
-    fn system(&self) -> &System {
-        self.system
-            .get_or_init(|| System::new(self.live_chain.chain.clone(), self.live_chain.len()))
     }
 }
 
@@ -201,6 +199,16 @@ impl Odds {
                 .index_of(self.start)
                 .map(|start| (passage, start))
         })
+    }
+
+    /// The same for stepping.
+    fn stepping(&self) -> Result<Option<(&LiveChain, usize)>> {
+        self.look_ahead(u64::MAX)?;
+        let live_chain = self.groundwork.stepping.get_or_init(|| {
+            LiveChain::by_distance(&self.chain, &[self.start], &self.target, u64::MAX).into()
+        });
+        let start = live_chain.index_of(self.start);
+        Ok(start.map(|start| (&**live_chain, start)))
     }
 
     /// Whether the target can be reached at all.

@@ -1,6 +1,7 @@
 //! The most likely number of turns.
 
-use super::{FirstPassage, Odds};
+use super::Odds;
+use crate::chain::LiveChain;
 use crate::number::{Float128, Interval};
 use crate::solve::step::effort::Effort;
 use crate::solve::step::mass::Mass;
@@ -86,10 +87,10 @@ impl Odds {
     /// The most likely number of turns, or the least of several; `None` if the target is never
     /// reached.
     pub fn mode(&self) -> Result<Option<u64>> {
-        let Some((passage, start)) = self.underway()? else {
+        let Some((live_chain, start)) = self.stepping()? else {
             return Ok(self.target[self.start].then_some(0));
         };
-        let rivals = |effort| self.likeliest_turns(passage, start, effort);
+        let rivals = |effort| self.likeliest_turns(live_chain, start, effort);
         Rivals::decide(rivals, |last| {
             self.with(Precision::Exact).distribution(last)
         })
@@ -98,15 +99,15 @@ impl Odds {
 
     fn likeliest_turns(
         &self,
-        passage: &FirstPassage,
+        live_chain: &LiveChain,
         start: usize,
         effort: Effort,
     ) -> Result<Rivals> {
-        let mut timeline = Timeline::new(&passage.live_chain, start, effort, &self.options);
+        let mut timeline = Timeline::new(live_chain, start, effort, &self.options);
         let mut rivals = Rivals::new();
         let mut weights = None;
         let mut next_look = 8;
-        let mut next_try = cost::step::visits(passage.live_chain.chain.edges());
+        let mut next_try = cost::step::visits(live_chain.chain.edges());
         loop {
             timeline.step()?;
             let turn = timeline.turn();
@@ -129,7 +130,7 @@ impl Odds {
                     .options
                     .with(Precision::Approximate)
                     .work_limit(timeline.side_allowance());
-                weights = unless_too_large(self.arrivals_per_visit(passage, start, &options))?;
+                weights = unless_too_large(self.arrivals_per_visit(live_chain, &options))?;
                 next_try = 4.0 * timeline.side_allowance();
             }
             if rivals.are_final(
@@ -145,8 +146,7 @@ impl Odds {
     /// The weights of [`Timeline::later_arrivals`].
     fn arrivals_per_visit(
         &self,
-        passage: &FirstPassage,
-        start: usize,
+        live_chain: &LiveChain,
         options: &Options,
     ) -> Result<Vec<Float128>> {
         let reach = self.under(options).reach()?.interval().high;
@@ -154,6 +154,12 @@ impl Odds {
             Float128::ZERO => Float128::power_of_two(5000),
             low => (reach / low).raised(),
         };
-        Ok(passage.visits(start, options)?.iter().map(weight).collect())
+        let passage = self.passage()?;
+        let place = |state: usize| passage.live_chain.index[state] as usize;
+        let visits = passage.visits(place(self.start), options)?;
+        let states = live_chain.states.iter();
+        Ok(states
+            .map(|&state| weight(&visits[place(state as usize)]))
+            .collect())
     }
 }

@@ -46,7 +46,7 @@ impl Odds {
             .iter()
             .map(|level| (level.is_zero() || self.target[self.start]).then_some(0))
             .collect();
-        let Some((passage, start)) = self.underway()? else {
+        let Some((live_chain, start)) = self.stepping()? else {
             return Ok(answers);
         };
         let reach = self.with(Precision::Approximate).reach()?;
@@ -60,14 +60,14 @@ impl Odds {
         {
             match compare_reach(&reach, level, || self.with(Precision::Exact).reach())? {
                 Ordering::Greater => open.push((level, index, 0)),
-                Ordering::Equal => answers[index] = passage.live_chain.longest_path(),
+                Ordering::Equal => answers[index] = live_chain.longest_path(),
                 Ordering::Less => {}
             }
         }
         open.sort();
         let mut effort = Some(Effort::Quick).filter(|_| !open.is_empty());
         while let Some(now) = effort {
-            let mut timeline = Timeline::new(&passage.live_chain, start, now, &self.options);
+            let mut timeline = Timeline::new(live_chain, start, now, &self.options);
             for (level, index, first) in &mut open {
                 let level = Interval::of(level);
                 timeline.rise_to(level.low)?;

@@ -68,7 +68,7 @@ impl Odds {
 
     fn signed_reward(&self, rewards: &[Fraction]) -> Result<Number> {
         self.if_sure(|passage, start| {
-            let system = passage.system();
+            let system = &passage.system;
             let earnings = Earnings::new(passage, rewards);
             let from = system.equations.unit(start);
             let balance = system.answer(Demand::ONE_NUMBER, &self.options, |solver| {

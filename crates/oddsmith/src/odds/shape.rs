@@ -33,12 +33,11 @@ impl Odds {
     }
 
     pub(super) fn shortest_route(&self) -> Result<Option<Vec<usize>>> {
-        let Some((passage, start)) = self.underway()? else {
+        let Some((live_chain, start)) = self.stepping()? else {
             return Ok(self.target[self.start].then(|| vec![self.start]));
         };
-        let original = |state: usize| passage.live_chain.states[state] as usize;
-        let mut route: Vec<usize> = passage
-            .live_chain
+        let original = |state: usize| live_chain.states[state] as usize;
+        let mut route: Vec<usize> = live_chain
             .shortest_path(start)
             .into_iter()
             .map(original)

@@ -4,6 +4,7 @@ use dashu_int::UBig;
 
 use super::reward::Earnings;
 use super::{FirstPassage, Odds};
+use crate::chain::Naturals;
 use crate::solve::linear::{Demand, Judged, Side, Solver, WeightedSum};
 use crate::{Fraction, Number, Result};
 
@@ -50,9 +51,9 @@ impl Odds {
                 if earned.is_empty() {
                     return Ok(vec![Number::ZERO; entries.len()]);
                 }
-                let mut right = vec![UBig::ZERO; passage.live_chain.len()];
+                let mut right = Naturals::zeros(passage.live_chain.len());
                 for (live, weight) in earned {
-                    right[*live].clone_from(weight);
+                    right.set(*live, weight.clone());
                 }
                 Ok(solver.sums(Side::Ahead, &right, entries)?.numbers())
             });
@@ -89,7 +90,7 @@ impl Odds {
             entries: entries.len(),
         };
         let answers = passage
-            .system()
+            .system
             .answer(demand, &self.options, |solver| question(solver, &entries))?;
         Ok(starts.into_iter().zip(answers).collect())
     }

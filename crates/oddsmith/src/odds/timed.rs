@@ -27,7 +27,7 @@ impl Odds {
             options.log(Method::Counting);
             return Ok(chance.into());
         }
-        let live_chain = LiveChain::new(&self.chain, &[self.start], &self.target, turns);
+        let live_chain = LiveChain::by_distance(&self.chain, &[self.start], &self.target, turns);
         let Some(start) = live_chain.index_of(self.start) else {
             return Ok(self.arrived_at_once());
         };
@@ -121,7 +121,7 @@ impl Odds {
         let options = &self.options;
         limits::check(turns, limits::LISTED_TURNS, "turns in a distribution")?;
         self.look_ahead(turns)?;
-        let live_chain = LiveChain::new(&self.chain, &[self.start], &self.target, turns);
+        let live_chain = LiveChain::by_distance(&self.chain, &[self.start], &self.target, turns);
         let mut chances = vec![self.arrived_at_once()];
         if let Some(start) = live_chain.index_of(self.start) {
             let counter = Counter::new(&live_chain);
@@ -158,7 +158,7 @@ impl Odds {
     /// Bounds on [`Self::within`] at each of some ascending `turns`, in one pass. They are proven,
     /// but only as tight as a chart needs.
     pub fn curve(&self, turns: &[u64]) -> Result<Vec<Number>> {
-        let Some((passage, start)) = self.underway()? else {
+        let Some((live_chain, start)) = self.stepping()? else {
             return Ok(vec![self.arrived_at_once(); turns.len()]);
         };
         if !turns.is_sorted() {
@@ -171,9 +171,8 @@ impl Odds {
         } else {
             Effort::Precise
         };
-        let mut timeline =
-            Timeline::new(&passage.live_chain, start, effort, &self.options).until(last);
-        let shortest = passage.live_chain.shortest_path(start).len() as u64;
+        let mut timeline = Timeline::new(live_chain, start, effort, &self.options).until(last);
+        let shortest = live_chain.shortest_path(start).len() as u64;
         let chance = |&turn: &u64| {
             Ok(if turn < shortest {
                 Number::ZERO
@@ -186,14 +185,14 @@ impl Odds {
 
     /// For each of some ranges of turns, whether the graph proves that no game ends in it.
     pub(super) fn excluded(&self, ranges: &[RangeInclusive<u64>]) -> Result<Vec<bool>> {
-        let Some((passage, start)) = self.underway()? else {
+        let Some((live_chain, start)) = self.stepping()? else {
             return Ok(ranges
                 .iter()
                 .map(|range| !(self.target[self.start] && range.contains(&0)))
                 .collect());
         };
         let last = ranges.iter().map(|range| *range.end()).max().unwrap_or(0);
-        let arrivals = ArrivalTurns::new(&passage.live_chain, start, last, cost::step::FOLLOWED);
+        let arrivals = ArrivalTurns::new(live_chain, start, last, cost::step::FOLLOWED);
         Ok(ranges
             .iter()
             .map(|range| arrivals.excludes(range.clone()))

@@ -20,7 +20,7 @@ fn solve(turn: &Chain, options: &Options) -> Result<Turn> {
         return Ok(Turn::Loops(trap));
     }
     // Each ending begins a turn like this one, a third of its size on average.
-    let bits = odds.passage()?.system().equations.denominator_bits();
+    let bits = odds.passage()?.system.equations.denominator_bits();
     let endings = odds.target.iter().filter(|&&is_end| is_end).count();
     if bits > 256.0 && (endings as f64).powi(2) * bits / 24.0 > limits::WEIGHT_BYTES as f64 {
         let message = format!(

@@ -1,9 +1,9 @@
 //! Questions about the whole way to the target, however long it takes.
 
-use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
 
 use super::{FirstPassage, Odds};
+use crate::chain::Naturals;
 use crate::chain::graph::{predecessors, search};
 use crate::number::Float128;
 use crate::solve::linear::{Demand, Side, Solution, Solver, WeightedSum};
@@ -12,7 +12,7 @@ use crate::{Fraction, Method, Number, Options, Precision, Result, unless_too_lar
 
 impl FirstPassage {
     /// The chance of going from `start` to `end`, the goal or lost.
-    pub(super) fn chance_of(&self, start: usize, end: usize, options: &Options) -> Result<Number> {
+    fn chance_of(&self, start: usize, end: usize, options: &Options) -> Result<Number> {
         if !self.live_chain.leaks_from(start) {
             return Ok(if end == self.live_chain.goal() {
                 Number::ONE
@@ -21,7 +21,7 @@ impl FirstPassage {
             });
         }
         let exits = self.live_chain.exits(end);
-        self.system()
+        self.system
             .answer(Demand::ONE_NUMBER, options, |solver| {
                 solver.entry(&exits, start)
             })
@@ -31,13 +31,13 @@ impl FirstPassage {
     /// The expected turns on each live state.
     fn stays(&self, solver: &Solver, start: usize) -> Result<Solution> {
         Ok(solver
-            .entries(Side::Behind, &self.system().equations.unit(start))?
-            .times(&self.system().equations.totals()))
+            .entries(Side::Behind, &self.system.equations.unit(start))?
+            .times(&self.system.equations.totals()))
     }
 
     /// The same, by whichever method.
     pub(super) fn visits(&self, start: usize, options: &Options) -> Result<Vec<Number>> {
-        self.system().answer(self.whole(1), options, |solver| {
+        self.system.answer(self.whole(1), options, |solver| {
             Ok(self.stays(solver, start)?.numbers())
         })
     }
@@ -46,11 +46,11 @@ impl FirstPassage {
     pub(super) fn longest_stay(&self, options: &Options) -> Result<Float128> {
         let most = |solver: &Solver| {
             Ok(solver
-                .entries(Side::Ahead, &self.system().equations.totals())?
+                .entries(Side::Ahead, &self.system.equations.totals())?
                 .greatest())
         };
         Ok(self
-            .system()
+            .system
             .answer(
                 Demand::ONE_NUMBER,
                 &options.with(Precision::Approximate),
@@ -88,7 +88,7 @@ impl FirstPassage {
                     .for_each(|&group| sums[group].push((live, weight.clone())));
             }
         }
-        let system = self.system();
+        let system = &self.system;
         let demand = Demand {
             solves: 1,
             entries: groups.len(),
@@ -101,10 +101,7 @@ impl FirstPassage {
     }
 
     pub(super) fn whole(&self, solves: usize) -> Demand {
-        Demand {
-            solves,
-            entries: self.live_chain.len() + 1,
-        }
+        self.system.equations.whole(solves)
     }
 
     /// Puts the live states' numbers in their places among `all`.
@@ -208,7 +205,7 @@ impl Odds {
     pub fn mean(&self) -> Result<Number> {
         self.total(Total::Turns, |odds| {
             odds.if_sure(|passage, start| {
-                let system = passage.system();
+                let system = &passage.system;
                 system.answer(Demand::ONE_NUMBER, &odds.options, |solver| {
                     solver.entry(&system.equations.totals(), start)
                 })
@@ -233,7 +230,7 @@ impl Odds {
         let Some((passage, start)) = self.underway()? else {
             return Ok(self.target[self.start].then_some(Number::ZERO));
         };
-        let counted: Vec<UBig> = passage
+        let counted: Naturals = passage
             .live_chain
             .states
             .iter()
@@ -242,7 +239,7 @@ impl Odds {
         let exits = passage.live_chain.exits(passage.live_chain.goal());
         // A turn counts as far as the target is still reached after it.
         let mean = passage
-            .system()
+            .system
             .answer(passage.whole(2), &self.options, |solver| {
                 let reach = solver.entries(Side::Ahead, &exits)?;
                 Ok(&passage.stays(solver, start)?.times(&counted).dot(&reach) / &reach.get(start))
@@ -258,9 +255,9 @@ impl Odds {
             }
             // Summing the turns left over all turns gives T(T + 1)/2.
             passage
-                .system()
+                .system
                 .answer(passage.whole(2), &self.options, |solver| {
-                    let left = solver.entries(Side::Ahead, &passage.system().equations.totals())?;
+                    let left = solver.entries(Side::Ahead, &passage.system.equations.totals())?;
                     let triangle = passage.stays(solver, start)?.dot(&left);
                     let mean = left.get(start);
                     Ok(
@@ -344,9 +341,9 @@ impl Odds {
         if passage.live_chain.len() == 0 {
             return Ok(all);
         }
-        let totals = passage.system().equations.totals();
+        let totals = passage.system.equations.totals();
         let left = passage
-            .system()
+            .system
             .answer(passage.whole(1), &self.options, |s| {
                 Ok(s.entries(Side::Ahead, &totals)?.numbers())
             })?;
@@ -371,9 +368,9 @@ impl Odds {
             ends.map(|(to, weight)| weight * (&gains[to]).unsigned_abs())
                 .sum()
         };
-        let right: Vec<UBig> = passage.live_chain.states.iter().map(ending).collect();
+        let right: Naturals = passage.live_chain.states.iter().map(ending).collect();
         let live = passage
-            .system()
+            .system
             .answer(passage.whole(1), &self.options, |s| {
                 Ok(s.entries(Side::Ahead, &right)?.numbers())
             })?;

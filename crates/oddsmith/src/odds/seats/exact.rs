@@ -74,7 +74,7 @@ impl Contest {
         counter: &Counter,
         options: &Options,
     ) -> Result<Option<Seats>> {
-        let length = 2 * self.passage.live_chain.len() + 4;
+        let length = 2 * self.live_chain.len() + 4;
         let of_seat = &self.of_seat;
         let Some(base) = counter.denominator() else {
             return Ok(None);

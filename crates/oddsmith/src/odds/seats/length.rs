@@ -135,7 +135,7 @@ impl Length for Contest {
         Ok(self
             .entrants
             .iter()
-            .any(|entrant| !self.passage.live_chain.leaks_from(entrant.start)))
+            .any(|entrant| !self.live_chain.leaks_from(entrant.start)))
     }
 
     fn reach(&self, options: &Options) -> Result<Number> {
@@ -159,7 +159,7 @@ impl Length for Contest {
         if !self.is_sure()? {
             return Ok(Number::Infinite);
         }
-        let counter = Counter::new(&self.passage.live_chain);
+        let counter = Counter::new(&self.live_chain);
         let last = self.last_round();
         let is_quick =
             last.is_some_and(|last| options.prefers_exact(self.summing_work(&counter, last)));
@@ -188,7 +188,7 @@ impl Length for Contest {
         limits::check(rounds, limits::LISTED_TURNS, "rounds in a distribution")?;
         let mut chances = Vec::new();
         if self.is_possible()? {
-            let counter = Counter::new(&self.passage.live_chain);
+            let counter = Counter::new(&self.live_chain);
             let last = self.last_round().map_or(rounds, |last| last.min(rounds));
             let exactly = |options: &Options| {
                 self.exact_rounds(&counter, last, options)

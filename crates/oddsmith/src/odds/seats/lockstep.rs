@@ -26,7 +26,7 @@ pub(super) struct Round {
 
 impl<'a> Lockstep<'a> {
     pub fn new(contest: &'a Contest, effort: Effort, options: &'a Options) -> Self {
-        let live_chain = &contest.passage.live_chain;
+        let live_chain = &contest.live_chain;
         let timelines = contest
             .entrants
             .iter()

@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{FirstPassage, Odds};
+use super::Odds;
+use crate::chain::LiveChain;
 use crate::solve::step::counts::Counter;
 use crate::{Error, Hint, Number, Options, Precision, Result, limits};
 
@@ -29,7 +30,7 @@ pub struct Seats {
 /// finishes.
 #[derive(Clone, Debug)]
 pub struct Contest {
-    passage: Arc<FirstPassage>,
+    live_chain: Arc<LiveChain>,
     /// One for each start from which the target can be reached.
     entrants: Vec<Entrant>,
     /// The entrant of each player who can finish, in the order of play.
@@ -68,8 +69,7 @@ impl Odds {
                 "a player starts on the finish, so the game is over",
             ));
         }
-        let passage = FirstPassage::new(&self.chain, starts, &self.target);
-        let live_chain = &passage.live_chain;
+        let live_chain = LiveChain::by_distance(&self.chain, starts, &self.target, u64::MAX);
         let mut distinct = IndexSet::<usize>::new();
         let live = starts
             .iter()
@@ -94,7 +94,7 @@ impl Odds {
             .map(|&start| live_chain.index_of(start).is_some())
             .collect();
         Ok(Contest {
-            passage: passage.into(),
+            live_chain: live_chain.into(),
             entrants,
             of_seat,
             can_finish,
@@ -118,7 +118,7 @@ impl Contest {
     }
 
     fn seats_that_can_finish(&self, options: &Options) -> Result<Seats> {
-        let counter = Counter::new(&self.passage.live_chain);
+        let counter = Counter::new(&self.live_chain);
         match (self.of_seat.len(), self.last_round()) {
             (0, _) => {
                 return Ok(Seats {
@@ -163,8 +163,7 @@ impl Contest {
 
     /// The last round in which the game can be won, if there is a last.
     fn last_round(&self) -> Option<u64> {
-        self.deadline()
-            .or_else(|| self.passage.live_chain.longest_path())
+        self.deadline().or_else(|| self.live_chain.longest_path())
     }
 
     /// `make` of each entrant.
@@ -174,10 +173,7 @@ impl Contest {
 
     /// The chance that nobody ever finishes.
     fn draw(&self, options: &Options) -> Result<Number> {
-        let never = self.each(|entrant| {
-            self.passage
-                .chance_of(entrant.start, self.passage.live_chain.lost(), options)
-        })?;
+        let never = self.each(|entrant| entrant.alone.under(options).miss())?;
         Ok(self
             .of_seat
             .iter()

@@ -127,8 +127,9 @@ impl Contest {
             count: 0,
         };
         let mut block = tally.clone();
-        let stay = Interval::point(self.passage.longest_stay(options)?);
-        let leaks = self.passage.live_chain.leaks();
+        let stays = self.each(|entrant| entrant.alone.passage()?.longest_stay(options))?;
+        let stay = Interval::point(stays.into_iter().max().unwrap_or(Float128::ZERO));
+        let leaks = self.live_chain.leaks();
         // A variance is a difference, which may cancel most digits of its terms.
         let share = Float128::power_of_two(if moments == 2 && effort != Effort::Quick {
             -90

@@ -1,12 +1,10 @@
 //! The matrix A = D − W, as every method sees it.
 
-use std::ops::{AddAssign, SubAssign};
+use std::ops::{AddAssign, Range, SubAssign};
 
-use dashu_int::UBig;
 use dashu_int::ops::EstimatedLog2;
 
-use crate::chain::Chain;
-use crate::chain::graph::{Components, components};
+use crate::chain::{Chain, Naturals};
 use crate::cost;
 
 /// Which side of the matrix the unknown is on.
@@ -26,6 +24,23 @@ impl Side {
             (from, to)
         } else {
             (to, from)
+        }
+    }
+
+    /// The norm that no step increases: the greatest size ahead, and the sum of sizes behind.
+    pub(super) fn norm(self, values: &[f64]) -> f64 {
+        #[inline(always)]
+        fn fold(values: &[f64], combine: impl Fn(f64, f64) -> f64) -> f64 {
+            let (chunks, rest) = values.as_chunks::<8>();
+            let lanes = chunks.iter().fold([0.0; 8], |norms, chunk| {
+                std::array::from_fn(|lane| combine(norms[lane], chunk[lane].abs()))
+            });
+            let sizes = lanes.iter().chain(rest).map(|value| value.abs());
+            sizes.fold(0.0, combine)
+        }
+        match self {
+            Self::Ahead => fold(values, |most, size| if size > most { size } else { most }),
+            Self::Behind => fold(values, |sum, size| sum + size),
         }
     }
 }
@@ -54,100 +69,111 @@ impl Demand {
     };
 }
 
-/// The first `size` states of a chain, every one of which leads on to a later state.
+/// The live states of a [`LiveChain`](crate::chain::LiveChain), by components.
 #[derive(Debug)]
 pub(crate) struct Equations {
     pub(super) chain: Chain,
     pub(super) size: usize,
-    pub(super) components: Components,
+    /// The first state of each component, and last the size.
+    boundaries: Vec<u32>,
 }
 
 impl Equations {
-    pub(super) fn new(chain: Chain, size: usize) -> Self {
+    pub(super) fn new(chain: Chain, boundaries: Vec<u32>) -> Self {
         Self {
-            components: components(&chain, size),
             chain,
-            size,
+            size: boundaries[boundaries.len() - 1] as usize,
+            boundaries,
         }
     }
 
+    /// The same, in which the transitions into `state` leave the equations.
+    pub(super) fn cut_at(&self, state: usize) -> Self {
+        let chain = self.chain.redirected(state, self.size);
+        Self::new(chain, self.boundaries.clone())
+    }
+
+    /// The states of each component. No transition leads to a later one.
+    pub(super) fn components(&self) -> impl Iterator<Item = Range<usize>> {
+        let pairs = self.boundaries.array_windows();
+        pairs.map(|&[first, end]| first as usize..end as usize)
+    }
+
     /// Each state's total: the right-hand side that counts turns.
-    pub fn totals(&self) -> Vec<UBig> {
+    pub fn totals(&self) -> Naturals {
         (0..self.size)
             .map(|state| self.chain.total(state))
             .collect()
     }
 
+    /// The demand of a question that reads every entry of `solves` solutions.
+    pub fn whole(&self, solves: usize) -> Demand {
+        Demand {
+            solves,
+            entries: self.size + 1,
+        }
+    }
+
     /// The right-hand side that is 1 on `state` alone.
-    pub fn unit(&self, state: usize) -> Vec<UBig> {
+    pub fn unit(&self, state: usize) -> Naturals {
+        let mut unit = Naturals::zeros(self.size);
+        unit.set(state, 1u8.into());
+        unit
+    }
+
+    /// Each state's weight to the states that `counts` accepts, which is told both.
+    pub(super) fn weights_to(&self, counts: impl Fn(usize, usize) -> bool) -> Naturals {
         (0..self.size)
-            .map(|other| UBig::from(other == state))
+            .map(|from| self.chain.weight_to(from, |to| counts(from, to)))
             .collect()
     }
 
     /// Whether transitions within each component stay so near that elimination should be cheap.
     pub(super) fn is_narrow(&self) -> bool {
-        let mut rank = vec![0; self.size];
-        self.components
-            .states
-            .members
-            .iter()
-            .zip(0i64..)
-            .for_each(|(&state, place)| rank[state as usize] = place);
-        let work = |from: usize| {
-            let inner = self
-                .chain
-                .successors(from)
-                .iter()
-                .filter(|&&to| self.are_linked(from, to as usize));
-            let steps = inner.map(|&to| rank[to as usize] - rank[from]);
-            let (back, on) = steps.fold((0, 0), |(back, on), step| (step.min(back), step.max(on)));
-            ((1 - back) * (1 + on)) as f64
-        };
-        (0..self.size).map(work).sum::<f64>() < cost::linear::narrow(self.size, self.chain.edges())
-    }
-
-    /// Whether the two states lead to each other.
-    #[inline]
-    pub(super) fn are_linked(&self, from: usize, to: usize) -> bool {
-        self.components.of.get(to) == Some(&self.components.of[from])
+        let mut allowance = cost::linear::narrow(self.size, self.chain.edges());
+        self.components().all(|component| {
+            component.clone().all(|from| {
+                let next = self.chain.successors(from).iter().map(|&to| to as usize);
+                let inner = next.filter(|to| component.contains(to));
+                let (low, high) =
+                    inner.fold((from, from), |(low, high), to| (low.min(to), high.max(to)));
+                allowance -= (1 + from - low) as f64 * (1 + high - from) as f64;
+                allowance > 0.0
+            })
+        })
     }
 
     /// A guess at the bits of the solution's denominator: the rows' totals, multiplied along the
     /// heaviest path through the components.
     pub fn denominator_bits(&self) -> f64 {
-        let mut heaviest = vec![0.0f64; self.components.states.len()];
-        for (component, states) in self.components.states.iter().enumerate() {
-            let next = states
-                .iter()
-                .flat_map(|&state| self.chain.successors(state as usize));
-            let ahead = next.filter_map(|&to| self.components.of.get(to as usize));
-            let own: f64 = states
-                .iter()
-                .map(|&state| f64::from(self.chain.total(state as usize).log2_est()))
-                .sum();
-            heaviest[component] =
-                own + ahead.fold(0.0, |most, &other| heaviest[other as usize].max(most));
+        let mut heaviest = vec![0.0f32; self.chain.states()];
+        for component in self.components() {
+            let mut own = 0.0;
+            let mut ahead = 0.0f32;
+            for state in component.clone() {
+                own += f64::from(self.chain.total(state).log2_est());
+                let next = self.chain.successors(state).iter();
+                ahead = next.fold(ahead, |most, &to| heaviest[to as usize].max(most));
+            }
+            heaviest[component].fill(own as f32 + ahead);
         }
-        heaviest.into_iter().fold(0.0, f64::max)
+        heaviest.into_iter().fold(0.0, f32::max).into()
     }
 
-    /// `residual -= A x` or `x A`. The closures multiply an entry of x by a row's total and by a
-    /// transition's weight.
+    /// `residual -= A x` or `x A`. `times` multiplies a state's entry of x by the number in a slot.
     #[inline]
     pub(super) fn subtract_product<R: AddAssign + SubAssign>(
         &self,
         side: Side,
         residual: &mut [R],
-        times_total: impl Fn(usize) -> R,
-        times_weight: impl Fn(usize, usize) -> R,
+        times: impl Fn(usize, usize) -> R,
     ) {
         for from in 0..self.size {
-            residual[from] -= times_total(from);
-            for (edge, &to) in self.chain.edges_of(from).zip(self.chain.successors(from)) {
+            residual[from] -= times(from, self.chain.total_slot(from));
+            for (slot, &to) in self.chain.slots(from).zip(self.chain.successors(from)) {
                 if (to as usize) < self.size {
                     let (equation, unknown) = side.orient(from, to as usize);
-                    residual[equation] += times_weight(unknown, edge);
+                    residual[equation] += times(unknown, slot);
                 }
             }
         }

@@ -13,6 +13,7 @@ use dashu_int::{IBig, UBig};
 use super::eliminate::Factors;
 use super::equations::{Demand, Equations, Side};
 use super::solution::{Solution, WeightedSum};
+use crate::chain::Naturals;
 use crate::lazy::cached;
 use crate::number::{Prime, denominator_of};
 use crate::options::Meter;
@@ -66,7 +67,7 @@ impl Lifter {
         &self,
         equations: &Equations,
         side: Side,
-        right: &[UBig],
+        right: &Naturals,
         sums: Option<&[WeightedSum]>,
         options: &Options,
     ) -> Result<Solution> {
@@ -136,28 +137,29 @@ fn residual_work(equations: &Equations) -> f64 {
     cost::linear::residual(
         equations.size,
         equations.chain.edges(),
-        equations.chain.words().is_some(),
+        equations.chain.weights().words().is_some(),
     )
 }
 
 /// What the digits so far leave unexplained, over p to their number. Beside it, the right-hand
 /// side.
 enum Residual<'a> {
-    Words(Vec<i128>, Vec<u64>),
-    Big(Vec<IBig>, &'a [UBig]),
+    Words(Vec<i128>, &'a [u64]),
+    Big(Vec<IBig>, &'a Naturals),
 }
 
 impl<'a> Residual<'a> {
-    fn new(equations: &Equations, side: Side, right: &'a [UBig]) -> Self {
+    fn new(equations: &Equations, side: Side, right: &'a Naturals) -> Self {
         // With every equation's weights, total and right-hand side below 2^64, and digits below
         // 2^60, all stays far within an i128.
-        let fits = equations.chain.words().is_some_and(|(weights, _)| {
+        let fits = equations.chain.weights().words().is_some_and(|weights| {
             let mut sums = vec![0i128; equations.size];
-            equations.subtract_product(side, &mut sums, |_| 0, |_, edge| weights[edge].into());
-            sums.iter().all(|sum| sum >> 64 == 0)
+            equations.subtract_product(side, &mut sums, |_, slot| weights[slot].into());
+            // Each sum lacks its total, which is below 2^63.
+            sums.iter().all(|&sum| sum < 1 << 63)
         });
-        match right.iter().map(u64::try_from).collect() {
-            Ok(words) if fits => Self::Words(vec![0; equations.size], words),
+        match right.words() {
+            Some(words) if fits => Self::Words(vec![0; equations.size], words),
             _ => Self::Big(vec![IBig::ZERO; equations.size], right),
         }
     }
@@ -165,13 +167,13 @@ impl<'a> Residual<'a> {
     /// Adds `factor` times the right-hand side, and returns the plain residues.
     fn feed(&mut self, factor: u64, prime: Prime) -> Vec<u64> {
         match self {
-            Self::Words(values, right) => (values.iter_mut().zip(right))
+            Self::Words(values, right) => (values.iter_mut().zip(*right))
                 .map(|(value, right)| {
                     *value += i128::from(*right) * i128::from(factor);
                     prime.plain_of_wide(*value)
                 })
                 .collect(),
-            Self::Big(values, right) => (values.iter_mut().zip(*right))
+            Self::Big(values, right) => (values.iter_mut().zip(right.iter()))
                 .map(|(value, right)| {
                     *value += right * factor;
                     prime.plain(prime.integer(value))
@@ -192,16 +194,10 @@ impl<'a> Residual<'a> {
         let chain = &equations.chain;
         match self {
             Self::Words(values, _) => {
-                let (weights, totals) = chain.words().expect("checked when made");
-                let times = |state: usize, factor: u64| {
-                    (u128::from(digits[state]) * u128::from(factor)) as i128
-                };
-                equations.subtract_product(
-                    side,
-                    values,
-                    |s| times(s, totals[s]),
-                    |s, edge| times(s, weights[edge]),
-                );
+                let weights = chain.weights().words().expect("checked when made");
+                equations.subtract_product(side, values, |state, slot| {
+                    (u128::from(digits[state]) * u128::from(weights[slot])) as i128
+                });
                 let inverse = prime.wide_inverse() as i128;
                 // A product q with the inverse has q·p ≡ value modulo 2^128. If |q| ≤ 2^67, then
                 // q·p fits an i128 as the value does, so they are equal.
@@ -213,13 +209,9 @@ impl<'a> Residual<'a> {
                 sizes >> 67 == 0
             }
             Self::Big(values, _) => {
-                let times = |state: usize, factor: UBig| IBig::from(factor * digits[state]);
-                equations.subtract_product(
-                    side,
-                    values,
-                    |s| times(s, chain.total(s)),
-                    |s, e| times(s, chain.weight(e)),
-                );
+                equations.subtract_product(side, values, |state, slot| {
+                    IBig::from(chain.weights().get(slot) * digits[state])
+                });
                 values
                     .iter_mut()
                     .all(|value| value.div_rem_assign(IBig::from(prime.value)).is_zero())
@@ -292,8 +284,8 @@ mod tests {
             builder.weight(0, 1);
             builder.big_weight(1, leaving.clone());
             (0..2).for_each(|_| builder.end_row().unwrap());
-            let equations = Equations::new(builder.finish().unwrap(), 1);
-            let right = [leaving * 3u8];
+            let equations = Equations::new(builder.finish().unwrap(), vec![0, 1]);
+            let right = Naturals::from_iter([leaving * 3u8]);
             let prime = Prime::descending().next().unwrap();
             for digit in [2, 3, 4] {
                 let mut residual = Residual::new(&equations, Side::Ahead, &right);

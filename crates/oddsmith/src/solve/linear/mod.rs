@@ -27,7 +27,7 @@ use self::lift::Lifter;
 use self::refine::Refiner;
 use self::regenerate::Excursions;
 pub(crate) use self::solution::{Solution, WeightedSum};
-use crate::chain::Chain;
+use crate::chain::{Chain, Naturals};
 use crate::lazy::cached;
 use crate::number::{Float128, Interval};
 use crate::{ErrorKind, Method, Number, Options, Precision, Result, cost, unless_too_large};
@@ -63,12 +63,12 @@ enum Prepared<'a> {
 
 impl Solver<'_> {
     /// Every entry of the solution.
-    pub fn entries(&self, side: Side, right: &[UBig]) -> Result<Solution> {
+    pub fn entries(&self, side: Side, right: &Naturals) -> Result<Solution> {
         self.solve(side, right, None)
     }
 
     /// Weighted sums of the solution's entries.
-    pub fn sums(&self, side: Side, right: &[UBig], sums: &[WeightedSum]) -> Result<Solution> {
+    pub fn sums(&self, side: Side, right: &Naturals, sums: &[WeightedSum]) -> Result<Solution> {
         self.solve(side, right, Some(sums))
     }
 
@@ -88,20 +88,29 @@ impl Solver<'_> {
     }
 
     /// One entry of the solution ahead.
-    pub fn entry(&self, right: &[UBig], state: usize) -> Result<Number> {
+    pub fn entry(&self, right: &Naturals, state: usize) -> Result<Number> {
         Ok(self
             .sums(Side::Ahead, right, &[vec![(state, UBig::ONE)]])?
             .get(0))
     }
 
-    fn solve(&self, side: Side, right: &[UBig], sums: Option<&[WeightedSum]>) -> Result<Solution> {
+    fn solve(
+        &self,
+        side: Side,
+        right: &Naturals,
+        sums: Option<&[WeightedSum]>,
+    ) -> Result<Solution> {
         self.options.report("solving", 0.0)?;
         let entries = match self.factors {
             Prepared::Lift(lifter) => {
                 return lifter.solve(self.equations, side, right, sums, self.options);
             }
             Prepared::Refine(refiner, bits) => {
-                refiner.solve(self.equations, side, right, bits, self.options)?
+                let enclosure = refiner.solve(self.equations, side, right, bits, self.options)?;
+                return Ok(Solution::Bounds(match sums {
+                    Some(sums) => sums.iter().map(|sum| enclosure.sum(sum)).collect(),
+                    None => enclosure.entries().collect(),
+                }));
             }
             Prepared::Regenerate(excursions, bits) => {
                 excursions.solve(side, right, bits, self.options)?
@@ -109,7 +118,7 @@ impl Solver<'_> {
             Prepared::Eliminate(factors) => {
                 let mut entries: Vec<Float128> = right
                     .iter()
-                    .map(|value| Float128::scaled(value, 0))
+                    .map(|value| Float128::scaled(&value, 0))
                     .collect();
                 factors.solve(side, &mut entries);
                 entries
@@ -123,9 +132,10 @@ impl Solver<'_> {
 }
 
 impl System {
-    pub fn new(chain: Chain, size: usize) -> Self {
+    /// For a [`LiveChain`](crate::chain::LiveChain) with these `boundaries` of its components.
+    pub fn new(chain: Chain, boundaries: Vec<u32>) -> Self {
         Self {
-            equations: Equations::new(chain, size),
+            equations: Equations::new(chain, boundaries),
             lifter: OnceLock::new(),
             too_little: AtomicU64::new(0),
             factors: OnceLock::new(),
@@ -229,7 +239,7 @@ impl System {
 /// Asks for ever more bits, until the answer is tight or more cannot help.
 fn tightened<A: Judged>(demand: Demand, ask: impl Fn(i64) -> Result<A>) -> Result<Option<A>> {
     // Small entries of a vector need more bits than its largest.
-    let mut bits = if demand.entries == 1 { 35 } else { 52 };
+    let mut bits = if demand.entries <= 8 { 35 } else { 52 };
     loop {
         let answer = ask(bits)?;
         match answer.missing_bits() {

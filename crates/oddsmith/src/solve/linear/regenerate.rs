@@ -12,11 +12,10 @@
 //! Here q is the chance of escaping from the home before returning to it. It is solved for as
 //! such, from the true exits, so that nothing is subtracted and no term is negative.
 
-use dashu_int::UBig;
-
 use super::equations::{Equations, Side};
 use super::refine::Refiner;
 use super::solution::weighted;
+use crate::chain::Naturals;
 use crate::number::{Float128, Interval};
 use crate::{Error, Options, Result};
 
@@ -27,31 +26,23 @@ pub(super) struct Excursions {
     equations: Equations,
     refiner: Refiner,
     /// Each state's weight into the home.
-    returning: Vec<UBig>,
+    returning: Naturals,
     /// Each state's weight out of the uncut equations.
-    escaping: Vec<UBig>,
+    escaping: Naturals,
 }
 
 impl Excursions {
     pub fn new(whole: &Equations) -> Self {
-        let &Equations {
-            ref chain, size, ..
-        } = whole;
-        let home = chain.busy_state(0, size, |state| state < size);
-        let weights = |counts: &dyn Fn(usize) -> bool| {
-            let weight = |from| {
-                let counted = chain.row(from).filter(|&(to, _)| counts(to));
-                counted.map(|(_, weight)| weight).sum()
-            };
-            (0..size).map(weight).collect()
-        };
-        let equations = Equations::new(chain.redirected(home, size), size);
+        let size = whole.size;
+        // The last state is a start.
+        let home = (whole.chain).busy_state(size - 1, size, |state| state < size);
+        let equations = whole.cut_at(home);
         Self {
             home,
             refiner: Refiner::new(&equations),
             equations,
-            returning: weights(&|to| to == home),
-            escaping: weights(&|to| to >= size),
+            returning: whole.weights_to(|_, to| to == home),
+            escaping: whole.weights_to(|_, to| to >= size),
         }
     }
 
@@ -59,13 +50,13 @@ impl Excursions {
     pub fn solve(
         &self,
         side: Side,
-        right: &[UBig],
+        right: &Naturals,
         bits: i64,
         options: &Options,
     ) -> Result<Vec<Interval>> {
-        let solve = |right: &[UBig]| {
-            self.refiner
-                .solve(&self.equations, side, right, bits + 2, options)
+        let solve = |right: &Naturals| {
+            let enclosure = (self.refiner).solve(&self.equations, side, right, bits + 2, options);
+            enclosure.map(|enclosure| Vec::from_iter(enclosure.entries()))
         };
         let visits = self.visits_home(bits, options)?;
         let first = solve(right)?;
@@ -74,7 +65,7 @@ impl Excursions {
             Side::Behind => {
                 let weights = self.returning.iter();
                 let returned =
-                    (first.iter().zip(weights)).map(|(&stay, weight)| weighted(stay, weight));
+                    (first.iter().zip(weights)).map(|(&stay, weight)| weighted(stay, &weight));
                 (returned.sum(), solve(&self.equations.unit(self.home))?)
             }
         };
@@ -94,7 +85,7 @@ impl Excursions {
             let escapes =
                 self.refiner
                     .solve(&self.equations, Side::Ahead, &self.escaping, depth, options)?;
-            let Interval { low, high } = escapes[self.home];
+            let Interval { low, high } = escapes.entry(self.home);
             if !low.is_zero() && high.minus(low) <= low * precision {
                 return Ok(Interval {
                     low: Float128::ONE / high,

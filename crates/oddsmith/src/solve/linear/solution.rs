@@ -3,10 +3,11 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
+use crate::chain::Naturals;
 use crate::number::Interval;
 use crate::{Fraction, Number, cost, parallel};
 
-/// A weighted sum of entries, as (entry, weight) pairs.
+/// A weighted sum of entries, as (entry, weight) pairs in ascending order.
 pub(crate) type WeightedSum = Vec<(usize, UBig)>;
 
 /// Values that are not negative.
@@ -71,12 +72,12 @@ impl Solution {
     }
 
     /// Each value times its own weight.
-    pub fn times(self, weights: &[UBig]) -> Self {
+    pub fn times(self, weights: &Naturals) -> Self {
         match self {
             Self::Exact(values, whole) => Self::Exact(
                 values
                     .into_iter()
-                    .zip(weights)
+                    .zip(weights.iter())
                     .map(|(v, w)| v * w)
                     .collect(),
                 whole,
@@ -84,8 +85,8 @@ impl Solution {
             Self::Bounds(intervals) => Self::Bounds(
                 intervals
                     .into_iter()
-                    .zip(weights)
-                    .map(|(s, w)| weighted(s, w))
+                    .zip(weights.iter())
+                    .map(|(s, w)| weighted(s, &w))
                     .collect(),
             ),
         }

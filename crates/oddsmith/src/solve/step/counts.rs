@@ -22,15 +22,18 @@ pub(crate) fn within_words(
     target: &[bool],
     turns: u64,
 ) -> Option<Fraction> {
-    let (weights, totals) = chain
+    let weights = chain
+        .weights()
         .words()
         .filter(|_| chain.edges() < 1 << 14 && turns < 64)?;
-    let denominator = totals.iter().copied().max()?.max(1);
+    // No weight is larger than its total.
+    let denominator = weights.iter().copied().max()?.max(1);
     let whole = denominator.checked_pow(turns as u32)?;
     let states = chain.states();
     let mut layer = LayerBuilder::new(states, chain.edges().div_ceil(states).max(1), states, None);
 
-    for (state, &total) in totals.iter().enumerate() {
+    for state in 0..states {
+        let total = weights[chain.total_slot(state)];
         if target[state] {
             layer.add_at(state, 0, state, denominator, denominator == 1);
             continue;
@@ -51,7 +54,7 @@ pub(crate) fn within_words(
         };
         for (place, (&to, &weight)) in successors
             .iter()
-            .zip(&weights[chain.edges_of(state)])
+            .zip(&weights[chain.slots(state)])
             .enumerate()
         {
             layer.add_at(

@@ -58,21 +58,17 @@ pub(crate) fn substitute(
 ) -> Option<Number> {
     let mut sweep = Substitution {
         chain,
-        words: chain.words().map(|(weights, _)| weights),
+        chances: chain.rough_chances(),
         target,
         total,
         values: vec![[0.0; 2]; chain.states()],
-        left: Vec::new(),
         places: vec![0; chain.states()],
         block: Block::default(),
         can_arrive: false,
         can_miss: false,
     };
-    let next = |state: usize| match target[state] {
-        true => &[],
-        false => chain.successors(state),
-    };
-    let solve = |last, members: &[u32]| sweep.solve(last, members);
+    let next = |state| chain.successors_before(target, state);
+    let solve = |members: &[u32]| sweep.solve(members);
     walk_components(chain.states(), [start], next, Block::LARGEST, solve)?;
     match (total, sweep.can_arrive, sweep.can_miss) {
         (Total::Reach, _, false) | (Total::Miss, false, _) => Some(Number::ONE),
@@ -92,7 +88,6 @@ pub(crate) fn substitute(
 /// A state's transitions out of its component, and what it gains by them and by its own turn.
 struct Exits {
     weight: f64,
-    /// Times the row's total.
     gain: Rounded,
     /// The most roundings in any sum of the row's weights.
     roundings: f64,
@@ -100,14 +95,12 @@ struct Exits {
 
 struct Substitution<'a> {
     chain: &'a Chain,
-    words: Option<&'a [u64]>,
+    chances: &'a [f64],
     target: &'a [bool],
     total: Total<'a>,
     /// Each state's value and its roundings. Zeros of a plain type cost nothing until they are
     /// written.
     values: Vec<[f64; 2]>,
-    /// The states that the search has left, but whose components are not complete.
-    left: Vec<u32>,
     /// Each state's place in the block, counted from 1.
     places: Vec<u32>,
     block: Block,
@@ -116,11 +109,10 @@ struct Substitution<'a> {
 }
 
 impl Substitution<'_> {
-    /// The search leaves `last`, which may complete a component. Its `members` get their values.
+    /// Gives the `members` of a component their values.
     #[inline]
-    fn solve(&mut self, last: u32, members: &[u32]) -> Option<()> {
+    fn solve(&mut self, members: &[u32]) -> Option<()> {
         match *members {
-            [] => self.left.push(last),
             [state] if self.target[state as usize] => {
                 self.can_arrive = true;
                 self.end(members, matches!(self.total, Total::Reach));
@@ -139,20 +131,15 @@ impl Substitution<'_> {
                     self.values[state as usize] = [value, roundings];
                 }
             }
-            _ => {
-                self.left.push(last);
-                self.solve_block(members.len())?;
-            }
+            _ => self.solve_block(members)?,
         }
         Some(())
     }
 
-    fn solve_block(&mut self, size: usize) -> Option<()> {
+    fn solve_block(&mut self, members: &[u32]) -> Option<()> {
         // In the order in which the search left them, only transitions that close a cycle fill in.
-        let mut left = take(&mut self.left);
         let mut block = take(&mut self.block);
-        let members = &left[left.len() - size..];
-        block.reset(size);
+        block.reset(members.len());
         for (&state, place) in members.iter().zip(1..) {
             self.places[state as usize] = place;
         }
@@ -170,10 +157,9 @@ impl Substitution<'_> {
         } else {
             self.trap(members);
         }
-        for state in left.drain(left.len() - size..) {
+        for &state in members {
             self.places[state as usize] = 0;
         }
-        self.left = left;
         self.block = block;
         Some(())
     }
@@ -198,15 +184,11 @@ impl Substitution<'_> {
         mut inner: impl FnMut(usize, f64),
     ) -> Option<Exits> {
         let chain = self.chain;
-        let mut whole = 0.0;
         let mut leaving = 0.0;
         let mut gain = Rounded::default();
-        for (edge, to) in chain.edges_of(state).zip(chain.successors(state)) {
-            let weight = match self.words {
-                Some(words) => words[edge] as f64,
-                None => moderate(f64::ratio(&chain.weight(edge), &chain.total(state)))?,
-            };
-            whole += weight;
+        let chances = &self.chances[chain.slots(state)];
+        for (&chance, to) in chances.iter().zip(chain.successors(state)) {
+            let weight = moderate(chance)?;
             if let Some(place) = place_of(*to as usize) {
                 inner(place, weight);
             } else {
@@ -217,9 +199,9 @@ impl Substitution<'_> {
             }
         }
         let roundings = CONVERSION + chain.successors(state).len() as f64;
-        gain.value += whole * self.earned(state)?;
-        // Each term has a sum of weights or a weight and a sum, a reward, a product and a last sum.
-        gain.roundings += roundings + CONVERSION + 2.0;
+        gain.value += self.earned(state)?;
+        // Each term has a chance or a reward, a product, and a sum with one term more than the row.
+        gain.roundings += roundings + 2.0;
         Some(Exits {
             weight: leaving,
             gain,

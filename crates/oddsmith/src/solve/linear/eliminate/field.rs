@@ -9,7 +9,7 @@ use crate::number::{Float128, Prime, Real};
 use crate::solve::linear::equations::Term;
 
 pub(in crate::solve::linear) trait Field: Copy + Debug {
-    type Value: Copy + Debug;
+    type Value: Copy + Debug + PartialEq;
     const ZERO: Self::Value;
     /// The work of a product and a sum while solving.
     const WORK: f64;

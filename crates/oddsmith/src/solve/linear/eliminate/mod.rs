@@ -48,30 +48,32 @@ impl<F: Field> Factors<F> {
             behind: OnceLock::new(),
             operations: equations.size as u64 + equations.chain.edges() as u64,
         };
-        let mut rest = Remainder::new(field, equations.size);
+        let largest = equations.components().map(|states| states.len()).max();
+        let mut rest = Remainder::new(field, largest.unwrap_or(0));
         let mut meter = Meter::new(options, "eliminating");
-        let mut pivots = Vec::new();
-        for states in equations.components.states.iter() {
+        let [across_terms, lower_terms, upper_terms] = &mut factors.ahead;
+        for states in equations.components() {
+            let first = states.start;
+            let in_chain = |term: Term<F::Value>| Term {
+                state: first as u32 + term.state,
+                ..term
+            };
             rest.load(equations, states);
-            while let Some(state) = rest.cheapest() {
+            while let Some(pivot) = rest.cheapest() {
                 let terms = rest.terms;
                 let operations = rest.operations;
-                let Some((inverse, upper)) = rest.eliminate(state) else {
+                let Some((inverse, upper)) = rest.eliminate(pivot) else {
                     return Ok(None);
                 };
-                let across = equations
-                    .chain
-                    .row(state)
-                    .filter(|&(to, _)| to < equations.size && !equations.are_linked(state, to));
-                let [across_terms, lower_terms, upper_terms] = &mut factors.ahead;
-                across_terms.push(across.map(|(to, weight)| Term {
+                let row = equations.chain.row(first + pivot);
+                across_terms.push(row.filter(|&(to, _)| to < first).map(|(to, weight)| Term {
                     state: to as u32,
                     value: field.weight(&weight),
                 }));
-                lower_terms.push(take(&mut rest.lower[state]));
-                upper_terms.push(upper);
-                pivots.push(Term {
-                    state: state as u32,
+                lower_terms.push(take(&mut rest.lower[pivot]).into_iter().map(in_chain));
+                upper_terms.push(upper.into_iter().map(in_chain));
+                factors.pivots.members.push(Term {
+                    state: (first + pivot) as u32,
                     value: inverse,
                 });
                 if rest.terms >> 16 != terms >> 16 {
@@ -82,12 +84,10 @@ impl<F: Field> Factors<F> {
                 }
                 let solving = solves * (rest.terms - terms) as f64 * F::WORK;
                 let work = cost::linear::pivot(rest.operations - operations, F::WORK) + solving;
-                meter.spend(
-                    work,
-                    (lower_terms.len() as f64 / equations.size as f64).powi(16),
-                )?;
+                let done = lower_terms.len() as f64 / equations.size as f64;
+                meter.spend(work, done.powi(16))?;
             }
-            factors.pivots.push(pivots.drain(..));
+            factors.pivots.push([]);
         }
         factors.operations += rest.operations;
         Ok(Some(factors))

@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::mem::take;
+use std::ops::Range;
 
 use super::Field;
 use crate::solve::linear::equations::{Equations, Term};
 
 type SparseRow<F> = Vec<Term<<F as Field>::Value>>;
 
-/// The states of a component that are not yet eliminated.
+/// The states of a component that are not yet eliminated, numbered from its first.
 pub(super) struct Remainder<F: Field> {
     field: F,
     /// Each state's weights to the others, without its loop.
@@ -27,6 +28,8 @@ pub(super) struct Remainder<F: Field> {
     /// Where each state stands in the row at hand, from 1, or else 0.
     places: Vec<u32>,
     is_matched: Vec<bool>,
+    /// The last pivot and its inverse. Those of lone states are often equal.
+    last_inverse: Option<(F::Value, F::Value)>,
     pub terms: u64,
     /// The bound on the error rests on this count.
     pub operations: u64,
@@ -46,16 +49,23 @@ impl<F: Field> Remainder<F> {
             queued_cost: vec![u64::MAX; size],
             places: vec![0; size],
             is_matched: Vec::new(),
+            last_inverse: None,
             terms: 0,
             operations: 0,
         }
     }
 
-    pub fn load(&mut self, equations: &Equations, states: &[u32]) {
-        for from in states.iter().map(|&state| state as usize) {
-            for (to, weight) in equations.chain.row(from).filter(|&(to, _)| to != from) {
+    pub fn load(&mut self, equations: &Equations, states: Range<usize>) {
+        let size = states.len();
+        self.leaks[..size].fill(F::ZERO);
+        self.column_counts[..size].fill(0);
+        self.is_eliminated[..size].fill(false);
+        self.queued_cost[..size].fill(u64::MAX);
+        for (from, state) in states.clone().enumerate() {
+            for (to, weight) in equations.chain.row(state).filter(|&(to, _)| to != state) {
                 let value = self.field.weight(&weight);
-                if !equations.are_linked(from, to) {
+                let to = to.wrapping_sub(states.start);
+                if to >= size {
                     self.leaks[from] = self.field.add(self.leaks[from], value);
                 } else if let Some(place) = self.places[to].checked_sub(1) {
                     let term = &mut self.rows[from][place as usize];
@@ -75,9 +85,7 @@ impl<F: Field> Remainder<F> {
                 .iter()
                 .for_each(|term| self.places[term.state as usize] = 0);
         }
-        states
-            .iter()
-            .for_each(|&state| self.enqueue(state as usize));
+        (0..size).for_each(|state| self.enqueue(state));
     }
 
     fn link(&mut self, from: usize, term: Term<F::Value>) {
@@ -115,12 +123,19 @@ impl<F: Field> Remainder<F> {
         }
     }
 
+    fn invert(&mut self, pivot: F::Value) -> Option<F::Value> {
+        if self.last_inverse.is_none_or(|(last, _)| last != pivot) {
+            self.last_inverse = Some((pivot, self.field.invert(pivot)?));
+        }
+        self.last_inverse.map(|(_, inverse)| inverse)
+    }
+
     /// Sends all that entered `pivot` on to where it goes next. Returns the pivot's inverse and its
     /// row of U.
     pub fn eliminate(&mut self, pivot: usize) -> Option<(F::Value, SparseRow<F>)> {
         let field = self.field;
         let mut upper = take(&mut self.rows[pivot]);
-        let inverse = field.invert(
+        let inverse = self.invert(
             upper
                 .iter()
                 .fold(self.leaks[pivot], |sum, term| field.add(sum, term.value)),

@@ -1,59 +1,66 @@
-//! BiCGSTAB, preconditioned by symmetric Gauss–Seidel.
+//! BiCGSTAB, preconditioned by Gauss–Seidel.
 
-use super::moves::Split;
+use super::sweep::Sweeps;
 use super::vectors::{add, dot};
 use crate::Result;
 use crate::options::Meter;
+use crate::solve::linear::equations::Side;
 
-/// The preconditioned matrix times `x`, for the price of one plain product (Eisenstat):
-/// with t = (I − U)⁻¹ x, it is t + (I − L)⁻¹ (x − t).
-fn apply(split: &Split, x: &[f64], result: &mut [f64], scratch: &mut [f64]) {
-    scratch.copy_from_slice(x);
-    split.sweep_down(scratch);
-    result
-        .iter_mut()
-        .zip(x.iter().zip(&*scratch))
-        .for_each(|(result, (x, t))| *result = x - t);
-    split.sweep_up(result);
-    add(result, 1.0, scratch);
-}
+/// The shadow residual repeats after this many random entries, to save its memory.
+const SHADOW: usize = 4093;
+/// A solve that is over in this many rounds has not wandered, and need not keep its best iterate.
+const STEADY_ROUNDS: usize = 40;
 
 /// See [`Rough::solve`](super::Rough::solve). Gives `None` once `gives_up` says so, which is told
 /// the rounds so far and the digits that they have gained.
 pub(super) fn solve(
-    split: &Split,
+    sweeps: &Sweeps,
+    side: Side,
     right: &[f64],
     tolerance: f64,
     gives_up: impl Fn(f64, f64) -> bool,
     meter: &mut Meter,
 ) -> Result<Option<Vec<f64>>> {
-    let size = right.len();
-    let mut residual = right.to_vec();
-    let goal = tolerance * tolerance * dot(right, right);
-    split.sweep_up(&mut residual);
+    let size = sweeps.size();
+    let [mut residual, mut x, mut image, mut second] =
+        [(); 4].map(|()| vec![0.0; sweeps.padded_size()]);
+    match side {
+        Side::Ahead => sweeps.gather(&mut residual, |state| right[state]),
+        Side::Behind => residual[..size].copy_from_slice(right),
+    }
     let mut rng = fastrand::Rng::with_seed(0);
-    let shadow: Vec<f64> = (0..size).map(|_| rng.f64()).collect();
-    let [mut x, mut best, mut image, mut second, mut scratch] = [(); 5].map(|()| vec![0.0; size]);
+    let shadow: Vec<f64> = (0..SHADOW.min(residual.len())).map(|_| rng.f64()).collect();
+    let aligned = |vector: &[f64]| -> f64 {
+        let parts = vector.chunks(SHADOW);
+        parts.map(|part| dot(part, &shadow[..part.len()])).sum()
+    };
     let mut direction = residual.clone();
-    let mut alignment = dot(&shadow, &residual);
-    let first = dot(&residual, &residual);
+    let mut alignment = aligned(&residual);
+    let mut best = None;
+    let goal = tolerance * side.norm(right);
+    let first = side.norm(&residual);
     let mut least = first;
     let mut rounds = 0;
     let mut last_gain = 0;
     while least > goal && rounds < last_gain + 50 + 2 * size.isqrt() && alignment.is_normal() {
-        if gives_up(rounds as f64, (first / least).log10() / 2.0) {
+        if gives_up(rounds as f64, (first / least).log10()) {
             return Ok(None);
         }
-        apply(split, &direction, &mut image, &mut scratch);
-        let step = alignment / dot(&shadow, &image);
-        add(&mut x, step, &direction);
+        sweeps.apply(side, &direction, &mut image);
+        let step = alignment / aligned(&image);
         add(&mut residual, -step, &image);
-        apply(split, &residual, &mut second, &mut scratch);
+        sweeps.apply(side, &residual, &mut second);
         let damping = dot(&second, &residual) / dot(&second, &second).max(f64::MIN_POSITIVE);
-        add(&mut x, damping, &residual);
-        add(&mut residual, -damping, &second);
-        let norm = dot(&residual, &residual);
-        let next_alignment = dot(&shadow, &residual);
+        if !(step * damping).is_finite() {
+            break;
+        }
+        let changes = direction.iter().zip(&second);
+        for ((x, residual), (direction, second)) in x.iter_mut().zip(&mut residual).zip(changes) {
+            *x += step * direction + damping * *residual;
+            *residual -= damping * second;
+        }
+        let norm = side.norm(&residual);
+        let next_alignment = aligned(&residual);
         let carried = next_alignment / alignment * step / damping;
         for (direction, (residual, image)) in direction.iter_mut().zip(residual.iter().zip(&image))
         {
@@ -61,16 +68,19 @@ pub(super) fn solve(
         }
         alignment = next_alignment;
         rounds += 1;
-        if norm < least / 2.0 || norm <= goal {
+        if norm < 0.7 * least || norm <= goal {
             least = norm;
             last_gain = rounds;
-            best.copy_from_slice(&x);
+            best = (rounds > STEADY_ROUNDS).then(|| x.clone());
         }
-        meter.spend(
-            split.round_work(),
-            (least / first).ln() / (goal / first).ln(),
-        )?;
+        let done = (least / first).ln() / (goal / first).ln();
+        meter.spend(sweeps.round_work(), done)?;
     }
-    split.sweep_down(&mut best);
-    Ok(Some(best))
+    let mut x = best.unwrap_or(x);
+    if side == Side::Behind {
+        sweeps.scatter(&mut x, |state, passed| image[state] = passed);
+        x = image;
+    }
+    x.truncate(size);
+    Ok(Some(x))
 }

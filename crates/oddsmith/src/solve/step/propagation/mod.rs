@@ -86,9 +86,9 @@ impl<R: Real + Cell<R>> Propagation<R> {
         let chain = &live_chain.chain;
         let states = live_chain.len();
         let ends = [live_chain.goal(), live_chain.lost()].map(|end| {
-            let exits = live_chain
-                .exits(end)
-                .into_iter()
+            let exits = live_chain.exits(end);
+            let exits = exits
+                .iter()
                 .enumerate()
                 .filter(|(_, weight)| !weight.is_zero());
             exits

@@ -1,0 +1,99 @@
+//! Gauss–Seidel sweeps over the chain as it stands.
+//!
+//! Split the chances of moving into L, to earlier states, and U. With G = (I − L)⁻¹ U, the matrix
+//! is I − L − U = (I − L)(I − G), and one sweep multiplies by G in place, from either side.
+
+use crate::chain::Chain;
+use crate::cost;
+use crate::solve::linear::equations::{Equations, Side};
+
+/// Its vectors have a zero for each state of the chain past the equations.
+#[derive(Debug)]
+pub(super) struct Sweeps {
+    chain: Chain,
+    /// One over each state's chance of moving on, which makes up for its loop.
+    scales: Vec<f64>,
+}
+
+impl Sweeps {
+    pub fn new(equations: &Equations) -> Self {
+        let mut sweeps = Self {
+            chain: equations.chain.clone(),
+            scales: Vec::new(),
+        };
+        let chances = sweeps.chain.rough_chances();
+        let scale = |from| {
+            let moves = sweeps.row(chances, from).filter(|&(to, _)| to != from);
+            moves.map(|(_, chance)| chance).sum::<f64>().recip()
+        };
+        sweeps.scales = (0..equations.size).map(scale).collect();
+        sweeps
+    }
+
+    #[inline(always)]
+    fn row(&self, chances: &[f64], from: usize) -> impl DoubleEndedIterator<Item = (usize, f64)> {
+        let targets = self.chain.successors(from).iter().map(|&to| to as usize);
+        targets.zip(chances[self.chain.slots(from)].iter().copied())
+    }
+
+    pub fn size(&self) -> usize {
+        self.scales.len()
+    }
+
+    /// The length of a vector.
+    pub fn padded_size(&self) -> usize {
+        self.chain.states()
+    }
+
+    /// Where a state moves to, within the equations or not, and with what chance.
+    pub fn moves(&self, from: usize) -> impl Iterator<Item = (usize, f64)> {
+        let row = self.row(self.chain.rough_chances(), from);
+        row.filter(move |&(to, _)| to != from)
+            .map(move |(to, chance)| (to, chance * self.scales[from]))
+    }
+
+    /// Turns x into (I − L)⁻¹ (b + U x), where `right` gives b.
+    #[inline(always)]
+    pub fn gather(&self, x: &mut [f64], right: impl Fn(usize) -> f64) {
+        let chances = self.chain.rough_chances();
+        for (from, scale) in self.scales.iter().enumerate() {
+            x[from] = 0.0;
+            // The first successor tends to be the state just before, so it is waited for last.
+            let terms = self.row(chances, from).rev();
+            let onward = terms.fold(0.0, |sum, (to, chance)| sum + chance * x[to]);
+            x[from] = right(from) + scale * onward;
+        }
+    }
+
+    /// Turns x into x G, and tells `passed` each entry of x (I − L)⁻¹.
+    #[inline(always)]
+    pub fn scatter(&self, x: &mut [f64], mut passed: impl FnMut(usize, f64)) {
+        let chances = self.chain.rough_chances();
+        for (from, scale) in self.scales.iter().enumerate().rev() {
+            passed(from, x[from]);
+            let leaving = scale * x[from];
+            for (to, chance) in self.row(chances, from) {
+                x[to] += chance * leaving;
+            }
+            x[from] = 0.0;
+        }
+        x[self.size()..].fill(0.0);
+    }
+
+    /// Sets `image` to the product of `x` and I − G.
+    pub fn apply(&self, side: Side, x: &[f64], image: &mut [f64]) {
+        image.copy_from_slice(x);
+        match side {
+            Side::Ahead => self.gather(image, |_| 0.0),
+            Side::Behind => self.scatter(image, |_, _| ()),
+        }
+        for (image, x) in image.iter_mut().zip(x) {
+            *image = x - *image;
+        }
+    }
+
+    /// The work of one round of BiCGSTAB.
+    pub fn round_work(&self) -> f64 {
+        cost::linear::krylov_round(self.size(), self.chain.edges())
+    }
+}
