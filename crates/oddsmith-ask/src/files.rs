@@ -37,7 +37,8 @@ pub fn read_game(name: &str) -> Result<Source> {
         return Source::bundled(name).map_err(suggest);
     }
     let source = read_text(name)?;
-    if extension(Path::new(name)).as_deref() != Some("toml") && games::is_chain(&source.text) {
+    let is_toml = extension(Path::new(name)).as_deref() == Some("toml");
+    if !is_toml && !source.is_script() && games::is_chain(&source.text) {
         let error = Error::unsupported("this is a chain file, and not a race or a peg board");
         return Err(error
             .in_file(&source.name)
@@ -46,10 +47,25 @@ pub fn read_game(name: &str) -> Result<Source> {
     Ok(source)
 }
 
+/// The same for what must be a script.
+pub fn read_script(name: &str) -> Result<Source> {
+    let source = read_game(name)?;
+    if !source.is_script() && games::AnyGame::parse_with(&source.text, &[]).is_ok() {
+        let error = Error::unsupported("this is a race or a peg board, and not a script")
+            .in_file(&source.name);
+        return Err(error.help(
+            Hint::Command("race")
+                .after("ask about it with")
+                .then(" or", Hint::Command("pegs")),
+        ));
+    }
+    Ok(source)
+}
+
 /// What a file turned out to be.
 #[derive(Debug)]
 pub enum GameOrChain {
-    /// A race or a peg board.
+    /// A race, a peg board or a script.
     Game(Source),
     /// A chain.
     Chain(Model),
@@ -65,7 +81,7 @@ pub fn read_either(name: &str, reading: &Reading) -> Result<GameOrChain> {
                 false => Ok(GameOrChain::Game(decode(name, contents))),
             }
         }
-        None | Some("toml") => read_game(name).map(GameOrChain::Game),
+        None | Some("toml" | "py") => read_game(name).map(GameOrChain::Game),
         Some(_) => read_chain(name, reading).map(GameOrChain::Chain),
     }
 }
@@ -126,6 +142,10 @@ pub fn read_chain(path: &str, reading: &Reading) -> Result<Model> {
         Some("lab" | "sta" | "srew" | "trew" | "rew") => Some((
             "only a part of a model",
             "give the .tra file; the others are read with it".into(),
+        )),
+        Some("py") => Some((
+            "a script",
+            Hint::Command("script").after("ask about it with"),
         )),
         Some("toml") => Some((
             "a game",

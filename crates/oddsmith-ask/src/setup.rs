@@ -23,6 +23,10 @@ pub struct Setup {
     pub drop: Option<usize>,
     /// What a chain's states earn.
     pub rewards: Option<Rewards>,
+    /// The expression that plays one game of a script.
+    pub call: Option<String>,
+    /// The most states of a script.
+    pub max_states: Option<u64>,
 }
 
 /// Some squares or states.

@@ -9,7 +9,7 @@ use oddsmith_ask::machine::parse_budget;
 use oddsmith_ask::questions::Simulate;
 use oddsmith_ask::{Setup, States, Sweep};
 
-use crate::flags::{OfChain, OfGame, OfPegs, OfRace};
+use crate::flags::{OfChain, OfGame, OfPegs, OfRace, OfScript};
 use crate::pictures::Pictures;
 
 /// Exact odds for games of chance: a fraction or proven bounds, never a silently wrong number
@@ -30,6 +30,22 @@ pub struct Line {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// A simulation in Python: the exact odds of its result, without running it
+    Script {
+        #[command(flatten)]
+        game: Game,
+        /// The expression that plays one game, such as "play(100)" or "fight() == 'knight'"
+        /// [default: game(), or the only function that can be meant]
+        call: Option<String>,
+        #[command(flatten)]
+        questions: OfScript,
+        #[command(flatten)]
+        states: StateLimit,
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        pictures: Pictures,
+    },
     /// A race board: how long it takes, who wins, and which squares matter
     Race {
         #[command(flatten)]
@@ -204,7 +220,7 @@ pub struct Game {
     /// A path, the name of a bundled game, or - for standard input
     #[arg(value_name = "GAME")]
     pub name: String,
-    /// Change a rule without editing the file, such as roll=2d6 or "squares.27=to 29"
+    /// Change a rule without editing the file, such as roll=2d6, "squares.27=to 29" or a script's SIDES=4
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
 }
@@ -258,7 +274,15 @@ impl From<Dropping> for Setup {
     }
 }
 
-/// Where a game of either kind begins.
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct StateLimit {
+    /// The most states of a script [default: 3000000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub max_states: Option<u64>,
+}
+
+/// Where a game of any kind begins.
 #[derive(Args)]
 #[command(about = None, long_about = None)]
 pub struct Beginning {
@@ -266,12 +290,26 @@ pub struct Beginning {
     seating: Seating,
     #[command(flatten)]
     dropping: Dropping,
+    /// The expression that plays one game of a script
+    #[arg(long, value_name = "CALL", help_heading = "Scripts")]
+    call: Option<String>,
+    #[command(flatten)]
+    states: StateLimit,
 }
 
 impl From<Beginning> for Setup {
-    fn from(Beginning { seating, dropping }: Beginning) -> Self {
+    fn from(
+        Beginning {
+            seating,
+            dropping,
+            call,
+            states,
+        }: Beginning,
+    ) -> Self {
         Self {
             drop: dropping.drop,
+            call,
+            max_states: states.max_states,
             ..seating.into()
         }
     }

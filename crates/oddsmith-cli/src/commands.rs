@@ -3,11 +3,11 @@
 use std::io::Write;
 
 use clap::CommandFactory;
-use oddsmith::games::{self, AnyGame, judge};
+use oddsmith::games::{AnyGame, judge};
 use oddsmith::{Precision, Result, printable};
-use oddsmith_ask::files::{read_chain, read_game, read_rewards, read_text};
+use oddsmith_ask::files::{read_chain, read_game, read_rewards, read_script, read_text};
 use oddsmith_ask::questions::{Question, Reward, Simulate, Worth};
-use oddsmith_ask::{Job, Request, Setup, States, Subject, Versions};
+use oddsmith_ask::{Job, Request, Setup, Source, States, Subject, Versions};
 
 use crate::arguments::{Command, Line, Output, Problem, Zero};
 use crate::export;
@@ -31,6 +31,22 @@ pub fn execute(
             Ok(deliver(&report, &output, out)?)
         };
     match command {
+        Command::Script {
+            game,
+            call,
+            questions,
+            states,
+            output,
+            pictures,
+        } => {
+            let script = Subject::script(&read_script(&game.name)?, &game.set);
+            let setup = Setup {
+                call,
+                max_states: states.max_states,
+                ..Setup::default()
+            };
+            answer(Job::One(&script), setup, questions.0, output, pictures)
+        }
         Command::Race {
             game,
             questions,
@@ -196,8 +212,7 @@ pub fn execute(
             Ok(out.write_all(lines.as_bytes())?)
         }
         Command::Examples { name } => {
-            let text =
-                name.map_or_else(examples, |name| games::bundled(&name).map(String::from))?;
+            let text = name.map_or_else(examples, |name| Ok(Source::bundled(&name)?.text))?;
             Ok(out.write_all(text.as_bytes())?)
         }
         Command::Completions { shell } => {
@@ -227,17 +242,27 @@ fn judge(problem: Problem, progress: &Progress) -> Result<String> {
 
 /// A line for each bundled game: the command that runs it, and its title.
 fn examples() -> Result<String> {
-    let line = |&(name, text): &(&str, &str)| {
-        let game = AnyGame::parse_with(text, &[])?;
-        let command = if matches!(game, AnyGame::Race(_)) {
-            "race"
-        } else {
-            "pegs"
+    const DOCSTRING: &str = r#"""""#;
+    let line = |(name, text): (&str, &str)| {
+        let (command, title) = match text
+            .strip_prefix(DOCSTRING)
+            .and_then(|rest| rest.split_once(DOCSTRING))
+        {
+            Some((title, _)) => ("script", title.trim_end_matches('.').to_string()),
+            None => {
+                let game = AnyGame::parse_with(text, &[])?;
+                let command = if matches!(game, AnyGame::Race(_)) {
+                    "race"
+                } else {
+                    "pegs"
+                };
+                (command, game.name().unwrap_or_default().into())
+            }
         };
         Ok(format!(
-            "oddsmith {command} {name:20} {}\n",
-            game.name().unwrap_or_default()
+            "{:35}{title}\n",
+            format!("oddsmith {command} {name}")
         ))
     };
-    games::BUNDLED.iter().map(line).collect()
+    Source::all_bundled().map(line).collect()
 }

@@ -6,23 +6,29 @@ use oddsmith_ask::Kind;
 use oddsmith_ask::questions::{Flag, Question, Takes};
 
 /// The questions that were asked, of those that are offered for some kinds of subject.
-pub struct Asked<const RACE: bool, const PEGS: bool, const CHAIN: bool>(pub Vec<Question>);
+pub struct Asked<const RACE: bool, const PEGS: bool, const CHAIN: bool, const SCRIPT: bool>(
+    pub Vec<Question>,
+);
 
-pub type OfRace = Asked<true, false, false>;
-pub type OfPegs = Asked<false, true, false>;
-pub type OfChain = Asked<false, false, true>;
-pub type OfGame = Asked<true, true, false>;
+pub type OfRace = Asked<true, false, false, false>;
+pub type OfPegs = Asked<false, true, false, false>;
+pub type OfChain = Asked<false, false, true, false>;
+pub type OfScript = Asked<false, false, false, true>;
+pub type OfGame = Asked<true, true, false, true>;
 
 fn long(name: &str) -> String {
     name.replace('_', "-")
 }
 
-impl<const RACE: bool, const PEGS: bool, const CHAIN: bool> Asked<RACE, PEGS, CHAIN> {
+impl<const RACE: bool, const PEGS: bool, const CHAIN: bool, const SCRIPT: bool>
+    Asked<RACE, PEGS, CHAIN, SCRIPT>
+{
     fn offered() -> impl Iterator<Item = (&'static str, Flag)> {
         let is_offered = |kind: &Kind| match kind {
             Kind::Race => RACE,
             Kind::Pegs => PEGS,
             Kind::Chain => CHAIN,
+            Kind::Script => SCRIPT,
         };
         Question::ALL.iter().filter_map(move |&(name, flag)| {
             Some((name, flag.filter(|flag| flag.kinds.iter().any(is_offered))?))
@@ -30,7 +36,9 @@ impl<const RACE: bool, const PEGS: bool, const CHAIN: bool> Asked<RACE, PEGS, CH
     }
 }
 
-impl<const RACE: bool, const PEGS: bool, const CHAIN: bool> Args for Asked<RACE, PEGS, CHAIN> {
+impl<const RACE: bool, const PEGS: bool, const CHAIN: bool, const SCRIPT: bool> Args
+    for Asked<RACE, PEGS, CHAIN, SCRIPT>
+{
     fn augment_args(command: Command) -> Command {
         command.args(Self::offered().map(|(name, flag)| {
             let arg = Arg::new(name)
@@ -40,9 +48,10 @@ impl<const RACE: bool, const PEGS: bool, const CHAIN: bool> Args for Asked<RACE,
             match flag.takes {
                 Takes::Nothing => arg.action(ArgAction::SetTrue),
                 Takes::Count(letter) => arg.value_name(letter).value_parser(value_parser!(u64)),
-                Takes::Chance(letter) => {
-                    arg.value_name(letter).value_parser(value_parser!(Fraction))
-                }
+                Takes::Chance(letter) | Takes::Number(letter) => arg
+                    .value_name(letter)
+                    .value_parser(value_parser!(Fraction))
+                    .allow_hyphen_values(matches!(flag.takes, Takes::Number(_))),
             }
         }))
     }
@@ -52,15 +61,17 @@ impl<const RACE: bool, const PEGS: bool, const CHAIN: bool> Args for Asked<RACE,
     }
 }
 
-impl<const RACE: bool, const PEGS: bool, const CHAIN: bool> FromArgMatches
-    for Asked<RACE, PEGS, CHAIN>
+impl<const RACE: bool, const PEGS: bool, const CHAIN: bool, const SCRIPT: bool> FromArgMatches
+    for Asked<RACE, PEGS, CHAIN, SCRIPT>
 {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let asked = Self::offered().filter_map(|(name, flag)| {
             let argument = match flag.takes {
                 Takes::Nothing => matches.get_flag(name).then_some(None)?,
                 Takes::Count(_) => Some((*matches.get_one::<u64>(name)?).into()),
-                Takes::Chance(_) => Some(matches.get_one::<Fraction>(name)?.clone()),
+                Takes::Chance(_) | Takes::Number(_) => {
+                    Some(matches.get_one::<Fraction>(name)?.clone())
+                }
             };
             Some(
                 Question::named(name, argument)
@@ -95,6 +106,7 @@ pub fn wording(hint: Hint) -> String {
         Hint::PerRoll => "--per roll",
         Hint::Setting => "--set",
         Hint::Memory => "--memory SIZE",
+        Hint::MostStates => "--max-states",
         Hint::Question("endings") => "--target NAME --reach",
         Hint::Question(name) => return format!("--{}", long(name)),
         Hint::Command(name) => return format!("`oddsmith {name}`"),

@@ -44,6 +44,7 @@ pub fn wording(hint: Hint) -> String {
         Hint::PerRoll => r#"per="roll""#,
         Hint::Setting => "keyword",
         Hint::Memory => "set_memory()",
+        Hint::MostStates => "max_states=",
         Hint::Question(name) | Hint::Command(name) => return format!("{name}()"),
     };
     keyword.into()

@@ -43,7 +43,7 @@ mod _engine {
     /// The name and the file of each bundled game.
     #[pyfunction]
     fn bundled() -> Vec<(&'static str, &'static str)> {
-        oddsmith::games::BUNDLED.to_vec()
+        oddsmith_ask::Source::all_bundled().collect()
     }
 
     /// To be called in a process that was just forked.

@@ -62,6 +62,13 @@ fn convert<'py>(value: &Value, states: &Bound<'py, PyAny>) -> PyResult<Bound<'py
     match value {
         Value::Number(number) => Figure(number).into_pyobject(py),
         Value::Count(count) => count.into_bound_py_any(py),
+        Value::Amount(amount) => {
+            let fraction = Figure(&amount.clone().into()).into_pyobject(py)?;
+            match amount.denominator().is_one() {
+                true => fraction.getattr("numerator"),
+                false => Ok(fraction),
+            }
+        }
         Value::Never | Value::Absent | Value::Unknown => Ok(py.None().into_bound(py)),
         Value::Estimate(estimate) => estimate.into_bound_py_any(py),
         Value::Text(text) | Value::Term { key: text, .. } => text.into_bound_py_any(py),

@@ -17,13 +17,15 @@ impl<'py> FromPyObject<'_, 'py> for Terms {
     type Error = PyErr;
 
     fn extract(parts: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let (players, start, target, per, drop, rewards): (
+        let (players, start, target, per, drop, rewards, call, max_states): (
             Option<Count>,
             Given,
             Given,
             Bound<PyAny>,
             Option<Count>,
             Given,
+            Option<String>,
+            Option<Count>,
         ) = parts.extract()?;
         Ok(Self(Setup {
             players: players.map(|count| count.0),
@@ -32,6 +34,8 @@ impl<'py> FromPyObject<'_, 'py> for Terms {
             per: per.str()?.to_cow()?.parse().map_err(refusal)?,
             drop: drop.map(|slot| slot.0.try_into().unwrap_or(usize::MAX)),
             rewards: rewards.map(self::rewards).transpose()?,
+            call,
+            max_states: max_states.map(|count| count.0),
         }))
     }
 }

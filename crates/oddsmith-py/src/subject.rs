@@ -3,7 +3,7 @@
 use oddsmith_ask::figures::{Extent, Figures};
 use oddsmith_ask::presentation::Presentation;
 use oddsmith_ask::questions::Question;
-use oddsmith_ask::{Job, Request, Source, files};
+use oddsmith_ask::{Job, Request, Setup, Source, files};
 use oddsmith_report::draw;
 use oddsmith_report::write::Fractions;
 use pyo3::prelude::*;
@@ -71,6 +71,27 @@ impl Subject {
             oddsmith_ask::Subject::pegs
         };
         solve(py, None, |_| read(&Source { name, text }, &settings)).map(Self)
+    }
+
+    /// It is read at once, so that a fault in it shows at once.
+    #[staticmethod]
+    fn script(
+        py: Python<'_>,
+        name: String,
+        text: String,
+        settings: Vec<String>,
+        call: Option<String>,
+    ) -> PyResult<Self> {
+        let script = oddsmith_ask::Subject::script(&Source { name, text }, &settings);
+        solve(py, None, |_| {
+            script
+                .at(&Setup {
+                    call,
+                    ..Setup::default()
+                })
+                .map(drop)
+        })?;
+        Ok(Self(script))
     }
 
     #[staticmethod]

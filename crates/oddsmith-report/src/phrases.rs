@@ -63,6 +63,7 @@ pub(crate) fn shortened(rule: &str) -> String {
 pub(crate) fn words(value: &Value) -> Option<String> {
     Some(match value {
         Value::Count(count) => count.to_string(),
+        Value::Amount(amount) => amount.to_written(),
         Value::Never | Value::Absent => "none".into(),
         Value::Unknown => "n/a".into(),
         Value::Estimate(value) if *value != 0.0 && value.abs() < 1e-4 => format!("{value:.2e}"),

@@ -63,5 +63,5 @@ pub use error::{
 pub use limits::Limits;
 pub use method::{Method, MethodLog};
 pub use number::{Decimal, Float, Fraction, Number, Rounding};
-pub use odds::{Contest, Length, Odds, Seats, Shortest};
+pub use odds::{Contest, Length, Odds, Payoff, Seats, Shortest};
 pub use options::{Options, Precision};

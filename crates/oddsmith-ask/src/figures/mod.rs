@@ -8,6 +8,7 @@ mod curve;
 mod gather;
 mod pegs;
 mod race;
+mod script;
 mod versions;
 
 use oddsmith::{Options, Result};
@@ -18,6 +19,7 @@ use self::gather::Gatherer;
 pub use self::gather::{Extent, Labelled};
 pub use self::pegs::{Flow, PegFigures};
 pub use self::race::RaceFigures;
+pub use self::script::ResultFigures;
 pub use self::versions::Profile;
 use crate::presentation::Entry;
 use crate::{Job, Report, Setup, Situation, Subject, Sweep, Trend};
@@ -49,6 +51,8 @@ pub enum Scene {
     Pegs(Option<Box<PegFigures>>),
     /// Of a chain.
     Chain(Box<ChainFigures>),
+    /// Of a script, unless its results were too slow.
+    Script(Option<ResultFigures>),
     /// Of versions A and B.
     Compare(Vec<(String, Profile)>),
     /// Of a sweep.
@@ -84,6 +88,10 @@ impl Figures {
                     Situation::Race(race) => Scene::Race(race::gather(race, &mut gatherer)?.into()),
                     Situation::Chain(chain) => {
                         Scene::Chain(chain::gather(chain, &mut gatherer)?.into())
+                    }
+                    script @ Situation::Script(_) => {
+                        let figures = |options: &_| ResultFigures::of(script, report, options);
+                        Scene::Script(gatherer.attempt("the chances of the results", figures)?)
                     }
                     pegs => Scene::Pegs(pegs::gather(pegs, &mut gatherer)?.map(Box::new)),
                 }

@@ -5,9 +5,10 @@ use oddsmith::Result;
 use super::curve::Curve;
 use super::gather::Gatherer;
 use super::race::landings;
+use super::script::ResultFigures;
 use crate::presentation::Series;
 use crate::questions::{Ask, Slots};
-use crate::{Setup, Situation, Subject};
+use crate::{Report, Setup, Situation, Subject};
 
 /// What versions of a game are overlaid by.
 #[derive(Clone, Debug)]
@@ -18,6 +19,8 @@ pub enum Profile {
     Landings(Series),
     /// How long a race takes. The curves of all versions span the same turns.
     Length(Curve),
+    /// The results of a script.
+    Results(ResultFigures),
 }
 
 /// The profile of each version that has one, with its name.
@@ -33,6 +36,11 @@ pub(super) fn gather(
             &format!("the curve of {name}"),
             |options| match &situation {
                 Situation::Pegs(_) => Ok(Some(Profile::Slots(Slots.ask(&situation, options)?))),
+                Situation::Script(_) => Ok(Some(Profile::Results(ResultFigures::of(
+                    &situation,
+                    &Report::default(),
+                    options,
+                )?))),
                 Situation::Race(ring) if ring.is_ring() => {
                     Ok(Some(Profile::Landings(landings(ring, options)?)))
                 }

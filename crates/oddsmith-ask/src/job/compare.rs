@@ -19,7 +19,7 @@ pub(super) fn compare(
     let situations = [a.at(&request.setup)?, b.at(&request.setup)?];
     if situations[0].kind() != situations[1].kind() {
         return Err(Error::input(
-            "a race and a peg board have no figures in common",
+            "games of different kinds have no figures in common",
         ));
     }
     let mut request = request.clone();
@@ -135,7 +135,7 @@ fn rows(reports: [&Report; 2]) -> Vec<Vec<Entry>> {
 /// Every figure that people see in full. Of a table, that is its first row.
 fn figures(entries: &[Entry]) -> Vec<Comparable> {
     let each = |Entry { key, label, value }: &Entry| match value {
-        Value::Number(_) | Value::Count(_) | Value::Never | Value::Absent => {
+        Value::Number(_) | Value::Count(_) | Value::Amount(_) | Value::Never | Value::Absent => {
             vec![Comparable {
                 key: key.to_string(),
                 label: label.to_string(),

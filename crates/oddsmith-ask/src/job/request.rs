@@ -1,13 +1,13 @@
 //! Answers some questions about one subject, with the rules and remarks that go with them.
 
 use oddsmith::games::race::Per;
-use oddsmith::{Advice, Error, Hint, Options, Result};
+use oddsmith::{Advice, Error, Hint, Number, Options, Result};
 use serde::{Deserialize, Serialize};
 
 use super::starts::for_each_start;
 use super::summary::summarise;
-use crate::questions::{Drops, Payout, Question, Slots};
-use crate::subject::{PegSituation, RaceSituation};
+use crate::questions::{Drops, Mean, MeanIfReached, Payout, Question, Reach, Slots};
+use crate::subject::{PegSituation, RaceSituation, ScriptSituation};
 use crate::{Report, Setup, Situation, Subject};
 
 /// What is asked, and on what terms.
@@ -43,6 +43,7 @@ impl Request {
         let mut questions = self.questions.clone();
         match &situation {
             Situation::Race(race) => report.shown.rules.extend(self.race_terms(race)),
+            Situation::Script(script) => return self.of_script(script, report, options),
             Situation::Pegs(pegs) => questions = self.with_slots(pegs),
             Situation::Chain(chain) => {
                 report
@@ -61,6 +62,36 @@ impl Request {
         for question in questions {
             report.ask(question, &situation, options)?;
         }
+        Ok(report)
+    }
+
+    fn of_script(
+        &self,
+        script: &ScriptSituation,
+        mut report: Report,
+        options: &Options,
+    ) -> Result<Report> {
+        let situation = Situation::Script(script.clone());
+        report.shown.rules.clear();
+        if self.questions.is_empty() {
+            summarise(&situation, &mut report, options)?;
+        }
+        for question in &self.questions {
+            report.ask(question.clone(), &situation, options)?;
+        }
+        // Where the game may never end, the only mean is that of those that do.
+        let may_not_end = report
+            .find::<Reach>()
+            .is_some_and(|reach| *reach != Number::ONE)
+            || report.find::<Mean>() == Some(&Number::Unknown);
+        if may_not_end
+            && report.find::<MeanIfReached>().is_none()
+            && script.results(options)?.is_numeric()
+        {
+            report.ask(MeanIfReached, &situation, options)?;
+        }
+        // Its states are known only now.
+        report.shown.rules.splice(..0, script.rules());
         Ok(report)
     }
 

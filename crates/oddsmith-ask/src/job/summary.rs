@@ -5,13 +5,14 @@ use oddsmith::{Advice, Hint, Number, Options, Precision, Result, unless_too_larg
 
 use crate::presentation::{Entry, Look, Presentation, Value};
 use crate::questions::{
-    Answer, Ask, Classes, Distribution, Endings, LongRun, Mean, Mode, Percentiles, Quantile,
-    Question, Reach, Reward, Shortest, StuckOn, TurnsLeft, Variance, Visits, Wins,
+    Answer, Ask, Classes, Distribution, Endings, LongRun, Mean, Mode, Outcomes, Percentiles,
+    Quantile, Question, Reach, ResultSpread, Reward, Shortest, StuckOn, TurnsLeft, Variance,
+    Visits, Wins,
 };
-use crate::subject::{ChainSituation, RaceSituation};
+use crate::subject::{ChainSituation, RaceSituation, ScriptSituation};
 use crate::{Report, Rewards, Situation, rank};
 
-/// Adds the summary of a race or a chain to `report`.
+/// Adds the summary of a race, a chain or a script to `report`.
 pub(super) fn summarise(
     situation: &Situation,
     report: &mut Report,
@@ -25,6 +26,7 @@ pub(super) fn summarise(
     };
     match situation {
         Situation::Race(race) => summary.race(race)?,
+        Situation::Script(script) => summary.script(script)?,
         _ => summary.chain(situation.chain()?)?,
     }
     if !summary.left_out.is_empty() {
@@ -154,6 +156,22 @@ impl Summary<'_> {
         histogram.map_or(Ok(true), |histogram| {
             self.try_add(histogram, Distribution::NAME)
         })
+    }
+
+    fn script(&mut self, script: &ScriptSituation) -> Result<()> {
+        let results = script.results(&self.options)?;
+        let is_sure = results.odds(&self.options).is_sure()?;
+        if !is_sure {
+            self.add(Reach)?;
+        }
+        if !results.is_numeric() || results.is_truth() {
+            return self.try_largest(Outcomes, "Likeliest results", 24);
+        }
+        if is_sure {
+            self.add(Mean)?;
+            self.try_add(Variance, Variance::NAME)?;
+        }
+        self.try_add(ResultSpread, Quantile::NAME).map(drop)
     }
 
     fn race(&mut self, race: &RaceSituation) -> Result<()> {

@@ -7,9 +7,9 @@ use super::range::Sweep;
 use super::request::Request;
 use crate::presentation::{Entry, Keys, Presentation, Value};
 use crate::questions::Ask;
-use crate::questions::{Mean, Payout, Question, Wins};
+use crate::questions::{Mean, Outcomes, Payout, Question, Wins};
 use crate::rank::{Extreme, greatest, least};
-use crate::{Kind, Report, Source, Subject, Trend};
+use crate::{Report, Situation, Source, Subject, Trend};
 
 /// The versions of a game that a sweep makes.
 #[derive(Clone, Copy, Debug)]
@@ -35,8 +35,14 @@ impl Versions<'_> {
     fn ask(&self, index: usize, request: &Request, options: &Options) -> Result<Report> {
         let report = |game: Subject| {
             let mut request = request.clone();
-            if request.questions.is_empty() && game.at(&request.setup)?.kind() == Kind::Race {
-                request.questions.push(Mean.into());
+            if request.questions.is_empty() {
+                request.questions.extend(match game.at(&request.setup)? {
+                    Situation::Script(script) if !script.results(options)?.is_numeric() => {
+                        Some(Outcomes.into())
+                    }
+                    Situation::Race(_) | Situation::Script(_) => Some(Mean.into()),
+                    _ => None::<Question>,
+                });
             }
             request.report(&game, options)
         };

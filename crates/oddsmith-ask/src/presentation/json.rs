@@ -93,6 +93,16 @@ impl Serialize for Value {
         match self {
             Self::Number(number) => shape(number).serialize(serializer),
             Self::Count(count) => count.serialize(serializer),
+            Self::Amount(amount) => {
+                let digits = if amount.denominator().is_one() {
+                    amount.to_string()
+                } else {
+                    amount.to_digits(17, Rounding::Nearest).to_string()
+                };
+                RawValue::from_string(digits)
+                    .expect("a decimal is JSON")
+                    .serialize(serializer)
+            }
             Self::Never | Self::Absent | Self::Unknown => serializer.serialize_none(),
             Self::Estimate(value) => value.serialize(serializer),
             Self::Text(text) | Self::Term { key: text, .. } => text.serialize(serializer),

@@ -6,7 +6,7 @@ mod series;
 
 use std::borrow::Cow;
 
-use oddsmith::{Advice, Number};
+use oddsmith::{Advice, Fraction, Number};
 
 pub(crate) use self::json::Fields;
 pub use self::json::outward;
@@ -68,6 +68,8 @@ pub enum Value {
     Number(Number),
     /// A whole number.
     Count(u64),
+    /// A result of a script, which programs get as a plain number.
+    Amount(Fraction),
     /// A number of turns, where none is enough.
     Never,
     /// There is no such thing.
@@ -135,6 +137,7 @@ impl Value {
     pub fn number(&self) -> Option<Number> {
         match self {
             Self::Number(number) => Some(number.clone()),
+            Self::Amount(amount) => Some(amount.clone().into()),
             Self::Count(count) => Some(Number::Exact((*count).into())),
             _ => None,
         }

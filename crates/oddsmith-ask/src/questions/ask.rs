@@ -54,9 +54,13 @@ pub enum Takes {
     Count(&'static str),
     /// A number such as 0.9 or 90%.
     Chance(&'static str),
+    /// Any number.
+    Number(&'static str),
 }
 
 pub(super) const RACES_AND_CHAINS: &[Kind] = &[Kind::Race, Kind::Chain];
+
+pub(super) const ALL_BUT_PEGS: &[Kind] = &[Kind::Race, Kind::Chain, Kind::Script];
 
 pub(super) const fn flag(takes: Takes, kinds: &'static [Kind], help: &'static str) -> Option<Flag> {
     Some(Flag { takes, kinds, help })

@@ -5,7 +5,7 @@ use oddsmith::games::judge::Bet;
 use oddsmith::{Fraction, Hint, Number, Options, Precision, Result, unless_too_large};
 use serde::{Deserialize, Serialize};
 
-use super::ask::{Ask, Flag, RACES_AND_CHAINS, Takes, count, flag};
+use super::ask::{ALL_BUT_PEGS, Ask, Flag, RACES_AND_CHAINS, Takes, count, flag};
 use crate::Situation;
 use crate::presentation::{Presentation, Series};
 
@@ -80,15 +80,11 @@ pub struct Reach;
 
 impl Ask for Reach {
     const NAME: &str = "reach";
-    const FLAG: Option<Flag> = flag(
-        Takes::Nothing,
-        RACES_AND_CHAINS,
-        "The chance of ever finishing",
-    );
+    const FLAG: Option<Flag> = flag(Takes::Nothing, ALL_BUT_PEGS, "The chance of ever finishing");
     type Answer = Number;
 
     fn ask(&self, situation: &Situation, options: &Options) -> Result<Number> {
-        situation.length(options)?.reach(options)
+        situation.ending(options)?.reach(options)
     }
 
     fn ask_each(&self, situation: &Situation, options: &Options) -> Result<Option<Vec<Number>>> {
@@ -115,7 +111,7 @@ impl Ask for Miss {
     type Answer = Number;
 
     fn ask(&self, situation: &Situation, options: &Options) -> Result<Number> {
-        situation.length(options)?.miss(options)
+        situation.ending(options)?.miss(options)
     }
 
     fn present(&self, chance: &Number, situation: &Situation, shown: &mut Presentation) {

@@ -1,13 +1,15 @@
 //! How many turns it takes to reach the target.
 
 use oddsmith::{Fraction, Number, Options, Result, Rounding};
+use oddsmith_script::Results;
 use serde::{Deserialize, Serialize};
 
-use super::ask::{Ask, Flag, RACES_AND_CHAINS, Takes, flag};
+use super::ask::{ALL_BUT_PEGS, Ask, Flag, RACES_AND_CHAINS, Takes, flag};
 use crate::Situation;
 use crate::presentation::{Keys, Presentation, Value};
 
-/// The expected number of turns: infinite if the target may be missed.
+/// The expected number of turns: infinite if the target may be missed. Of a script it is the mean
+/// result, which is unknown if the game may never end.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mean;
 
@@ -15,13 +17,16 @@ impl Ask for Mean {
     const NAME: &str = "mean";
     const FLAG: Option<Flag> = flag(
         Takes::Nothing,
-        RACES_AND_CHAINS,
-        "The expected number of turns",
+        ALL_BUT_PEGS,
+        "The mean of the turns, or of a script's result",
     );
     type Answer = Number;
 
     fn ask(&self, situation: &Situation, options: &Options) -> Result<Number> {
-        situation.length(options)?.mean(options)
+        match situation {
+            Situation::Script(script) => script.if_sure(Results::mean, options),
+            _ => situation.length(options)?.mean(options),
+        }
     }
 
     fn ask_each(&self, situation: &Situation, options: &Options) -> Result<Option<Vec<Number>>> {
@@ -33,7 +38,7 @@ impl Ask for Mean {
     fn present(&self, mean: &Number, situation: &Situation, shown: &mut Presentation) {
         shown.add(
             "mean",
-            format!("Mean {}s", situation.length_unit()),
+            format!("Mean {}", situation.measure()),
             mean.clone(),
         );
     }
@@ -48,13 +53,16 @@ impl Ask for MeanIfReached {
     type Answer = Option<Number>;
 
     fn ask(&self, situation: &Situation, options: &Options) -> Result<Option<Number>> {
-        situation.length(options)?.mean_if_reached(options)
+        match situation {
+            Situation::Script(script) => script.results(options)?.mean(options),
+            _ => situation.length(options)?.mean_if_reached(options),
+        }
     }
 
     fn present(&self, mean: &Option<Number>, situation: &Situation, shown: &mut Presentation) {
         let label = format!(
-            "Mean {}s, given {}",
-            situation.length_unit(),
+            "Mean {}, given {}",
+            situation.measure(),
             situation.finishing()
         );
         shown.add("mean_if_reached", label, mean.clone());
@@ -69,13 +77,16 @@ impl Ask for Variance {
     const NAME: &str = "variance";
     const FLAG: Option<Flag> = flag(
         Takes::Nothing,
-        RACES_AND_CHAINS,
-        "The variance and standard deviation of the turns",
+        ALL_BUT_PEGS,
+        "The variance and the standard deviation",
     );
     type Answer = Number;
 
     fn ask(&self, situation: &Situation, options: &Options) -> Result<Number> {
-        situation.length(options)?.variance(options)
+        match situation {
+            Situation::Script(script) => script.if_sure(Results::variance, options),
+            _ => situation.length(options)?.variance(options),
+        }
     }
 
     fn present(&self, variance: &Number, situation: &Situation, shown: &mut Presentation) {
@@ -100,8 +111,8 @@ impl Ask for Quantile {
     const NAME: &str = "quantile";
     const FLAG: Option<Flag> = flag(
         Takes::Chance("Q"),
-        RACES_AND_CHAINS,
-        "The fewest turns that are enough with chance Q, such as 0.9 or 90%",
+        ALL_BUT_PEGS,
+        "The fewest turns, or the least result, not exceeded with chance Q, such as 0.9 or 90%",
     );
     type Answer = Option<u64>;
 

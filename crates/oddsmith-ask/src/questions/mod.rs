@@ -10,6 +10,8 @@ mod length;
 mod pegs;
 mod places;
 mod race;
+mod result_spread;
+mod results;
 mod simulate;
 mod spread;
 mod worth;
@@ -24,6 +26,8 @@ pub use self::length::{Mean, MeanIfReached, Mode, Quantile, Quickest, Shortest, 
 pub use self::pegs::{Ahead, DropMeans, Drops, Payout, Slots};
 pub use self::places::{LongRun, Shares, StuckOn, TurnsLeft, Visits};
 pub use self::race::{LandingCounts, Landings, Wins};
+pub use self::result_spread::{Bin, Bins, ResultSpread, Spread};
+pub use self::results::{AtLeast, AtMost, Outcomes, ResultQuantile};
 pub use self::simulate::{Played, Simulate, Trial};
 pub(crate) use self::spread::round_up;
 pub use self::spread::{Histogram, Marks, Percentiles};
@@ -97,6 +101,10 @@ macro_rules! questions {
                 options: &Options,
                 shown: &mut Presentation,
             ) -> Result<Answered> {
+                if let (Self::Quantile(level), Situation::Script(_)) = (self, situation) {
+                    let question = Self::from(ResultQuantile(level.0.clone()));
+                    return question.answer(situation, options, shown);
+                }
                 let log = MethodLog::default();
                 let options = options.logging(&log);
                 let answer = match self {
@@ -145,6 +153,9 @@ macro_rules! questions {
 
 questions!(
     Classes,
+    Outcomes,
+    AtMost,
+    AtLeast,
     Within,
     Reach,
     Miss,
@@ -154,6 +165,8 @@ questions!(
     Traps,
     Variance,
     Quantile,
+    ResultQuantile,
+    ResultSpread,
     Shortest,
     Percentiles,
     Mode,

@@ -3,13 +3,15 @@
 use oddsmith::cost::{BRIEF, PLAYED_STEP};
 use oddsmith::games::Estimate;
 use oddsmith::games::race::Per;
-use oddsmith::{Error, Fraction, Number, Options, Precision, Result, limits, unless_too_large};
+use oddsmith::{
+    Error, ErrorKind, Fraction, Number, Options, Precision, Result, limits, unless_too_large,
+};
 use serde::{Deserialize, Serialize};
 
 use super::ask::Ask;
 use crate::Situation;
 use crate::presentation::{Entry, Presentation, Value};
-use crate::subject::{PegSituation, RaceSituation};
+use crate::subject::{PegSituation, RaceSituation, ScriptSituation};
 
 const GAMES: u64 = 10_000;
 
@@ -94,6 +96,7 @@ impl Ask for Simulate {
         match situation {
             Situation::Race(race) if race.is_ring() => self.laps(race, options),
             Situation::Race(race) => self.races(race, options),
+            Situation::Script(script) => self.scripted(script, options),
             _ => self.balls(situation.pegs()?, options),
         }
     }
@@ -153,6 +156,9 @@ impl Simulate {
             limits::check(rounds, limits::COUNTER, "rounds to show")?;
             return race.race().play(&race.starts, rounds, self.seed, options);
         }
+        if let Situation::Script(script) = situation {
+            return script.script.story(self.seed, options);
+        }
         let board = &situation.pegs()?.board;
         Ok(board
             .play(self.seed)?
@@ -167,9 +173,9 @@ impl Simulate {
             _ if self.games == Some(0) || self.rounds == Some(0) => Err(Error::input(
                 "a simulation needs at least one game and one round",
             )),
-            Situation::Chain(_) => Err(situation.is_not_for("races and peg boards")),
-            Situation::Pegs(_) if self.rounds.is_some() => {
-                Err(Error::input("a peg board is not played in rounds"))
+            Situation::Chain(_) => Err(situation.is_not_for("races, peg boards and scripts")),
+            Situation::Pegs(_) | Situation::Script(_) if self.rounds.is_some() => {
+                Err(Error::input("only a race is played in rounds"))
             }
             Situation::Race(race) if race.per == Per::Roll => {
                 Err(Error::input("played games are counted in turns only"))
@@ -200,6 +206,60 @@ impl Simulate {
         Ok(Trial {
             extent: format!("Balls dropped: {balls}"),
             figures: vec![played],
+        })
+    }
+
+    /// The mean of a result that is a number, and otherwise the share of the commonest results.
+    fn scripted(&self, script: &ScriptSituation, options: &Options) -> Result<Trial> {
+        let games = self.games.unwrap_or(GAMES);
+        let mut counts = script.script.simulate(games, self.seed, options)?;
+        let briefly = options.budget(2.0 * BRIEF);
+        // Games can be played that cannot be solved, such as with an exception that none has met.
+        let results = match script.results(&briefly) {
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            results => results.ok(),
+        };
+        let numbers = counts
+            .iter()
+            .map(|(ending, count)| Some((ending.number.as_ref()?.to_f64(), *count)));
+        let mut figures = Vec::new();
+        if let Some(numbers) = numbers.collect::<Option<Vec<_>>>() {
+            let mean = results
+                .filter(|results| results.is_numeric())
+                .map(|results| unless_too_large(results.mean(&briefly)));
+            figures.push(Played::new(
+                "mean",
+                "Mean result",
+                Estimate::of(numbers),
+                mean.transpose()?.flatten().flatten(),
+            ));
+        } else {
+            let outcomes = results
+                .map(|results| unless_too_large(results.outcomes(&briefly)))
+                .transpose()?
+                .flatten();
+            counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+            for (ending, count) in counts.into_iter().take(20) {
+                let computed = outcomes
+                    .iter()
+                    .flatten()
+                    .find(|(known, _)| *known == ending)
+                    .map(|(_, chance)| chance.clone());
+                let estimate = Estimate::of([(1.0, count), (0.0, games - count)]);
+                figures.push(
+                    Played::new(
+                        format!("outcomes.{}", ending.text),
+                        format!("Result {}", ending.text),
+                        estimate,
+                        computed,
+                    )
+                    .share(),
+                );
+            }
+        }
+        Ok(Trial {
+            extent: format!("Games played: {games}"),
+            figures,
         })
     }
 

@@ -9,6 +9,13 @@ use super::ask::Ask;
 use crate::Situation;
 use crate::presentation::{Keys, Look, Presentation, Series, Value};
 
+/// The key and the label of each that a summary gives.
+pub(super) const PERCENTILES: [(&str, &str); 3] = [
+    ("median", "Median"),
+    ("p90", "90th percentile"),
+    ("p99", "99th percentile"),
+];
+
 /// Some quantiles of the length.
 #[derive(Clone, Debug)]
 pub struct Marks {
@@ -49,12 +56,7 @@ impl Ask for Percentiles {
     }
 
     fn present(&self, marks: &Marks, situation: &Situation, shown: &mut Presentation) {
-        let names = [
-            ("median", "Median"),
-            ("p90", "90th percentile"),
-            ("p99", "99th percentile"),
-        ];
-        for ((key, label), turns) in names.into_iter().zip(marks.percentiles) {
+        for ((key, label), turns) in PERCENTILES.into_iter().zip(marks.percentiles) {
             shown.add(
                 key,
                 format!("{label}{}", situation.of_unit()),

@@ -72,7 +72,9 @@ impl Ask for Worth {
                     changes.collect(),
                 )
             }
-            Situation::Chain(_) => return Err(situation.is_not_for("races and peg boards")),
+            Situation::Chain(_) | Situation::Script(_) => {
+                return Err(situation.is_not_for("races and peg boards"));
+            }
         };
         let size = |change: &Change| {
             if change.change == Number::Unknown {

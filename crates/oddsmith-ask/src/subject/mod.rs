@@ -4,6 +4,7 @@ mod chain;
 mod memo;
 mod pegs;
 mod race;
+mod script;
 mod situation;
 
 use std::sync::Arc;
@@ -20,6 +21,8 @@ use self::pegs::LoadedBoard;
 pub(crate) use self::pegs::PegSituation;
 use self::race::LoadedRace;
 pub(crate) use self::race::RaceSituation;
+use self::script::LoadedScript;
+pub(crate) use self::script::ScriptSituation;
 pub use self::situation::{Kind, Situation};
 use crate::{Setup, Source};
 
@@ -35,6 +38,7 @@ enum Loaded {
     Race(LoadedRace),
     Pegs(LoadedBoard),
     Chain(LoadedChain),
+    Script(LoadedScript),
 }
 
 impl Subject {
@@ -48,9 +52,12 @@ impl Subject {
         Self { title, loaded }
     }
 
-    /// Reads a game of either kind, with each `KEY=VALUE` of `settings` in place of what its file
+    /// Reads a game of any kind, with each `KEY=VALUE` of `settings` in place of what its file
     /// says.
     pub fn game(source: &Source, settings: &[String]) -> Result<Self> {
+        if source.is_script() {
+            return Ok(Self::script(source, settings));
+        }
         Ok(Self::new(
             &source.name,
             source.parse(|text| AnyGame::parse_with(text, settings))?,
@@ -59,6 +66,7 @@ impl Subject {
 
     /// The same, for what must be a race.
     pub fn race(source: &Source, settings: &[String]) -> Result<Self> {
+        source.refuse_script()?;
         Ok(Self::new(
             &source.name,
             AnyGame::Race(source.parse(|text| Race::parse_with(text, settings))?),
@@ -67,10 +75,19 @@ impl Subject {
 
     /// The same, for what must be a peg board.
     pub fn pegs(source: &Source, settings: &[String]) -> Result<Self> {
+        source.refuse_script()?;
         Ok(Self::new(
             &source.name,
             AnyGame::Pegs(source.parse(|text| Board::parse_with(text, settings))?),
         ))
+    }
+
+    /// A script. It is read when a [`Setup`] tells its call.
+    pub fn script(source: &Source, settings: &[String]) -> Self {
+        Self {
+            title: source.name.clone(),
+            loaded: Loaded::Script(LoadedScript::new(source, settings)),
+        }
     }
 
     /// A chain.
@@ -92,6 +109,7 @@ impl Subject {
             Loaded::Race(race) => Situation::Race(race.at(setup)?),
             Loaded::Pegs(board) => Situation::Pegs(board.at(setup)?),
             Loaded::Chain(chain) => Situation::Chain(chain.at(setup)?),
+            Loaded::Script(script) => Situation::Script(script.at(setup)?),
         };
         let kind = situation.kind();
         let strays = [
@@ -100,10 +118,14 @@ impl Subject {
                 "races",
             ),
             (
-                kind == Kind::Pegs && setup.start.is_some(),
+                matches!(kind, Kind::Pegs | Kind::Script) && setup.start.is_some(),
                 "races and chains",
             ),
             (kind != Kind::Pegs && setup.drop.is_some(), "peg boards"),
+            (
+                kind != Kind::Script && (setup.call.is_some() || setup.max_states.is_some()),
+                "scripts",
+            ),
             (
                 kind != Kind::Chain && (setup.target.is_some() || setup.rewards.is_some()),
                 "chains",

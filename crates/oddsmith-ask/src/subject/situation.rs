@@ -7,6 +7,7 @@ use oddsmith::{Error, Length, Number, Odds, Options, Result};
 use super::chain::ChainSituation;
 use super::pegs::PegSituation;
 use super::race::RaceSituation;
+use super::script::ScriptSituation;
 use crate::presentation::{Keys, Naming, Series};
 
 /// The kinds of subject.
@@ -18,6 +19,8 @@ pub enum Kind {
     Pegs,
     /// A Markov chain.
     Chain,
+    /// A simulation in Python.
+    Script,
 }
 
 /// A subject with its players, start and target settled.
@@ -29,6 +32,8 @@ pub enum Situation<'a> {
     Pegs(PegSituation<'a>),
     /// Of a chain.
     Chain(ChainSituation<'a>),
+    /// Of a script.
+    Script(ScriptSituation),
 }
 
 impl<'a> Situation<'a> {
@@ -38,6 +43,7 @@ impl<'a> Situation<'a> {
             Self::Race(_) => Kind::Race,
             Self::Pegs(_) => Kind::Pegs,
             Self::Chain(_) => Kind::Chain,
+            Self::Script(_) => Kind::Script,
         }
     }
 
@@ -46,6 +52,7 @@ impl<'a> Situation<'a> {
             Kind::Race => "a race",
             Kind::Pegs => "a peg board",
             Kind::Chain => "a chain",
+            Kind::Script => "a script",
         };
         Error::unsupported(format!("that is asked of {kinds}, but this is {kind}"))
     }
@@ -74,6 +81,30 @@ impl<'a> Situation<'a> {
         }
     }
 
+    pub(crate) fn script(&self) -> Result<&ScriptSituation> {
+        if let Self::Script(script) = self {
+            Ok(script)
+        } else {
+            Err(self.is_not_for("scripts"))
+        }
+    }
+
+    /// Its [length](Self::length), or the way to the end of a script, whose steps mean nothing.
+    pub(crate) fn ending(&self, options: &Options) -> Result<Box<dyn Length>> {
+        match self {
+            Self::Script(script) => Ok(Box::new(script.results(options)?.odds(options))),
+            _ => self.length(options),
+        }
+    }
+
+    /// What a mean is of.
+    pub(crate) fn measure(&self) -> String {
+        match self {
+            Self::Script(_) => "result".into(),
+            _ => format!("{}s", self.length_unit()),
+        }
+    }
+
     /// One player's turns to the target, or the rounds until the first of several finishes.
     pub(crate) fn length(&self, options: &Options) -> Result<Box<dyn Length>> {
         match self {
@@ -90,7 +121,7 @@ impl<'a> Situation<'a> {
                 .require_finish()
                 .and_then(|()| self.odds(options)),
             Self::Chain(chain) => chain.way(options),
-            Self::Pegs(_) => self.odds(options),
+            Self::Pegs(_) | Self::Script(_) => self.odds(options),
         }
     }
 
@@ -99,7 +130,7 @@ impl<'a> Situation<'a> {
         match self {
             Self::Race(race) => Ok(race.course(options)?.odds()),
             Self::Chain(chain) => chain.odds(options),
-            Self::Pegs(_) => Err(self.is_not_for("races and chains")),
+            Self::Pegs(_) | Self::Script(_) => Err(self.is_not_for("races and chains")),
         }
     }
 
@@ -167,16 +198,16 @@ impl<'a> Situation<'a> {
     pub(crate) fn of_unit(&self) -> String {
         match self {
             Self::Race(race) if race.per == Per::Turn && !race.has_rounds() => String::new(),
+            Self::Script(_) => String::new(),
             _ => format!(" of {}s", self.length_unit()),
         }
     }
 
     /// The verb for reaching the target.
     pub(crate) fn finishing(&self) -> &'static str {
-        if self.kind() == Kind::Race {
-            "finishing"
-        } else {
-            "arriving"
+        match self {
+            Self::Race(_) | Self::Script(_) => "finishing",
+            _ => "arriving",
         }
     }
 
@@ -186,6 +217,7 @@ impl<'a> Situation<'a> {
             Self::Race(race) => race.race().describe(),
             Self::Pegs(pegs) => pegs.rules(),
             Self::Chain(chain) => chain.rules(),
+            Self::Script(script) => script.rules(),
         }
     }
 
@@ -193,6 +225,7 @@ impl<'a> Situation<'a> {
     pub fn model(&self, options: &Options) -> Result<Model> {
         match self {
             Self::Pegs(pegs) => pegs.board.model(options),
+            Self::Script(script) => Ok(script.results(options)?.model()),
             Self::Race(race) => match (&race.starts[..], race.per) {
                 ([_], _) => Ok(race.course(options)?.model()),
                 (several, Per::Turn) => race.race().joint_model(several, options),

@@ -1,6 +1,6 @@
 """Exact odds for games of chance and Markov chains.
 
-`race`, `pegs`, `chain` and `explore` each make a game, whose methods are questions. An answer is a
+`script`, `race`, `pegs`, `chain` and `explore` each make a game, whose methods are questions. An answer is a
 `fractions.Fraction` when it is exact, and an `Approximate` float with proven bounds when it is not.
 
 >>> race("hi-ho-cherry-o").mean()
@@ -20,6 +20,7 @@ from ._memory import set_memory
 from ._pegs import Pegs, pegs
 from ._race import Race, race
 from ._report import Report
+from ._script import Script, script
 
 __all__ = [
     "Approximate",
@@ -32,6 +33,7 @@ __all__ = [
     "Pegs",
     "Race",
     "Report",
+    "Script",
     "Series",
     "Table",
     "chain",
@@ -40,6 +42,7 @@ __all__ = [
     "explore",
     "pegs",
     "race",
+    "script",
     "set_memory",
 ]
 

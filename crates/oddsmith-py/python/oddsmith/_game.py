@@ -1,4 +1,4 @@
-"""What races and peg boards share: they are files, with changes laid over them."""
+"""What races, peg boards and scripts share: they are files, with changes laid over them."""
 
 from __future__ import annotations
 
@@ -25,12 +25,14 @@ def examples() -> dict[str, str]:
 def compare(a: Game, b: Game, **terms: Unpack[Terms]) -> Report:
     """The summaries of two versions of a game side by side, with their differences."""
     setup = a._setup(terms)
+    if setup != b._setup(terms):
+        raise _engine.Error("the two scripts have different calls\nhelp: give both the same, and change one with replace()")
     report = a._subject.report([], setup, terms.get("exact"), b._subject)
     return Report(report, lambda: a._subject.html(report, setup, b._subject))
 
 
 class Game:
-    """A race or a peg board. It holds the text of its file, so its pickle needs no file."""
+    """A race, a peg board or a script. It holds the text of its file, so its pickle needs no file."""
 
     _IS_RACE: ClassVar[bool]
 
@@ -74,7 +76,7 @@ class Game:
         return Report(report, lambda: self._subject.html(report, setup))
 
     def svg(self, **terms: Unpack[Terms]) -> str:
-        """The picture of the board that the command's `--plot` writes, and that a notebook shows."""
+        """The picture that the command's `--plot` writes, and that a notebook shows."""
         return self._subject.svg(self._setup(terms))
 
     def _repr_svg_(self) -> str:
@@ -96,7 +98,7 @@ class Game:
         return self._subject.play((None, seed, rounds), self._setup(terms))
 
     def chain(self, **terms: Unpack[Terms]) -> Chain:
-        """The chain of one player or one ball."""
+        """The chain of one player, one ball or one script."""
         return Chain(self._subject.model(self._setup(terms)), self.name)
 
     def _setup(self, terms: Terms) -> Setup:

@@ -20,6 +20,7 @@ class Terms(TypedDict, total=False):
     per: Literal["turn", "roll"]
     players: int | None
     drop: int | None
+    max_states: int | None
 
 
 class Setup(NamedTuple):
@@ -31,6 +32,8 @@ class Setup(NamedTuple):
     per: str = "turn"
     drop: int | None = None
     rewards: object = None
+    call: str | None = None
+    max_states: int | None = None
 
 
 class Questions(ABC):

@@ -83,6 +83,7 @@ fn plain(value: &Value) -> String {
     match value {
         Value::Number(number) => number.to_string(),
         Value::Count(count) => count.to_string(),
+        Value::Amount(amount) => amount.to_written(),
         Value::Estimate(value) => value.to_string(),
         Value::Text(text) | Value::Term { key: text, .. } => text.clone(),
         Value::List(keys, between) => keys.join(between),

@@ -123,9 +123,9 @@ impl Chain {
         self.0.offsets[state] as usize..self.0.offsets[state + 1] as usize
     }
 
-    /// The next states of `state` with their weights.
+    /// The [successors](Self::successors) of `state` with their weights, whose sum stands for 1.
     #[inline]
-    pub(crate) fn row(&self, state: usize) -> impl Iterator<Item = (usize, UBig)> {
+    pub fn row(&self, state: usize) -> impl Iterator<Item = (usize, UBig)> {
         let weights = self.slots(state).map(|slot| self.weights().get(slot));
         let targets = self.successors(state).iter();
         targets.map(|&to| to as usize).zip(weights)

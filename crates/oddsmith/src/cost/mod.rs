@@ -33,6 +33,8 @@ pub(crate) const HANDING_OVER: f64 = 4e4;
 pub(crate) const FLOAT128_TERM: f64 = 8.0;
 /// Drawing and making one move of a simulation.
 pub const PLAYED_STEP: f64 = 20.0;
+/// One operation of a script.
+pub const SCRIPT_OPERATION: f64 = 10.0;
 /// Setting up one simulated game, or one turn on a ring.
 pub(crate) const PLAYED_GAME: f64 = 50.0;
 /// Reading and solving a byte of a judge's input.

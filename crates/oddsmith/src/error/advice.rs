@@ -38,6 +38,8 @@ pub enum Hint {
     Setting,
     /// Choosing the budget of memory.
     Memory,
+    /// Allowing a script more states.
+    MostStates,
     /// Asking the question that has this name.
     Question(&'static str),
     /// Using the command, or the function, that has this name.
@@ -64,6 +66,7 @@ impl Hint {
             Self::PerRoll => "Per::Roll",
             Self::Setting => "settings",
             Self::Memory => "memory::watch",
+            Self::MostStates => "Script::allowing",
             Self::Question(name) | Self::Command(name) => name,
         };
         format!("`{name}`")

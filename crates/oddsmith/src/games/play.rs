@@ -14,6 +14,15 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// From samples, each with the times that it came.
+    pub fn of(counted: impl IntoIterator<Item = (f64, u64)>) -> Self {
+        let mut estimate = Self::default();
+        for (sample, times) in counted {
+            (0..times).for_each(|_| estimate.add(sample));
+        }
+        estimate
+    }
+
     /// Takes in one sample, by Welford's method.
     pub(super) fn add(&mut self, sample: f64) {
         self.samples += 1;

@@ -1,6 +1,7 @@
 //! Fractions in lowest terms.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::iter::Sum;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -92,9 +93,27 @@ impl Fraction {
         }
     }
 
+    /// The greatest whole number that is not above it.
+    pub fn floor(&self) -> IBig {
+        self.0.floor()
+    }
+
+    /// The greatest fraction of which both are whole multiples. Neither may be zero.
+    #[must_use]
+    pub fn gcd(&self, other: &Self) -> Self {
+        let denominator = lcm(self.denominator().clone(), other.denominator());
+        Self::coprime(self.numerator().gcd(other.numerator()).into(), denominator)
+    }
+
     /// The nearest double.
     pub fn to_f64(&self) -> f64 {
         self.0.to_f64().value()
+    }
+
+    /// The very value of a finite double.
+    pub fn from_f64(double: f64) -> Self {
+        let size = super::Float128::from_f64(double.abs()).to_fraction();
+        if double < 0.0 { -&size } else { size }
     }
 
     /// The numerators of `fractions` over their least common denominator, and that denominator.
@@ -177,6 +196,12 @@ impl Div for &Fraction {
 impl<'a> Sum<&'a Fraction> for Fraction {
     fn sum<I: Iterator<Item = &'a Fraction>>(terms: I) -> Self {
         terms.fold(Self::ZERO, |sum, term| &sum + term)
+    }
+}
+
+impl Hash for Fraction {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.numerator(), self.denominator()).hash(state);
     }
 }
 

@@ -5,6 +5,7 @@ mod in_rounds;
 mod length;
 mod long_run;
 mod mode;
+mod moments;
 mod quantile;
 mod reward;
 mod seats;
@@ -18,6 +19,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use in_rounds::InRounds;
 pub use length::Length;
+pub use moments::Payoff;
 pub use seats::{Contest, Seats};
 pub use shape::Shortest;
 pub(crate) use turns::folded;

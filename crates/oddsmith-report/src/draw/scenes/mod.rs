@@ -5,6 +5,7 @@ mod length;
 mod peg_board;
 mod pegs;
 mod race;
+mod script;
 mod series;
 mod track;
 mod versions;
@@ -20,6 +21,7 @@ pub fn pictures(Figures { scene, extent, .. }: &Figures) -> Vec<Picture> {
             .as_ref()
             .map_or_else(Vec::new, |pegs| pegs::pictures(pegs, *extent)),
         Scene::Chain(chain) => chain::pictures(chain, *extent),
+        Scene::Script(results) => results.as_ref().map_or_else(Vec::new, script::pictures),
         Scene::Compare(profiles) => versions::overlays(profiles),
         Scene::Sweep {
             sweep,

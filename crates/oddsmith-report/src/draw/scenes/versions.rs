@@ -2,12 +2,16 @@
 
 use indexmap::IndexMap;
 use oddsmith::Number;
-use oddsmith_ask::figures::{Extent, Profile, spread};
+use oddsmith_ask::figures::{Extent, Profile, ResultFigures, spread};
+use oddsmith_ask::presentation::Look;
 use oddsmith_ask::{Sweep, Trend};
 
 use super::length::Bins;
-use super::series::{peak, sizes};
-use crate::draw::kit::{Axis, Chart, Line, Picture, clip, overlay, percent, precise, short};
+use super::script::{CUMULATIVE, OUTCOMES, cumulative_line};
+use super::series::{BARS, peak, sizes};
+use crate::draw::kit::{
+    Axis, Bar, Chart, Line, Picture, bars, clip, overlay, percent, precise, short,
+};
 
 /// The most points of a line.
 const MOST_POINTS: usize = 400;
@@ -46,8 +50,22 @@ pub fn overlays(profiles: &[(String, Profile)]) -> Vec<Picture> {
             .or_default()
             .push(line)
     };
-    for (name, version) in profiles {
+    let mut outcomes = Vec::new();
+    for ((name, version), index) in profiles.iter().zip(0..) {
         match version {
+            Profile::Results(ResultFigures::Spread(spread)) => {
+                plot(CUMULATIVE, "result", cumulative_line(name, spread))
+            }
+            Profile::Results(ResultFigures::Outcomes(series)) => {
+                let likeliest = series.shown(Look::Largest(BARS / profiles.len()));
+                outcomes.extend(likeliest.into_iter().map(|place| Bar {
+                    is_marked: index % 2 == 1,
+                    ..Bar::new(
+                        format!("{}, {name}", series.caption(place)),
+                        series.numbers[place].clone(),
+                    )
+                }));
+            }
             Profile::Slots(slots) => plot(
                 "Chance of each slot",
                 "slot",
@@ -70,9 +88,13 @@ pub fn overlays(profiles: &[(String, Profile)]) -> Vec<Picture> {
             }
         }
     }
+    outcomes.sort_by(|a, b| a.name.cmp(&b.name));
+    let outcomes =
+        (!outcomes.is_empty()).then(|| bars(OUTCOMES, &outcomes, |chance| percent(chance, 3)));
     charts
         .iter()
         .map(|((title, axis), lines)| overlay(title, axis, lines))
+        .chain(outcomes)
         .collect()
 }
 

@@ -92,6 +92,27 @@ impl Solution {
         }
     }
 
+    /// Each value divided by `divisor`.
+    pub fn over(self, divisor: &UBig) -> Self {
+        match self {
+            Self::Exact(values, whole) => Self::Exact(values, whole * divisor),
+            Self::Bounds(intervals) => {
+                let factor = Interval::ratio(&UBig::ONE, divisor);
+                Self::Bounds(intervals.into_iter().map(|value| value * factor).collect())
+            }
+        }
+    }
+
+    pub fn intervals(&self) -> Vec<Interval> {
+        match self {
+            Self::Exact(values, whole) => {
+                let interval = |value| Interval::ratio(value, whole);
+                values.iter().map(interval).collect()
+            }
+            Self::Bounds(intervals) => intervals.clone(),
+        }
+    }
+
     /// Each value as a share of their sum together with `extra`, whose share comes last.
     pub fn shares(self, extra: &UBig) -> Self {
         match self {
@@ -117,7 +138,7 @@ impl Solution {
         }
     }
 
-    /// The sum of products with values from the same solver.
+    /// The sum of products.
     pub fn dot(&self, other: &Self) -> Number {
         match (self, other) {
             (Self::Exact(ours, our_whole), Self::Exact(theirs, their_whole)) => {
@@ -129,13 +150,10 @@ impl Solution {
                 );
                 Fraction::new(parts.into_iter().sum::<UBig>(), our_whole * their_whole).into()
             }
-            (Self::Bounds(ours), Self::Bounds(theirs)) => ours
-                .iter()
-                .zip(theirs)
-                .map(|(&a, &b)| a * b)
-                .sum::<Interval>()
-                .into(),
-            _ => unreachable!("one solver gives one kind of values"),
+            _ => {
+                let pairs = self.intervals().into_iter().zip(other.intervals());
+                pairs.map(|(a, b)| a * b).sum::<Interval>().into()
+            }
         }
     }
 }

@@ -1,0 +1,100 @@
+"""Simulations in Python, which are read and never run."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, cast
+
+from . import _engine, _functions
+from ._answers import Number, Table
+from ._game import Game
+from ._questions import Setup, Terms, check_terms
+
+if TYPE_CHECKING:
+    from typing_extensions import Self, Unpack
+
+
+def script(
+    source: Callable[..., object] | str | os.PathLike[str], call: str | None = None, /, **settings: object
+) -> Script:
+    """The odds of what a simulation returns: a function, a path, a bundled name or a file's text.
+
+    `call` is the expression that plays one game. The keywords set its parameters, or globals.
+
+    >>> script("risk", attackers=3, defenders=2).outcomes()["True"]
+    Fraction(6610505, 10077696)
+    """
+    if callable(source):
+        name, text = _functions.source_of(source)
+        call = call or f"{_functions.name_of(source)}()"
+    elif isinstance(source, str) and "\n" in source:
+        name, text = "A script", source
+    else:
+        name, text = _engine.source(os.fsdecode(source), isinstance(source, os.PathLike))
+    return Script(name, text, _assignments(settings), call)
+
+
+def _assignments(settings: dict[str, object]) -> list[str]:
+    return [f"{name}={_functions.literal(value)}" for name, value in settings.items()]
+
+
+class Script(Game):
+    """A simulation read by `script`. Its questions are about its result, in which `True` counts as 1.
+
+    Each takes `exact=` as those of a race do, and `max_states=` to allow more states.
+    """
+
+    def __init__(self, name: str, text: str, settings: Sequence[str] = (), call: str | None = None) -> None:
+        self._file = (name, text, tuple(settings))
+        self._subject = _engine.Subject.script(*self._file, call)
+        self._call = call
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (*self._file, self._call)
+
+    def replace(self, /, **settings: object) -> Self:
+        """The same script with other parameters or globals."""
+        name, text, known = self._file
+        return type(self)(name, text, [*known, *_assignments(settings)], self._call)
+
+    def outcomes(self, **terms: Unpack[Terms]) -> Table:
+        """The chance of each result, by its `str`."""
+        return cast("Table", self._ask("outcomes", terms)["outcomes"])
+
+    def mean(self, **terms: Unpack[Terms]) -> Number | None:
+        """The mean result; `None` if the game may never end."""
+        return cast("Number | None", self._ask("mean", terms)["mean"])
+
+    def mean_if_reached(self, **terms: Unpack[Terms]) -> Number | None:
+        """The mean result of the games that end; `None` if none does."""
+        return cast("Number | None", self._ask("mean_if_reached", terms)["mean_if_reached"])
+
+    def variance(self, **terms: Unpack[Terms]) -> Number | None:
+        """The variance of the result; `None` if the game may never end."""
+        return cast("Number | None", self._ask("variance", terms)["variance"])
+
+    def deviation(self, **terms: Unpack[Terms]) -> Number | None:
+        """Its square root, which is exact only if it is rational."""
+        return cast("Number | None", self._ask("variance", terms)["deviation"])
+
+    def at_most(self, bound: Number | int | str, **terms: Unpack[Terms]) -> Number:
+        """The chance of a result of at most `bound`."""
+        return cast("Number", self._ask("at_most", terms, bound)["at_most"])
+
+    def at_least(self, bound: Number | int | str, **terms: Unpack[Terms]) -> Number:
+        """The chance of a result of at least `bound`."""
+        return cast("Number", self._ask("at_least", terms, bound)["at_least"])
+
+    def quantile(self, level: Number | str, **terms: Unpack[Terms]) -> int | Fraction | None:
+        """The least result that is not exceeded with chance `level`, such as 0.9; `None` if there is none."""
+        return cast("int | Fraction | None", self._ask("quantile", terms, level)["quantile"])
+
+    def reach(self, **terms: Unpack[Terms]) -> Number:
+        """The chance that the game ends."""
+        return cast("Number", self._ask("reach", terms)["reach"])
+
+    def _setup(self, terms: Terms) -> Setup:
+        check_terms(terms, "max_states")
+        return Setup(call=self._call, max_states=terms.get("max_states"))

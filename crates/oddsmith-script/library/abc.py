@@ -1,0 +1,6 @@
+class ABC:
+    pass
+
+
+def abstractmethod(method: Callable) -> Callable:
+    return method

@@ -1,0 +1,1 @@
+"""`Fraction` is in Rust."""

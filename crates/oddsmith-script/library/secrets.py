@@ -1,0 +1,3 @@
+import random
+
+choice, randbelow, randbits, SystemRandom = random.choice, random.randrange, random.getrandbits, random.Random

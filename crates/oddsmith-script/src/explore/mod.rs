@@ -1,0 +1,109 @@
+//! Finds a script's chain, with as little in its states as will do.
+
+mod failures;
+mod payoffs;
+mod run;
+mod steps;
+
+use std::cell::RefCell;
+
+use foldhash::HashMap;
+use oddsmith::{ErrorKind, Explored, Limits, Result, explore_within};
+
+pub use self::run::Run;
+use self::steps::{End, State, Stepper, Steps, end_index};
+use crate::limits;
+use crate::machine::Stop;
+use crate::results::{Outline, Results};
+use crate::source::Location;
+use crate::state::{CONTINUOUS, OUTSIDE, Places};
+use crate::value::Place;
+
+/// Where the value of each kept variable or attribute was first needed.
+type Reads = HashMap<Place, Location>;
+
+pub fn explore(mut run: Run, most_states: u64) -> Result<Results> {
+    let options = run.machine.options.clone();
+    let limited = options.limited(Limits {
+        states: most_states,
+        ..options.limits()
+    });
+    let mut reads = Reads::default();
+    loop {
+        let steps = Steps(RefCell::new(Stepper::new(
+            run,
+            most_states.saturating_mul(limits::WORK_PER_STATE),
+        )));
+        let explored = explore_within(&steps, u64::MAX, &limited);
+        let mut stepper = steps.0.into_inner();
+        let is_spent = stepper.run.machine.operations > stepper.last_operation;
+        let needed = match (explored, stepper.stop.take()) {
+            (Ok(explored), _) => match stepper.results(&explored)? {
+                Ok(results) => return Ok(results),
+                Err(needed) => needed,
+            },
+            (_, Some(Stop::Needs(place))) if place != CONTINUOUS && place != OUTSIDE => {
+                let location = stepper.run.machine.location();
+                location.inspect(|&location| {
+                    _ = reads.entry(Places::holder(place)).or_insert(location)
+                });
+                place
+            }
+            (_, Some(stop)) if !is_spent => return Err(stepper.run.error(stop)),
+            (Err(error), _) if error.kind() == ErrorKind::Limit => {
+                let is_count = is_spent || error.message().contains("states");
+                return Err(stepper.explosion((!is_count).then_some(error), &reads));
+            }
+            (Err(error), _) => return Err(error),
+        };
+        run = stepper.run;
+        run.machine.places.keep(needed);
+    }
+}
+
+impl Stepper<'_> {
+    /// Or else a place that was taken for a counter, but is none.
+    fn results(
+        &mut self,
+        explored: &Explored<State>,
+    ) -> Result<std::result::Result<Results, Place>> {
+        let states = explored.states().enumerate();
+        let ends = Vec::from_iter(
+            states.filter_map(|(state, bytes)| Some((state, self.ends[end_index(bytes)?].clone()))),
+        );
+        self.check_exceptions(explored, &ends)?;
+        let (payoffs, counters) = match self.payoffs(explored, &ends) {
+            Ok(found) => found,
+            Err(place) => return Ok(Err(place)),
+        };
+        let varying = self.census.iter().filter(|(_, held)| held.len() > 1);
+        let variables = self.names(varying.map(|(&place, _)| place));
+        let counters = self.names(counters);
+        let outline = Outline {
+            variables,
+            counters,
+            has_rounded: self.run.machine.has_rounded,
+        };
+        let result = |(state, end)| match end {
+            End::Known(ending) => (state, Ok(ending)),
+            End::Counted(rank, _) => (state, Err(rank)),
+            End::Raised(..) => unreachable!("they were refused"),
+        };
+        Ok(Ok(Results::new(
+            explored.chain().clone(),
+            ends.into_iter().map(result).collect(),
+            payoffs,
+            outline,
+        )))
+    }
+
+    fn names(&self, places: impl IntoIterator<Item = Place>) -> Vec<String> {
+        let names = places
+            .into_iter()
+            .filter_map(|place| self.run.machine.place_name(place));
+        let mut names = Vec::from_iter(names.filter(|name| name != "_"));
+        names.sort();
+        names.dedup();
+        names
+    }
+}

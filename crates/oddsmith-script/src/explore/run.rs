@@ -1,0 +1,168 @@
+//! A machine on which a script's top level has run, so that games can begin.
+
+use oddsmith::{Error, Fraction, Hint, Options, Result, excerpt};
+use ruff_text_size::TextRange;
+
+use crate::Ending;
+use crate::chance::Mode;
+use crate::machine::{Machine, Outcome, Stop};
+use crate::source::{Location, Setup, Sources};
+use crate::state::CONTINUOUS;
+use crate::value::{Id, Kind, Value};
+
+pub struct Run<'a> {
+    pub sources: &'a Sources,
+    pub machine: Machine,
+    /// The code that plays one game.
+    game: Id,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(
+        sources: &'a Sources,
+        ceiling: Option<(&'a str, &'a str, Fraction)>,
+        options: &Options,
+    ) -> Result<Self> {
+        let setup = Setup::of(sources);
+        let mut machine = Machine::new(options)?;
+        let module = machine.add_module("__main__");
+        let mut compiler = machine.compiler(module, &sources.script);
+        compiler.ceiling = ceiling;
+        let constants = compiler.top_level(setup.constant.iter().copied(), None)?;
+        let game = compiler.top_level(
+            setup.each_game.iter().copied(),
+            Some((&sources.call, sources.expression())),
+        )?;
+        for import in compiler.imports {
+            machine.load(&import)?;
+        }
+        let mut run = Self {
+            sources,
+            machine,
+            game,
+        };
+        let cell =
+            |machine: &mut Machine, name| machine.program.global(module, name, &mut machine.heap);
+        let name = cell(&mut run.machine, "__name__");
+        run.machine.heap.edit(name)[0] = run.machine.pool.string("__main__");
+        for unclear in setup.unclear.iter().rev() {
+            let cell = cell(&mut run.machine, unclear.name);
+            run.machine
+                .unclear
+                .insert(cell, run.unclear(unclear.name, unclear.range));
+        }
+        run.machine.push_frame(constants, 0, Value::None);
+        run.machine.run().map_err(|stop| run.error(stop))?;
+        for unclear in &setup.unclear {
+            let cell = cell(&mut run.machine, unclear.name);
+            let heap = &mut run.machine.heap;
+            let kind = heap.find(heap.items(cell)[0]).map(|(_, kind)| kind);
+            if !unclear.is_changed_only
+                || matches!(
+                    kind,
+                    Some(Kind::List | Kind::Dict | Kind::Set | Kind::Instance)
+                )
+            {
+                heap.edit(cell)[0] = Value::Unbound;
+            }
+        }
+        run.machine.freeze();
+        Ok(run)
+    }
+
+    fn unclear(&self, name: &str, range: TextRange) -> Error {
+        let script = &self.sources.script;
+        let message = format!(
+            "it is unclear which value `{name}` has, since line {} may set or change it",
+            script.line(range)
+        );
+        Error::input(message).hint(format!("give it one, as {name}=VALUE, with"), Hint::Setting)
+    }
+
+    pub fn start(&mut self) {
+        self.machine.reset();
+        self.machine.push_frame(self.game, 0, Value::None);
+    }
+
+    pub fn seed(&mut self, seed: u64) {
+        self.machine
+            .tape
+            .begin(Mode::Playing(fastrand::Rng::with_seed(seed)));
+    }
+
+    pub fn play(&mut self) -> Result<Ending> {
+        self.start();
+        let ending = self.machine.run().and_then(|result| self.ending(result));
+        ending.map_err(|stop| self.error(stop))
+    }
+
+    pub fn ending(&mut self, result: Value) -> Outcome<Ending> {
+        let machine = &mut self.machine;
+        // Writing it out may draw what is hidden in it, and there is no frame left to stop in.
+        machine.tape.forbid_cuts();
+        let text = machine.str(result)?;
+        let plain = machine.plain(result)?;
+        let number = plain
+            .rank()
+            .map(|_| machine.pool.fraction(plain).into_owned());
+        Ok(Ending { text, number })
+    }
+
+    /// An exception as Python's last line tells it.
+    pub fn exception(&mut self, exception: Value) -> Outcome<String> {
+        self.machine.tape.forbid_cuts();
+        let class = self.machine.type_name(exception);
+        let message = match self.machine.str(exception) {
+            Err(Stop::Needs(_)) => String::new(),
+            message => message?,
+        };
+        Ok(if message.is_empty() {
+            class.to_string()
+        } else {
+            format!("{class}: {}", excerpt(&message))
+        })
+    }
+
+    /// For a stop that ends the job.
+    pub fn error(&mut self, stop: Stop) -> Error {
+        let location = self.machine.location();
+        let error = match stop {
+            Stop::Refused(error) => error,
+            Stop::Raised(exception) => {
+                let location = self.machine.raised_at;
+                let error = Error::input(self.exception(exception).unwrap_or_else(|_| "an exception".into()));
+                return self.sources.locate(error, location);
+            }
+            Stop::Fault(fault) => Error::input(format!("{}: {}", fault.0, fault.1)),
+            Stop::Needs(CONTINUOUS) => Error::unsupported("this needs the very value of a continuous draw").help(
+                "`random()` and `uniform()` can be scaled, shifted, rounded, and compared with numbers or once with each other",
+            ),
+            Stop::Needs(_) | Stop::Cut | Stop::Redo => Error::unsupported("this needs a value from outside the script"),
+        };
+        let call = Location {
+            source: self.sources.call.id,
+            range: ruff_text_size::Ranged::range(self.sources.expression()),
+        };
+        self.sources.locate(error, location.or(Some(call)))
+    }
+
+    /// Takes the draws that have been told, in words.
+    pub fn story(&mut self) -> Vec<String> {
+        let line = |(location, event): (Location, String)| {
+            let source = self.sources.get(location);
+            let code = source.text[location.range].lines().next().unwrap_or("");
+            format!(
+                "line {}: `{}` {event}",
+                source.line(location.range),
+                excerpt(code)
+            )
+        };
+        self.machine
+            .story
+            .take()
+            .into_iter()
+            .flatten()
+            .map(line)
+            .collect()
+    }
+}

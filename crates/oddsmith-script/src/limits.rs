@@ -1,0 +1,24 @@
+//! The largest scripts that oddsmith takes on.
+
+/// Bytes of a script.
+pub const TEXT_BYTES: usize = 1 << 20;
+/// Levels of its syntax, and of containers inside each other.
+pub const NESTING: usize = 200;
+/// Calls that have not returned, as in CPython.
+pub const CALLS: usize = 1000;
+/// Those of them that a builtin or an operator has made, such as to a `key` or an `__eq__`.
+pub const CALLBACKS: usize = 60;
+/// Operations from one draw to the next, in which each item of a container counts.
+pub const OPERATIONS: u64 = 200_000_000;
+/// Items of a container, characters of a string, and objects made from one draw to the next.
+pub const ITEMS: usize = 10_000_000;
+/// Bits of a number.
+pub const BITS: usize = 1 << 20;
+/// Ways in which the draws of a single operation can fall.
+pub const PATHS: usize = 4_000_000;
+/// Draws in a single operation.
+pub const DRAWS: usize = 10_000;
+/// States, unless more are allowed.
+pub const STATES: u64 = 3_000_000;
+/// Operations and stored bytes for each allowed state. A state costs about a hundred.
+pub const WORK_PER_STATE: u64 = 400;

@@ -1,0 +1,189 @@
+//! The odds of a game's results. The engine answers all of them.
+
+mod tally;
+mod window;
+
+use std::collections::BTreeMap;
+
+use oddsmith::formats::{Model, Names};
+use oddsmith::{Chain, Error, Fraction, Hint, Number, Odds, Options, Payoff, Result, excerpt};
+
+pub use self::window::Window;
+use crate::machine::number_text;
+use crate::value::Rank;
+
+/// A result of a game.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Ending {
+    /// As `str` writes it.
+    pub text: String,
+    /// Its value, if it is a number. `True` counts as 1.
+    pub number: Option<Fraction>,
+}
+
+/// What the compiler has made of a script.
+#[derive(Debug)]
+pub(crate) struct Outline {
+    pub variables: Vec<String>,
+    pub counters: Vec<String>,
+    pub has_rounded: bool,
+}
+
+/// A script's chain, ready for questions about its result.
+#[derive(Debug)]
+pub struct Results {
+    chain: Chain,
+    odds: Odds,
+    /// For each state at which the game ends: its result, or the type of the total that is paid.
+    ends: BTreeMap<usize, std::result::Result<Ending, Rank>>,
+    /// Their totals are the results that are numbers.
+    payoffs: Vec<Payoff>,
+    outline: Outline,
+}
+
+impl Results {
+    pub(crate) fn new(
+        chain: Chain,
+        ends: BTreeMap<usize, std::result::Result<Ending, Rank>>,
+        payoffs: Vec<Payoff>,
+        outline: Outline,
+    ) -> Self {
+        Self {
+            odds: chain.odds().target(ends.keys().copied()),
+            chain,
+            ends,
+            payoffs,
+            outline,
+        }
+    }
+
+    /// How the script was understood, in words.
+    pub fn rules(&self) -> Vec<String> {
+        let Outline {
+            variables,
+            counters,
+            has_rounded,
+        } = &self.outline;
+        let listed = |names: &[String]| format!("`{}`", names.join("`, `"));
+        let states = self.chain.states();
+        let made_of = match &variables[..] {
+            [] => format!("There are {states} states, in which no variable differs."),
+            _ => format!("There are {states} states, made of {}.", listed(variables)),
+        };
+        let counters = (!counters.is_empty()).then(|| {
+            format!(
+                "Taken for counters, and so not in the state: {}.",
+                listed(counters)
+            )
+        });
+        let rounded = has_rounded
+            .then(|| "Where a function has no rational value, its nearest double was used.".into());
+        [made_of]
+            .into_iter()
+            .chain(counters)
+            .chain(rounded)
+            .collect()
+    }
+
+    /// The way from the start to any end.
+    pub fn odds(&self, options: &Options) -> Odds {
+        self.odds.under(options)
+    }
+
+    /// The first result that is not a number.
+    fn oddity(&self) -> Option<&Ending> {
+        self.ends
+            .values()
+            .flatten()
+            .find(|ending| ending.number.is_none())
+    }
+
+    /// Whether every result is a number.
+    pub fn is_numeric(&self) -> bool {
+        self.oddity().is_none()
+    }
+
+    /// Whether every result is `True` or `False`.
+    pub fn is_truth(&self) -> bool {
+        (self.ends.values()).all(|end| {
+            end.as_ref()
+                .is_ok_and(|ending| matches!(&*ending.text, "True" | "False"))
+        })
+    }
+
+    fn require_numbers(&self) -> Result<()> {
+        let Some(ending) = self.oddity() else {
+            return Ok(());
+        };
+        let error = Error::input(format!(
+            "the result can be `{}`, which is not a number",
+            excerpt(&ending.text)
+        ));
+        Err(error.hint("compare it or pick from it in the call, as in `game() == \"win\"` or `game()[0]`, or ask for", Hint::Question("outcomes")))
+    }
+
+    /// The mean, given that the game ends; `None` if it never does.
+    pub fn mean(&self, options: &Options) -> Result<Option<Number>> {
+        self.require_numbers()?;
+        self.odds(options).mean_paid(&self.payoffs)
+    }
+
+    /// The variance, on the same terms.
+    pub fn variance(&self, options: &Options) -> Result<Option<Number>> {
+        self.require_numbers()?;
+        self.odds(options).variance_paid(&self.payoffs)
+    }
+
+    fn has_counters(&self) -> bool {
+        self.ends.values().any(std::result::Result::is_err)
+    }
+
+    /// The result at the state `end`, after rewards that come to `total`.
+    fn ending(&self, end: usize, total: Fraction) -> Ending {
+        self.ends[&end].clone().unwrap_or_else(|rank| Ending {
+            text: number_text(rank, &total),
+            number: Some(total),
+        })
+    }
+
+    /// The chance of a result that is a number and is `wanted`, where none is a counter.
+    pub(crate) fn chance_of(
+        &self,
+        is_wanted: impl Fn(&Fraction) -> bool,
+        options: &Options,
+    ) -> Result<Number> {
+        let holds = |end: &std::result::Result<Ending, Rank>| {
+            end.iter().flat_map(|ending| &ending.number).any(&is_wanted)
+        };
+        let wanted = self
+            .ends
+            .iter()
+            .filter(|(_, end)| holds(end))
+            .map(|(&state, _)| state);
+        self.odds(options).target(wanted).reach()
+    }
+
+    /// The chain, for export. If one total of rewards is the result, the model has those.
+    pub fn model(&self) -> Model {
+        let name = |state| match self.ends.get(&state) {
+            Some(Ok(ending)) => format!("{state}: result {}", ending.text),
+            Some(Err(_)) => format!("{state}: result counted"),
+            None => state.to_string(),
+        };
+        let names = Names::Listed((0..self.chain.states()).map(name).collect());
+        let rewards = match &self.payoffs[..] {
+            [payoff] if self.is_numeric() => {
+                vec![("result".into(), self.odds.mean_rewards(payoff))]
+            }
+            _ => Vec::new(),
+        };
+        Model {
+            labels: vec![
+                ("init".into(), vec![0]),
+                ("finish".into(), self.ends.keys().copied().collect()),
+            ],
+            rewards,
+            ..Model::new(self.chain.clone(), names)
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! A chain with the running total of a payoff in its states, as far as that total matters.
+
+use oddsmith::{Chain, Error, Fraction, Game, IBig, Outcomes, Payoff, Result, UBig};
+
+/// The most passes in search of a bound on what is still to come. A cycle that gains defeats it.
+const PASSES: usize = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Total {
+    /// It is sure to end below the window.
+    Below,
+    /// In units.
+    Is(i64),
+    Above,
+}
+
+pub struct Tally<'a> {
+    chain: &'a Chain,
+    payoff: &'a Payoff,
+    /// The index of each state's first transition.
+    first: Vec<usize>,
+    /// In units.
+    rewards: Vec<i64>,
+    /// One over the unit.
+    scale: UBig,
+    /// For each state, bounds on what is still to come, if there are any.
+    least: Option<Vec<i64>>,
+    most: Option<Vec<i64>>,
+    /// The least and the greatest total that is told apart.
+    window: [i64; 2],
+}
+
+/// Totals and bounds stay so small that their sums fit a word.
+const LARGEST: i64 = 1 << 60;
+
+fn too_fine() -> Error {
+    Error::limit(
+        "the result moves in steps that are too fine for its size, so only its mean and variance are known",
+    )
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(chain: &'a Chain, payoff: &'a Payoff) -> Result<Self> {
+        let (rewards, scale) = Fraction::over_common_denominator(&payoff.rewards);
+        let word = |reward: &IBig| {
+            i64::try_from(reward)
+                .ok()
+                .filter(|reward| reward.unsigned_abs() < LARGEST as u64)
+        };
+        let mut first = vec![0];
+        (0..chain.states())
+            .for_each(|state| first.push(first[state] + chain.successors(state).len()));
+        let mut tally = Self {
+            rewards: rewards
+                .iter()
+                .map(word)
+                .collect::<Option<_>>()
+                .ok_or_else(too_fine)?,
+            chain,
+            payoff,
+            first,
+            scale,
+            least: None,
+            most: None,
+            window: [i64::MIN, i64::MAX],
+        };
+        (tally.least, tally.most) = (tally.bound(i64::min), tally.bound(i64::max));
+        Ok(tally)
+    }
+
+    fn rewards_of(&self, state: usize) -> impl Iterator<Item = i64> {
+        let indexes = &self.payoff.by_transition[self.first[state]..self.first[state + 1]];
+        indexes.iter().map(|&index| self.rewards[index as usize])
+    }
+
+    /// For each state, the `extreme` of 0 and of the totals on all ways on from it (Bellman and Ford).
+    fn bound(&self, extreme: fn(i64, i64) -> i64) -> Option<Vec<i64>> {
+        let mut bounds = vec![0; self.chain.states()];
+        for _ in 0..PASSES {
+            let mut has_moved = false;
+            for state in (0..bounds.len()).rev() {
+                let ways = self
+                    .chain
+                    .successors(state)
+                    .iter()
+                    .zip(self.rewards_of(state));
+                let bound = ways
+                    .map(|(&to, reward)| reward + bounds[to as usize])
+                    .fold(0, extreme);
+                has_moved |= std::mem::replace(&mut bounds[state], bound) != bound;
+                if bound.abs() > LARGEST {
+                    return None;
+                }
+            }
+            if !has_moved {
+                return Some(bounds);
+            }
+        }
+        None
+    }
+
+    /// Whether the totals are known to have a bound below, and one above.
+    pub fn is_bounded(&self) -> [bool; 2] {
+        [self.least.is_some(), self.most.is_some()]
+    }
+
+    /// Tells totals apart only from `low` to `high`.
+    pub fn within(self, low: Option<&Fraction>, high: Option<&Fraction>) -> Self {
+        let units = |end: &Fraction| {
+            let units = Fraction::floor(&(end * &self.scale.clone().into()));
+            i64::try_from(units.clamp((-4 * LARGEST).into(), (4 * LARGEST).into()))
+                .expect("it was clamped")
+        };
+        let window = [
+            low.map_or(i64::MIN, |low| -units(&-low)),
+            high.map_or(i64::MAX, units),
+        ];
+        Self { window, ..self }
+    }
+
+    pub fn value(&self, units: i64) -> Fraction {
+        Fraction::new(units, self.scale.clone())
+    }
+
+    pub fn is_paid(&self, state: u32) -> bool {
+        self.payoff.is_paid[state as usize]
+    }
+
+    fn placed(&self, state: usize, total: i64) -> Total {
+        let ahead = |bounds: &Option<Vec<i64>>| match bounds {
+            _ if self.payoff.is_paid[state] => Some(total),
+            bounds => bounds.as_ref().map(|bounds| total + bounds[state]),
+        };
+        match (ahead(&self.least), ahead(&self.most)) {
+            (Some(least), _) if least > self.window[1] => Total::Above,
+            (_, Some(most)) if most < self.window[0] => Total::Below,
+            _ => Total::Is(total),
+        }
+    }
+}
+
+impl Game for Tally<'_> {
+    type State = (u32, Total);
+
+    fn start(&self) -> Self::State {
+        (0, Total::Is(0))
+    }
+
+    fn step(&self, &(state, total): &Self::State, next: &mut impl Outcomes<Self::State>) {
+        for ((to, weight), reward) in self
+            .chain
+            .row(state as usize)
+            .zip(self.rewards_of(state as usize))
+        {
+            let total = match total {
+                Total::Is(total) if total.abs() > LARGEST => return next.fail(too_fine()),
+                Total::Is(total) => self.placed(to, total + reward),
+                beyond => beyond,
+            };
+            next.add_big((to as u32, total), &weight);
+        }
+    }
+}

@@ -1,0 +1,355 @@
+//! What running a statement or calling a function may do, as far as names tell.
+
+use foldhash::HashMap;
+use ruff_python_ast::visitor::{Visitor, walk_expr, walk_stmt};
+use ruff_python_ast::{self as ast, Expr, Stmt};
+
+use super::names::{Bindings, Mentions, Names, bound_by};
+
+/// The names under which `random` and `numpy.random` draw.
+const DRAWS: [&str; 24] = [
+    "random",
+    "randint",
+    "randrange",
+    "choice",
+    "choices",
+    "sample",
+    "shuffle",
+    "getrandbits",
+    "uniform",
+    "rand",
+    "integers",
+    "permutation",
+    "binomial",
+    "geometric",
+    "random_sample",
+    "random_integers",
+    "multinomial",
+    "hypergeometric",
+    "randbelow",
+    "gauss",
+    "normal",
+    "randn",
+    "expovariate",
+    "poisson",
+];
+
+/// Methods and builtins that leave what they are given as it is.
+const HARMLESS: [&str; 37] = [
+    "print",
+    "len",
+    "sum",
+    "min",
+    "max",
+    "sorted",
+    "list",
+    "tuple",
+    "set",
+    "dict",
+    "str",
+    "repr",
+    "range",
+    "enumerate",
+    "zip",
+    "any",
+    "all",
+    "format",
+    "join",
+    "get",
+    "keys",
+    "values",
+    "items",
+    "count",
+    "index",
+    "copy",
+    "deepcopy",
+    "array",
+    "mean",
+    "choice",
+    "choices",
+    "sample",
+    "plot",
+    "hist",
+    "bar",
+    "scatter",
+    "Counter",
+];
+
+#[derive(Clone, Default)]
+pub struct Effects<'a> {
+    /// The functions, classes and methods that it may call.
+    pub calls: Names<'a>,
+    pub binds: Names<'a>,
+    /// The names whose objects it may change.
+    pub changes: Names<'a>,
+    /// Each name that it hands to a function or method, with that one's name.
+    hands: Vec<(&'a str, &'a str)>,
+    /// Each name that it binds, with one whose object that may share.
+    pub aliases: Vec<(&'a str, &'a str)>,
+    pub has_loop: bool,
+}
+
+/// The name that `grid` is to `grid[0].cells`.
+fn root(expression: &Expr) -> Option<&str> {
+    match expression {
+        Expr::Name(name) => Some(&name.id),
+        Expr::Attribute(ast::ExprAttribute { value, .. })
+        | Expr::Subscript(ast::ExprSubscript { value, .. })
+        | Expr::Starred(ast::ExprStarred { value, .. }) => root(value),
+        _ => None,
+    }
+}
+
+/// The last name in `module.function`.
+pub fn callee(call: &ast::ExprCall) -> Option<&str> {
+    match &*call.func {
+        Expr::Name(name) => Some(&name.id),
+        Expr::Attribute(method) => Some(&method.attr),
+        _ => None,
+    }
+}
+
+impl<'a> Effects<'a> {
+    fn alias(&mut self, target: &'a Expr, value: &'a Expr) {
+        let sources = Mentions::of_expression(value).names;
+        for name in bound_by(target).into_iter().chain(root(target)) {
+            self.aliases
+                .extend(sources.iter().map(|&source| (name, source)));
+        }
+    }
+}
+
+impl<'a> Visitor<'a> for Effects<'a> {
+    fn visit_stmt(&mut self, statement: &'a Stmt) {
+        match statement {
+            Stmt::FunctionDef(function) => {
+                (function.decorator_list.iter())
+                    .for_each(|decorator| self.visit_decorator(decorator));
+                return self.visit_parameters(&function.parameters);
+            }
+            Stmt::Assign(assignment) => {
+                (assignment.targets.iter())
+                    .for_each(|target| self.alias(target, &assignment.value));
+            }
+            Stmt::AnnAssign(ast::StmtAnnAssign {
+                target,
+                value: Some(value),
+                ..
+            }) => self.alias(target, value),
+            Stmt::AugAssign(update) => self.changes.extend(root(&update.target)),
+            Stmt::For(repeat) => self.alias(&repeat.target, &repeat.iter),
+            _ => {}
+        }
+        self.has_loop |= matches!(statement, Stmt::For(_) | Stmt::While(_));
+        walk_stmt(self, statement);
+    }
+
+    fn visit_expr(&mut self, expression: &'a Expr) {
+        match expression {
+            Expr::Attribute(ast::ExprAttribute { ctx, .. })
+            | Expr::Subscript(ast::ExprSubscript { ctx, .. })
+                if !ctx.is_load() =>
+            {
+                self.changes.extend(root(expression));
+            }
+            Expr::Call(call) if let Some(callee) = callee(call) => {
+                self.calls.insert(callee);
+                let owner = call.func.as_attribute_expr().map(|method| &*method.value);
+                let named = call.arguments.keywords.iter().map(|keyword| &keyword.value);
+                let given = owner.into_iter().chain(&call.arguments.args).chain(named);
+                self.hands
+                    .extend(given.filter_map(root).map(|name| (name, callee)));
+            }
+            _ => {}
+        }
+        walk_expr(self, expression);
+    }
+
+    fn visit_annotation(&mut self, _: &'a Expr) {}
+}
+
+/// A script's functions, classes and methods. Those of one name count as one.
+#[derive(Default)]
+pub struct Definitions<'a> {
+    /// What each does to the globals by itself.
+    by_name: HashMap<&'a str, Effects<'a>>,
+    /// Those that may change the objects that they are handed.
+    changing: Names<'a>,
+    /// The names under which a draw is known.
+    draws: Names<'a>,
+}
+
+impl<'a> Visitor<'a> for Definitions<'a> {
+    fn visit_stmt(&mut self, statement: &'a Stmt) {
+        match statement {
+            Stmt::FunctionDef(function) => self.add(function),
+            Stmt::ClassDef(class) => {
+                let methods = class.body.iter().filter_map(Stmt::as_function_def_stmt);
+                let implied = methods
+                    .map(|method| method.name.as_str())
+                    .filter(|name| name.starts_with("__"));
+                let bases = class.bases().iter().filter_map(root);
+                self.by_name
+                    .entry(&class.name)
+                    .or_default()
+                    .calls
+                    .extend(implied.chain(bases));
+            }
+            Stmt::Assign(assignment) if let [Expr::Name(name)] = &assignment.targets[..] => {
+                // As in `roll = lambda: ...` and `pick = random.choice`.
+                if matches!(
+                    *assignment.value,
+                    Expr::Lambda(_) | Expr::Attribute(_) | Expr::Name(_)
+                ) {
+                    let Mentions { names, attributes } = Mentions::of_expression(&assignment.value);
+                    let calls = names
+                        .into_iter()
+                        .filter(|&name| name != "random")
+                        .chain(attributes);
+                    self.by_name
+                        .entry(&name.id)
+                        .or_default()
+                        .calls
+                        .extend(calls);
+                }
+            }
+            _ => {}
+        }
+        walk_stmt(self, statement);
+    }
+
+    fn visit_alias(&mut self, alias: &'a ast::Alias) {
+        self.draws.extend(
+            alias
+                .asname
+                .as_deref()
+                .filter(|_| DRAWS.contains(&alias.name.as_str())),
+        );
+    }
+}
+
+impl<'a> Definitions<'a> {
+    pub fn of(body: &'a [Stmt]) -> Self {
+        let mut definitions = Self::default();
+        definitions.draws.extend(DRAWS);
+        definitions.visit_body(body);
+        definitions
+    }
+
+    fn add(&mut self, function: &'a ast::StmtFunctionDef) {
+        let mut effects = Effects::default();
+        effects.visit_body(&function.body);
+        let bindings = Bindings::of(&function.body, None);
+        let parameters = function
+            .parameters
+            .iter()
+            .map(|parameter| parameter.name().as_str());
+        let own = Names::from_iter(parameters.chain(bindings.locals()));
+        let handed = effects
+            .hands
+            .iter()
+            .filter(|(_, callee)| !HARMLESS.contains(callee));
+        let touched = Names::from_iter(
+            effects
+                .changes
+                .iter()
+                .copied()
+                .chain(handed.map(|&(name, _)| name)),
+        );
+        let shared = effects
+            .aliases
+            .iter()
+            .filter(|(name, _)| touched.contains(name))
+            .map(|&(_, source)| source);
+        let changed = Names::from_iter(touched.iter().copied().chain(shared));
+        if function
+            .parameters
+            .iter()
+            .any(|parameter| changed.contains(parameter.name().as_str()))
+        {
+            self.changing.insert(&function.name);
+        }
+        let known = self.by_name.entry(&function.name).or_default();
+        known
+            .changes
+            .extend(changed.into_iter().filter(|name| !own.contains(name)));
+        known
+            .binds
+            .extend(bindings.globals.intersection(&bindings.bound));
+        // A function that is only named may be called by whoever gets it.
+        let named = function
+            .body
+            .iter()
+            .flat_map(|statement| Mentions::of_statement(statement).names);
+        known.calls.extend(
+            effects
+                .calls
+                .into_iter()
+                .chain(named.filter(|name| !own.contains(name) && *name != "random")),
+        );
+    }
+
+    /// Those that `calls` lead to, themselves included, without entering any of `stops`.
+    pub fn reached(&self, calls: &Names<'a>, stops: &Names) -> Names<'a> {
+        let mut reached = calls.clone();
+        let mut index = 0;
+        while let Some(&name) = reached.get_index(index) {
+            let known = self.by_name.get(name).filter(|_| !stops.contains(name));
+            reached.extend(known.into_iter().flat_map(|effects| &effects.calls));
+            index += 1;
+        }
+        reached
+    }
+
+    pub fn draws(&self, calls: &Names<'a>) -> bool {
+        !self
+            .reached(calls, &Names::default())
+            .is_disjoint(&self.draws)
+    }
+
+    pub fn is_defined(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
+    /// What `statement` does by itself. What it hands to any of `game` is taken to stay as it is.
+    pub fn direct(&self, statement: &'a Stmt, game: &Names) -> Effects<'a> {
+        let mut effects = Effects::default();
+        effects.visit_stmt(statement);
+        effects.binds = Bindings::of(std::slice::from_ref(statement), None).bound;
+        let may_change = |callee: &'a str| match self.is_defined(callee) {
+            true => {
+                self.changing.contains(callee)
+                    && self
+                        .reached(&Names::from_iter([callee]), game)
+                        .is_disjoint(game)
+            }
+            false => !HARMLESS.contains(&callee),
+        };
+        let handed = effects
+            .hands
+            .iter()
+            .filter(|&&(_, callee)| may_change(callee));
+        effects
+            .changes
+            .extend(Vec::from_iter(handed.map(|&(name, _)| name)));
+        effects
+    }
+
+    /// Adds what the functions do that it calls, apart from `game`.
+    pub fn add_calls(&self, effects: &mut Effects<'a>, game: &Names) {
+        let called = self
+            .reached(&effects.calls, game)
+            .into_iter()
+            .filter(|name| !game.contains(name));
+        for known in called.filter_map(|name| self.by_name.get(name)) {
+            effects.binds.extend(&known.binds);
+            effects.changes.extend(&known.changes);
+        }
+    }
+
+    pub fn calls_of(&self, statement: &'a Stmt) -> Names<'a> {
+        let mut effects = Effects::default();
+        effects.visit_stmt(statement);
+        effects.calls
+    }
+}

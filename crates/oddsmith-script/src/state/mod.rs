@@ -1,0 +1,46 @@
+//! The machine as a state of a chain: a few bytes that hold all that may still matter.
+//!
+//! Every variable and attribute begins *forgotten*. Its numbers are then counters, of which only
+//! the changes are recorded, its strings are untold, and its lists unread. Few operations work on
+//! those. Any other stops with [`Stop::Needs`](crate::machine::Stop), the place is kept from then
+//! on, and exploring begins again. So nothing that is forgotten can have affected the game.
+
+mod counter;
+mod decode;
+mod encode;
+mod places;
+
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
+
+pub use self::encode::Census;
+pub use self::places::{CONTINUOUS, OUTSIDE, Places};
+use crate::value::{Kind, Value};
+
+/// A token is a number whose lowest two bits say what the rest is.
+mod token {
+    /// A whole number, with its sign in the lowest bit.
+    pub const WORD: u64 = 0;
+    /// The index of a constant.
+    pub const CONSTANT: u64 = 1;
+    /// The index of an object that has come before.
+    pub const SEEN: u64 = 2;
+    /// The index of a kind. The number of items and the items follow, or for a counter its place
+    /// and the zero of its type.
+    pub const OBJECT: u64 = 3;
+}
+
+/// The tables that tokens point into, and room to work in.
+#[derive(Default)]
+pub struct Codec {
+    constants: IndexSet<Value, FixedState>,
+    kinds: IndexSet<Kind, FixedState>,
+    /// For each object of the heap, its index among those written, counted from 1.
+    seen: Vec<u32>,
+    /// How many objects are being written, each within the last.
+    depth: usize,
+    /// The state that was last encoded.
+    pub bytes: Vec<u8>,
+    /// For each of its counters: the number of items in its object, and those.
+    pub update: Vec<Value>,
+}
