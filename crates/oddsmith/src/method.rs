@@ -36,11 +36,13 @@ pub enum Method {
     Multifrontal,
     /// That refinement on the excursions from one busy state, for a rare event.
     Regeneration,
+    /// Woodbury's low-rank updates of one inverse, each checked by its residual.
+    Update,
 }
 
 impl Method {
     /// Every one.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Counting,
         Self::Recurrence,
         Self::Lifting,
@@ -54,6 +56,7 @@ impl Method {
         Self::Refinement,
         Self::Multifrontal,
         Self::Regeneration,
+        Self::Update,
     ];
 }
 

@@ -25,6 +25,7 @@ impl Ask for Mean {
     fn ask(&self, situation: &Situation, options: &Options) -> Result<Number> {
         match situation {
             Situation::Script(script) => script.if_sure(Results::mean, options),
+            Situation::Race(race) => race.mean(options),
             _ => situation.length(options)?.mean(options),
         }
     }

@@ -1,7 +1,7 @@
 //! What each square's action or each peg is worth.
 
-use oddsmith::games::race::Special;
-use oddsmith::{Hint, Number, Odds, Options, Result, cost, limits, parallel};
+use oddsmith::games::race::{Per, Race, Special};
+use oddsmith::{Hint, Number, Options, Result, cost, limits, parallel, unless_too_large};
 use serde::{Deserialize, Serialize};
 
 use super::ask::Ask;
@@ -168,7 +168,11 @@ fn row(Change { part, change }: &Change) -> Vec<Entry> {
 }
 
 /// The mean of the games that finish, or infinity if none do; and whether any may not.
-fn mean_turns(odds: &Odds) -> Result<(Number, bool)> {
+fn mean_turns(race: &Race, start: usize, per: Per, options: &Options) -> Result<(Number, bool)> {
+    if let Some(mean) = race.mean_by_rolls(start, per, options)? {
+        return Ok((mean, false));
+    }
+    let odds = race.course(&[start], per, options)?.odds();
     Ok((
         odds.mean_if_reached()?.unwrap_or(Number::Infinite),
         !odds.is_sure()?,
@@ -181,20 +185,31 @@ fn square_worths(
 ) -> Result<(Number, bool, Vec<Change>)> {
     let race = situation.race();
     let start = situation.alone()?;
+    let per = situation.per;
     race.require_finish()?;
     let specials = race.specials();
     limits::check(specials.len() as u64, limits::RANKED, "squares to rank")?;
     let options = options.split(specials.len());
-    let (mean, may_stick) = mean_turns(&situation.course(&options)?.odds().options(&options))?;
+    let (mean, may_stick) = mean_turns(race, start, per, &options)?;
+    let squares = Vec::from_iter(specials.iter().map(|special| special.square));
+    // If this fraction was quick enough, so will the others be.
+    let updates = if may_stick || mean.exact().is_some() {
+        None
+    } else {
+        unless_too_large(race.changes_without(&squares, start, per, &options))?
+    };
+    let updates = updates.unwrap_or_else(|| vec![None; squares.len()]);
     let is_landed_on = situation.landings(&options)?.possible();
-    let work = specials.len() as f64 * cost::solving_a_race(race.track().squares());
-    let changes = parallel::map_watched(work, specials, &options, "ranking", |special| {
-        let without = race
-            .without(special.square)
-            .course(&[start], situation.per, &options)?;
-        let (mean_without, may_stick) = mean_turns(&without.odds())?;
+    let anew = updates.iter().filter(|update| update.is_none()).count();
+    let work = anew as f64 * cost::solving_a_race(race.track().squares());
+    let pairs = specials.into_iter().zip(updates).collect();
+    let changes = parallel::map_watched(work, pairs, &options, "ranking", |(special, update)| {
+        let (mean_without, may_stick) = match &update {
+            Some(change) => (&mean + change, false),
+            None => mean_turns(&race.without(special.square), start, per, &options)?,
+        };
         let change = if is_landed_on[special.square] {
-            &mean_without - &mean
+            update.unwrap_or_else(|| &mean_without - &mean)
         } else {
             Number::ZERO
         };

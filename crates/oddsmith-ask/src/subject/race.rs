@@ -154,6 +154,17 @@ impl<'a> RaceSituation<'a> {
         }
     }
 
+    /// The mean of its [length](Self::length), which may need less than that does.
+    pub fn mean(&self, options: &Options) -> Result<Number> {
+        self.race().require_finish()?;
+        if !self.has_rounds()
+            && let Some(mean) = self.race().mean_by_rolls(self.start(), self.per, options)?
+        {
+            return Ok(mean);
+        }
+        self.length(options)?.mean(options)
+    }
+
     /// The squares on a shortest route of its [length](Self::length).
     pub fn route(&self, states: &[usize], options: &Options) -> Result<Vec<usize>> {
         if self.has_rounds() {

@@ -12,6 +12,7 @@
 
 pub(crate) mod linear;
 pub(crate) mod step;
+pub(crate) mod update;
 
 /// The most that [`Precision::Auto`](crate::Precision) spends on a fraction.
 pub const QUICK: f64 = 2.5e8;

@@ -14,6 +14,7 @@ mod starts;
 mod timed;
 mod turns;
 mod unbounded;
+mod variants;
 
 use std::sync::{Arc, OnceLock};
 

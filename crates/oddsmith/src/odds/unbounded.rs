@@ -300,7 +300,7 @@ impl Odds {
     }
 
     /// The way from every state that is sure to reach the target.
-    fn passage_from_all(&self) -> &FirstPassage {
+    pub(super) fn passage_from_all(&self) -> &FirstPassage {
         self.groundwork.from_all.get_or_init(|| {
             let sure = self.sure_among(0..self.chain.states());
             FirstPassage::new(&self.chain, &sure, &self.target).into()

@@ -2,7 +2,9 @@
 //!
 //! [`step`] answers questions about a set number of turns, and [`linear`] those without a bound.
 //! [`substitute`] bounds one total of a nearly acyclic chain, without setting up its system.
+//! [`update`] bounds a total for each of many chains that differ in a few rows.
 
 pub(crate) mod linear;
 pub(crate) mod step;
 pub(crate) mod substitute;
+pub(crate) mod update;

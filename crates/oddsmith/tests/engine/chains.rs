@@ -47,12 +47,14 @@ fn unbounded_questions_match_the_oracle() {
         let if_sure =
             |state: usize, value: Fraction| (reach[state] == Fraction::ONE).then_some(value);
         let earned = dense.until(&target, |state| rewards[state].clone());
+        let group = Vec::from_iter(states.clone().filter(|_| rng.u8(..3) == 0));
         let at_stake = dense.until(&target, |state| rewards[state].abs());
         for options in ways(&[
             &[Elimination],
             &[Refinement],
             &[Refinement, Multifrontal],
             &[Refinement, Regeneration],
+            &[Update],
         ]) {
             let precision = options.precision;
             let odds = chain
@@ -115,6 +117,8 @@ fn unbounded_questions_match_the_oracle() {
             let visits = odds.visits().unwrap();
             let left = odds.turns_left().unwrap();
             let hits = odds.hits(&groups).unwrap();
+            let hit = odds.hits(std::slice::from_ref(&group)).unwrap();
+            holds(&hit[0], Some(stopped.reach(&group).swap_remove(start)));
             for state in states.clone() {
                 let spent = stopped.total(
                     |other| !stopped.is_recurrent(other),

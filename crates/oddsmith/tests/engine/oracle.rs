@@ -48,6 +48,18 @@ impl Dense {
         self.0.len()
     }
 
+    pub fn of(chain: &Chain) -> Self {
+        let row = |state: usize| {
+            let mut row = vec![Fraction::ZERO; chain.states()];
+            row[state] = u8::from(chain.absorbs(state)).into();
+            for (to, chance) in chain.chances(state) {
+                row[to] = chance;
+            }
+            row
+        };
+        Self((0..chain.states()).map(row).collect())
+    }
+
     pub fn chain(&self) -> Chain {
         let mut builder = ChainBuilder::new(0);
         for row in &self.0 {

@@ -1,7 +1,7 @@
 //! The rule language: random boards against an oracle, and each rule against a sum done on paper.
 
 use oddsmith::games::race::{Per, Race};
-use oddsmith::{Fraction, Number, Odds, Precision};
+use oddsmith::{Fraction, Method, MethodLog, Number, Odds, Options, Precision};
 
 use crate::oracle::{Dense, unit};
 use crate::{assert_all_hold, assert_holds, exactly, for_seeds, number};
@@ -282,6 +282,110 @@ fn landings_count_both_ends_of_a_jump() {
         &["9/4", "9/4", "3/2", "1", "0"].map(number),
         Precision::Exact,
     );
+}
+
+/// A short race with every kind of square, and extra rolls of any kind.
+fn random_race(rng: &mut fastrand::Rng) -> Race {
+    let finish = rng.usize(4..14);
+    let mut pick = |choices: &[&'static str]| choices[rng.usize(..choices.len())];
+    let mut text = format!(
+        "finish = {finish}; roll = '{}'; overshoot = '{}'; chain = {}; {}; \
+         [decks]; luck = [-2, 1, 'miss']; [squares]",
+        pick(&["d2", "d4", "2d2-1"]),
+        pick(&["stay", "finish", "bounce"]),
+        pick(&["true", "false"]),
+        pick(&[
+            "",
+            "again = 2",
+            "[again]; on = 1; limit = 3; penalty = 'undo'"
+        ]),
+    );
+    let actions = [
+        "to 0",
+        "-1",
+        "+2",
+        "miss 2",
+        "roll again",
+        "repeat",
+        "draw luck",
+        "wait for 1",
+    ];
+    for square in 1..finish - 1 {
+        if rng.u8(..3) == 0 {
+            text += &format!("; {square} = '{}'", actions[rng.usize(..actions.len())]);
+        }
+    }
+    Race::parse(&text.replace("; ", "\n")).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The oracle's mean on the chain of whole turns or rolls, unless the race may not finish.
+fn oracle_mean(race: &Race, per: Per) -> Option<Fraction> {
+    let model = race.course(&[0], per, &exactly()).ok()?.model();
+    let dense = Dense::of(&model.chain);
+    let finish = &model.labels[1].1;
+    (dense.reach(finish)[0] == Fraction::ONE)
+        .then(|| dense.until(finish, |_| Fraction::ONE).remove(0))
+}
+
+#[test]
+fn the_mean_by_rolls_is_that_of_whole_turns() {
+    for_seeds(100, |rng| {
+        let race = random_race(rng);
+        if let Some(mean) = race.mean_by_rolls(0, Per::Turn, &exactly()).unwrap() {
+            assert_eq!(Some(mean), oracle_mean(&race, Per::Turn).map(Number::Exact));
+        }
+    });
+    let mean = |text: &str| {
+        let race = Race::parse(text).unwrap();
+        race.mean_by_rolls(0, Per::Turn, &exactly()).unwrap()
+    };
+    // A 2 rolls again without end, so every turn comes to a 1, if the die has one.
+    assert_eq!(
+        mean("finish = 1\nroll = 'd2'\nagain = 2"),
+        Some(Number::ONE)
+    );
+    assert_eq!(mean("finish = 1\nroll = [2]\nagain = 2"), None);
+}
+
+#[test]
+fn updates_give_the_mean_without_each_square() {
+    let options = Options::from(Precision::Approximate).insisting(Method::Update, true);
+    for_seeds(80, |rng| {
+        let race = random_race(rng);
+        let per = [Per::Turn, Per::Roll][rng.usize(..2)];
+        let squares = Vec::from_iter(race.specials().iter().map(|special| special.square));
+        let changes = race.changes_without(&squares, 0, per, &options).unwrap();
+        let mean = oracle_mean(&race, per);
+        for (&square, change) in squares.iter().zip(changes) {
+            let Some(change) = change else { continue };
+            let without = oracle_mean(&race.without(square), per).expect("it finishes");
+            let got = &Number::Exact(mean.clone().expect("it finishes")) + &change;
+            assert_holds(&got, Some(&without), Precision::Approximate);
+        }
+    });
+    // Without the first jump, every game comes to the second, which leads back to the first.
+    let text = "finish = 4\nroll = [1]\n[squares]\n1 = 'to 3'\n2 = 'to 0'";
+    let race = Race::parse(text).unwrap();
+    let changes = race
+        .changes_without(&[1, 2], 0, Per::Turn, &options)
+        .unwrap();
+    assert!(matches!(changes[..], [None, Some(_)]));
+}
+
+/// Lifting, for each square anew, is the reference.
+#[test]
+fn updates_give_the_chance_of_landing_on_each_square() {
+    let log = MethodLog::default();
+    let options = Options::from(Precision::Approximate).insisting(Method::Update, true);
+    for_seeds(40, |rng| {
+        let race = random_race(rng);
+        let [exact, rough] = [exactly(), options.logging(&log)]
+            .map(|options| race.landings(0, &options).unwrap().ever().unwrap());
+        for (rough, exact) in rough.iter().zip(&exact) {
+            assert_holds(rough, exact.exact(), Precision::Approximate);
+        }
+    });
+    assert!(log.methods().contains(&Method::Update));
 }
 
 #[test]

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use crate::chain::explore_from;
 use crate::chain::{Model, Names};
-use crate::games::race::solo::{Pawn, SoloGame};
+use crate::games::race::rules::Action;
+use crate::games::race::solo::{Pawn, Phase, SoloGame};
 use crate::games::race::turns::{Pace, Paced};
 use crate::games::race::{Per, Race};
 use crate::odds::folded;
-use crate::{Explored, Number, Odds, Options, Result};
+use crate::{Explored, Fraction, Number, Odds, Options, Result};
 
 /// The chain of one player's positions. A square has several states if a player can be on it in
 /// several ways, such as with a turn to miss.
@@ -52,6 +53,31 @@ impl Race {
     /// The same from every square, in order.
     pub fn course_from_all(&self, per: Per, options: &Options) -> Result<Course> {
         self.course(&Vec::from_iter(0..self.track().squares()), per, options)
+    }
+
+    /// The mean turns from `start`, if extra rolls have no limit and the finish is sure.
+    ///
+    /// A whole turn can then end anywhere, with a chance of many digits. So this counts the turns
+    /// that begin on the chain of single rolls. No turn of a sure race goes on for ever.
+    pub fn mean_by_rolls(
+        &self,
+        start: usize,
+        per: Per,
+        options: &Options,
+    ) -> Result<Option<Number>> {
+        let again = &self.rules.again;
+        let rolls_again = !again.on.is_empty() || self.rules.uses(&Action::Again);
+        if per == Per::Roll || again.limit.is_some() || !rolls_again {
+            return Ok(None);
+        }
+        let solo = SoloGame::new(&self.rules);
+        let start = solo.standing_on(self.on_board(start)?);
+        let pace = Pace::Turn;
+        let rolls = explore_from(&Paced { solo, pace }, [start], u64::MAX, options)?;
+        let turns = |pawn: &Pawn| Fraction::from(u8::from(pawn.phase == Phase::Rest));
+        let turns = Vec::from_iter(rolls.states().map(turns));
+        let mean = rolls.odds().options(options).reward(&turns)?;
+        Ok(Some(mean).filter(|mean| *mean != Number::Infinite))
     }
 
     /// The landings of a player who begins on `start`.
@@ -224,6 +250,27 @@ impl Landings {
         {
             groups[pawn.square()].push(state);
         }
-        self.0.odds().hits(&groups)
+        self.0
+            .odds()
+            .hits_through(&groups, &setbacks(&self.0.explored))
     }
+}
+
+/// In a chain with all its landings, the states from which play goes on after a move backward.
+/// Nearly every cycle passes through one.
+pub(super) fn setbacks(explored: &Explored<Pawn>) -> Vec<usize> {
+    let chain = explored.chain();
+    let mut setbacks = Vec::new();
+    for (from, pawn) in explored.states().enumerate() {
+        for to in chain.successors(from).iter().map(|&to| to as usize) {
+            let next = explored.state(to);
+            if next.square < pawn.square {
+                setbacks.push(match next.phase {
+                    Phase::Stop => chain.successors(to)[0] as usize,
+                    _ => to,
+                });
+            }
+        }
+    }
+    setbacks
 }

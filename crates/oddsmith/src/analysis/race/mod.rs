@@ -3,6 +3,7 @@
 mod course;
 mod joint;
 mod players;
+mod worth;
 
 pub use course::{Course, Landings};
 pub use players::Players;
