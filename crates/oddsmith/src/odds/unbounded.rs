@@ -29,7 +29,7 @@ impl FirstPassage {
     }
 
     /// The expected turns on each live state.
-    fn stays(&self, solver: &Solver, start: usize) -> Result<Solution> {
+    pub(super) fn stays(&self, solver: &Solver, start: usize) -> Result<Solution> {
         Ok(solver
             .entries(Side::Behind, &self.system.equations.unit(start))?
             .times(&self.system.equations.totals()))

@@ -8,12 +8,21 @@ use dashu_int::UBig;
 use super::{FirstPassage, Odds};
 use crate::chain::Naturals;
 use crate::number::{Float128, Interval, Real};
-use crate::solve::linear::Side;
+use crate::solve::linear::{Judged, Side};
 use crate::solve::update::{Cut, Redirect, SUM_ERROR, Total, Updates};
 use crate::{Fraction, Method, Number, Options, Precision, Result, cost};
 
 /// Some states, each with the one state that it leads to instead.
 pub(crate) type Variant = Vec<(usize, usize)>;
+
+/// Bounds that only weigh errors, so that the small ones among them need not be tight.
+struct Loose(Vec<Number>);
+
+impl Judged for Loose {
+    fn missing_bits(&self) -> i64 {
+        0
+    }
+}
 
 impl FirstPassage {
     /// Cuts its cycles, at the original states `hubs` as far as those are enough.
@@ -24,7 +33,10 @@ impl FirstPassage {
     }
 
     fn updates<'a>(&self, cut: &'a Cut, start: usize, options: &Options) -> Result<Updates<'a>> {
-        let visits = self.visits(start, &options.with(Precision::Approximate))?;
+        let roughly = options.with(Precision::Approximate);
+        let Loose(visits) = self.system.answer(self.whole(1), &roughly, |solver| {
+            Ok(Loose(self.stays(solver, start)?.numbers()))
+        })?;
         // The floor keeps products with residuals clear of underflow.
         let most = |visits: &Number| visits.interval().high.to_f64().max(1e-50);
         Updates::new(

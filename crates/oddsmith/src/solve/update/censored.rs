@@ -134,11 +134,7 @@ impl<'a> Censored<'a> {
     #[inline(always)]
     fn solve_hubs(&self, right: &[(usize, Lanes)], x: &mut [Lanes]) {
         for (x, row) in x.iter_mut().zip(self.inverse.rows()) {
-            let mut sum = [0.0; LANES];
-            for (hub, lanes) in right {
-                add(&mut sum, row[*hub], lanes);
-            }
-            *x = sum;
+            *x = combination(right.iter().map(|(hub, lanes)| (row[*hub], lanes)));
         }
     }
 
@@ -150,26 +146,22 @@ impl<'a> Censored<'a> {
     #[inline(always)]
     fn inlined_sweep(&self, mut sources: &[Source], x: &mut [Lanes]) -> Vec<Lanes> {
         let chances = self.cut.chain.rough_chances();
-        let mut on_hubs = Vec::with_capacity(self.cut.hubs.len());
+        let mut on_hubs = vec![[0.0; LANES]; self.cut.hubs.len()];
         for from in 0..self.cut.hubs.end {
-            let mut own = [0.0; LANES];
+            let scale = self.scales.get(from);
+            let row = self.cut.row(chances, from);
+            let row = row.filter(|&(to, _)| to != from || scale.is_none());
+            let sum = combination(row.map(|(to, chance)| (chance, &x[to])));
+            let (scale, result) = match scale {
+                Some(&scale) => (scale, &mut x[from]),
+                None => (1.0, &mut on_hubs[from - self.cut.hubs.start]),
+            };
+            *result = from_fn(|lane| scale * sum[lane]);
             while let [(place, lane, value), rest @ ..] = sources
                 && *place == from
             {
-                own[*lane] = *value;
+                result[*lane] += scale * value;
                 sources = rest;
-            }
-            let is_hub = from >= self.cut.hubs.start;
-            let mut sum = [0.0; LANES];
-            add(&mut sum, 1.0, &own);
-            for (to, chance) in self.cut.row(chances, from) {
-                if to != from || is_hub {
-                    add(&mut sum, chance, &x[to]);
-                }
-            }
-            match self.scales.get(from) {
-                Some(scale) => x[from] = from_fn(|lane| scale * sum[lane]),
-                None => on_hubs.push(sum),
             }
         }
         on_hubs
@@ -177,10 +169,12 @@ impl<'a> Censored<'a> {
 }
 
 #[inline(always)]
-fn add(sum: &mut Lanes, factor: f64, term: &Lanes) {
-    for lane in 0..LANES {
-        sum[lane] += factor * term[lane];
+fn combination<'a>(terms: impl Iterator<Item = (f64, &'a Lanes)>) -> Lanes {
+    let mut sum = [0.0; LANES];
+    for (factor, term) in terms {
+        sum = from_fn(|lane| sum[lane] + factor * term[lane]);
     }
+    sum
 }
 
 /// Inverts by halves, in place. A matrix of the form I − P needs no pivoting.
