@@ -151,7 +151,7 @@ def time_interfaces(words: list[str], interfaces: list[str]) -> None:
 
 def time_methods(words: list[str]) -> None:
     """Exact answers are timed only where they are quick enough to be the default."""
-    shortcuts = ("Bidirectional", "Squaring", "TailBound")
+    shortcuts = ("Bidirectional", "Squaring", "TailBound", "Chebyshev")
     stepping = [f"{way}={shortcut}" for shortcut in shortcuts for way in ("with", "without")]
     solving = ["without=Refinement", "with=Refinement,Multifrontal", "with=Refinement without=Multifrontal"]
     for name, job, _, paths in rows(words):

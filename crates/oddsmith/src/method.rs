@@ -26,6 +26,8 @@ pub enum Method {
     Squaring,
     /// A bound on what is still alive after very many turns.
     TailBound,
+    /// The expansion of a reversible chain's turns in Chebyshev polynomials.
+    Chebyshev,
     /// Back substitution in doubles, a component at a time.
     Substitution,
     /// Elimination without subtraction, in 128-bit floats.
@@ -42,7 +44,7 @@ pub enum Method {
 
 impl Method {
     /// Every one.
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::Counting,
         Self::Recurrence,
         Self::Lifting,
@@ -51,6 +53,7 @@ impl Method {
         Self::Settling,
         Self::Squaring,
         Self::TailBound,
+        Self::Chebyshev,
         Self::Substitution,
         Self::Elimination,
         Self::Refinement,

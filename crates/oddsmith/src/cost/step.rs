@@ -76,6 +76,24 @@ pub fn squaring(states: usize) -> f64 {
     (states as f64 + 3.0).powi(3) * FLOAT128_TERM / 2.0
 }
 
+/// The stepping that a chain gets before it is checked for reversibility: a few times that check.
+pub fn before_balancing(transitions: usize) -> f64 {
+    1e7 + 500.0 * transitions as f64
+}
+
+/// The steps of Chebyshev's recurrence that give about `turn`.
+pub fn chebyshev_steps(turn: f64) -> f64 {
+    9.0 * turn.sqrt()
+}
+
+/// One of them.
+pub fn chebyshev_step(terms: usize) -> f64 {
+    FLOAT_STEP + 1.5 * terms as f64
+}
+
+/// Its share in the sum for one turn.
+pub const MIXED_MOMENT: f64 = 20.0;
+
 /// What a solve may take that could spare the rest of some stepping. That may yet settle at any
 /// turn, so this is no more than a few times what it has `spent`.
 pub fn side_solve(spent: f64) -> f64 {

@@ -1,5 +1,6 @@
 //! The questions that can be asked of a chain. Each picks its own method.
 
+mod diffusion;
 mod hits;
 mod in_rounds;
 mod length;

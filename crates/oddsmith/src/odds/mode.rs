@@ -1,6 +1,7 @@
 //! The most likely number of turns.
 
 use super::Odds;
+use super::diffusion::{self, Diffusion};
 use crate::chain::LiveChain;
 use crate::number::{Float128, Interval};
 use crate::solve::step::effort::Effort;
@@ -21,7 +22,7 @@ pub(super) struct Rivals {
 }
 
 impl Rivals {
-    const MOST: usize = 1 << 16;
+    pub const MOST: usize = 1 << 16;
 
     pub fn new() -> Self {
         Self {
@@ -30,6 +31,18 @@ impl Rivals {
             unseen: Float128::ZERO,
             is_complete: false,
         }
+    }
+
+    /// A chance that the mode is known to have.
+    pub fn best(&self) -> Float128 {
+        self.best
+    }
+
+    /// The same, once all turns that were not offered are ruled out, unless one is still unseen.
+    pub fn completed(mut self) -> Option<Self> {
+        self.turns.sort();
+        self.is_complete = self.unseen < self.best;
+        self.is_complete.then_some(self)
     }
 
     pub fn offer(&mut self, turn: u64, chance: Interval) {
@@ -106,6 +119,7 @@ impl Odds {
         let mut timeline = Timeline::new(live_chain, start, effort, &self.options);
         let mut rivals = Rivals::new();
         let mut weights = None;
+        let mut diffusion = Some(Diffusion::new(self, live_chain, start, None));
         let mut next_look = 8;
         let mut next_try = cost::step::visits(live_chain.chain.edges());
         loop {
@@ -139,6 +153,14 @@ impl Odds {
             ) || timeline.is_spent()
             {
                 return Ok(rivals);
+            }
+            if let Some(watch) = &diffusion
+                && let Some(reversible) = watch.due(&timeline)?
+            {
+                match diffusion::likeliest_turns(reversible, &self.options)? {
+                    Some(rivals) => return Ok(rivals),
+                    None => diffusion = None,
+                }
             }
         }
     }

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Odds;
+use super::diffusion::{self, Diffusion};
 use crate::number::Interval;
 use crate::solve::step::effort::Effort;
 use crate::solve::step::mass::Mass;
@@ -66,10 +67,21 @@ impl Odds {
         }
         open.sort();
         let mut effort = Some(Effort::Quick).filter(|_| !open.is_empty());
+        let diffusion = Diffusion::new(self, live_chain, start, None);
+        let mut expansion = None;
         while let Some(now) = effort {
             let mut timeline = Timeline::new(live_chain, start, now, &self.options);
             for (level, index, first) in &mut open {
                 let level = Interval::of(level);
+                let rise = |timeline: &mut Timeline, stop| timeline.step_up_to(level.low, stop);
+                if let Some(reversible) = diffusion.wait(&mut timeline, rise)? {
+                    let finished =
+                        expansion.get_or_insert_with(|| reversible.finished(&self.options));
+                    answers[*index] = diffusion::quantile(finished, level, timeline.turn())?;
+                    if answers[*index].is_some() {
+                        continue;
+                    }
+                }
                 timeline.rise_to(level.low)?;
                 *first = timeline.turn().max(*first);
                 answers[*index] =

@@ -4,8 +4,10 @@ use std::cell::LazyCell;
 use std::ops::RangeInclusive;
 
 use super::Odds;
+use super::diffusion::Diffusion;
 use crate::chain::{ArrivalTurns, LiveChain};
 use crate::number::{Float128, Interval};
+use crate::solve::step::chebyshev::Probe;
 use crate::solve::step::counts::{Counter, within_words};
 use crate::solve::step::effort::Effort;
 use crate::solve::step::mass::Mass;
@@ -14,6 +16,9 @@ use crate::solve::step::timeline::Timeline;
 use crate::{
     Error, Fraction, Method, Number, Options, Precision, Result, cost, limits, unless_too_large,
 };
+
+/// The width of bounds that is enough for a chart.
+const CURVE_WIDTH: Float128 = Float128::power_of_two(-40);
 
 impl Odds {
     /// The chance of reaching the target in at most `turns` turns.
@@ -47,11 +52,20 @@ impl Odds {
             _ => {
                 let mut timeline = Timeline::new(&live_chain, start, effort, options).until(turns);
                 let may_solve = effort == Effort::Quick && self.chain.horizon().is_none();
-                let late = if may_solve {
+                let mut late = if may_solve {
                     self.look_for_tail(&mut timeline, turns, options)?
                 } else {
                     None
                 };
+                let diffusion = Diffusion::new(self, &live_chain, start, Some(turns));
+                if may_solve
+                    && late.is_none()
+                    && let Some(reversible) = diffusion.wait_for(&mut timeline, turns)?
+                {
+                    let mut finished = reversible.finished(options);
+                    let chance = finished.bounds(Probe::Start, turns, Interval::is_tight)?;
+                    late = chance.is_tight().then_some(chance);
+                }
                 Ok(vec![late.map_or_else(|| timeline.finished_by(turns), Ok)?])
             }
         };
@@ -173,12 +187,22 @@ impl Odds {
         };
         let mut timeline = Timeline::new(live_chain, start, effort, &self.options).until(last);
         let shortest = live_chain.shortest_path(start).len() as u64;
+        let diffusion = Diffusion::new(self, live_chain, start, Some(last));
+        let mut expansion = None;
         let chance = |&turn: &u64| {
-            Ok(if turn < shortest {
-                Number::ZERO
-            } else {
-                timeline.finished_by(turn)?.chance()
-            })
+            if turn < shortest {
+                return Ok(Number::ZERO);
+            }
+            if expansion.is_none() {
+                let reversible = diffusion.wait_for(&mut timeline, turn)?;
+                expansion = reversible.map(|reversible| reversible.finished(&self.options));
+            }
+            let is_close = |chance: Interval| chance.high.minus(chance.low) < CURVE_WIDTH;
+            let chance = match &mut expansion {
+                Some(finished) => finished.bounds(Probe::Start, turn, is_close)?,
+                None => timeline.finished_by(turn)?,
+            };
+            Ok(chance.chance())
         };
         turns.iter().map(chance).collect()
     }

@@ -9,10 +9,10 @@ use crate::{
 };
 
 fn random_question(rng: &mut fastrand::Rng) -> (Dense, usize, Vec<usize>) {
-    let dense = if rng.u8(..5) == 0 {
-        oracle::random_with_rare_steps(rng, 4)
-    } else {
-        oracle::random(rng, 9)
+    let dense = match rng.u8(..5) {
+        0 => oracle::random_with_rare_steps(rng, 4),
+        1 => oracle::random_reversible(rng, 9),
+        _ => oracle::random(rng, 9),
     };
     let target = (0..dense.size())
         .filter(|&state| state + 1 == dense.size() || rng.u8(..8) == 0)
@@ -160,7 +160,13 @@ fn timed_questions_match_the_oracle() {
                 }
             })
             .collect();
-        for options in ways(&[&[Recurrence], &[Bidirectional], &[Squaring], &[TailBound]]) {
+        for options in ways(&[
+            &[Recurrence],
+            &[Bidirectional],
+            &[Squaring],
+            &[TailBound],
+            &[Chebyshev],
+        ]) {
             let precision = options.precision;
             let odds = chain
                 .odds()

@@ -281,16 +281,71 @@ fn the_mode_of_a_long_walk_needs_no_wait_for_its_end() {
             .collect();
     }
     let mode = (0..5000).max_by_key(|&turn| &chances[turn as usize]);
-    let options = Options::default().work_limit(2e7);
-    assert_eq!(
-        ruin(last)
-            .odds()
-            .start(100)
-            .options(options)
-            .mode()
-            .unwrap(),
-        mode
-    );
+    for is_expanded in [false, true] {
+        let options = Options::default()
+            .work_limit(2e7)
+            .insisting(Chebyshev, is_expanded);
+        let odds = ruin(last).odds().start(100).options(options);
+        assert_eq!(odds.mode().unwrap(), mode);
+    }
+}
+
+/// Walks on long graphs, which may have a period, a leak and two peaks. Counting is the reference.
+#[test]
+fn expansions_agree_with_counting() {
+    for_seeds(30, |rng| {
+        let size = rng.usize(8..30);
+        let links = Vec::from_iter((0..=size).map(|_| rng.u64(1..4)));
+        let [stay, leak] = [(); 2].map(|()| rng.u64(..2));
+        let row = |at: usize| {
+            let back = at.checked_sub(1).unwrap_or(size + leak as usize);
+            vec![(back, links[at]), (at, stay), (at + 1, links[at + 1])]
+        };
+        let walk = chain((0..size).map(row).chain([vec![], vec![]]));
+        let odds = walk.odds().start(rng.usize(..size)).target([size]);
+        let turns = rng.u64(1100..1500);
+        let chances = odds.under(&exactly()).distribution(turns).unwrap();
+        let chances = Vec::from_iter(chances.iter().map(|chance| chance.exact().unwrap()));
+        let within = |turn: u64| -> Fraction { chances[..=turn as usize].iter().copied().sum() };
+        let log = MethodLog::default();
+        let options = Options::from(Precision::Approximate).insisting(Chebyshev, true);
+        let odds = odds.options(options.logging(&log));
+        let got = odds.curve(&[turns / 3, turns]).unwrap();
+        assert_all_hold(
+            &got,
+            &[within(turns / 3), within(turns)],
+            Precision::Approximate,
+        );
+        assert_eq!(log.methods(), [Stepping, Chebyshev]);
+        let got = odds.within(turns).unwrap();
+        assert_holds(&got, Some(&within(turns)), Precision::Approximate);
+        let mode = (0..=turns)
+            .rev()
+            .max_by_key(|&turn| chances[turn as usize])
+            .unwrap();
+        assert_eq!(odds.mode().unwrap(), Some(mode));
+        let turn = (rng.u64(40..200)..).find(|&turn| !chances[turn as usize].is_zero());
+        let level = &within(turn.unwrap()) - &number("1e-24");
+        assert_eq!(odds.quantile(&level).unwrap(), turn);
+    });
+}
+
+#[test]
+fn a_long_walk_takes_the_root_of_its_turns() {
+    // From the middle of 1000 steps, the chance of lasting t turns is a sum over odd k of
+    // ±cot(kπ/2000) · cos(kπ/1000)^t / 500.
+    let lasts = |turn: u64| {
+        let term = |k: i32| {
+            let angle = f64::from(k) * std::f64::consts::PI / 1000.0;
+            f64::from(2 - k % 4) / (angle / 2.0).tan() * angle.cos().powi(turn as i32) / 500.0
+        };
+        (1..1000).step_by(2).map(term).sum::<f64>()
+    };
+    let options = Options::default().work_limit(1e8);
+    let odds = ruin(1000).odds().start(500).options(options);
+    let turn = odds.quantile(&number("0.9")).unwrap().unwrap();
+    assert!(lasts(turn) < 0.1 && lasts(turn - 1) > 0.1);
+    assert!((odds.within(400_000).unwrap().to_f64() + lasts(400_000) - 1.0).abs() < 1e-9);
 }
 
 #[test]
@@ -451,6 +506,7 @@ fn a_method_that_is_forced_is_the_one_that_runs() {
             Bidirectional,
             Squaring,
             TailBound,
+            Chebyshev,
             Substitution,
             Refinement,
             Multifrontal,
@@ -476,6 +532,10 @@ fn a_method_that_is_forced_is_the_one_that_runs() {
     assert_eq!(ran(rough, &[Squaring], &within(500)), [Stepping, Squaring]);
     assert_eq!(ran(rough, &[], &within(100_000_000)), [Stepping, Settling]);
     assert!(ran(rough, &[TailBound], &within(100_000_000)).contains(&TailBound));
+    assert_eq!(
+        ran(rough, &[Chebyshev], &within(5000)),
+        [Stepping, Chebyshev]
+    );
     assert_eq!(ran(exact, &[], &mean), [Lifting]);
     assert_eq!(ran(rough, &[], &mean), [Elimination]);
     assert_eq!(ran(rough, &[Substitution], &mean), [Substitution]);

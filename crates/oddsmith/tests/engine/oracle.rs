@@ -201,6 +201,27 @@ pub fn random_with_rare_steps(rng: &mut fastrand::Rng, most_states: usize) -> De
     Dense(rows)
 }
 
+/// A walk on a graph with random weights, some of whose states absorb. It is reversible on the rest.
+pub fn random_reversible(rng: &mut fastrand::Rng, most_states: usize) -> Dense {
+    let size = rng.usize(2..=most_states);
+    let heaviest = 1u64 << [1, 3, 12][rng.usize(..3)];
+    let has_period = rng.bool();
+    let mut weights = vec![vec![Fraction::ZERO; size]; size];
+    let mut links = Vec::from_iter((1..size).map(|state| (state, state - 1)));
+    links.extend((1..size).map(|state| (state, rng.usize(..size))));
+    links.retain(|(a, b)| !has_period || (a + b) % 2 == 1);
+    for (a, b) in links {
+        weights[a][b] = rng.u64(1..heaviest).into();
+        weights[b][a] = weights[a][b].clone();
+    }
+    let row = |weights: &Vector| {
+        let total = weights.iter().sum();
+        weights.iter().map(|weight| weight / &total).collect()
+    };
+    let traps = Vec::from_iter((1..size).filter(|_| rng.u8(..8) == 0));
+    Dense(weights.iter().map(row).collect()).stopped(&traps)
+}
+
 /// A small chain with loops, traps and cycles, and weights of very different sizes.
 pub fn random(rng: &mut fastrand::Rng, most_states: usize) -> Dense {
     let size = rng.usize(1..=most_states);

@@ -2,8 +2,10 @@
 //!
 //! Exactly: [`counts`] steps a chain and [`layered`] a layered game, both by applying a [`layer`]
 //! to [`planes`] of limbs; [`recurrence`] jumps far ahead. With bounds: [`timeline`], which runs a
-//! [`propagation`] of floats and then takes [`powers`].
+//! [`propagation`] of floats and then takes [`powers`]; or for a reversible chain,
+//! [`chebyshev`].
 
+pub(crate) mod chebyshev;
 pub(crate) mod counts;
 pub(crate) mod effort;
 mod error_bound;
@@ -15,3 +17,4 @@ mod powers;
 pub(crate) mod propagation;
 pub(crate) mod recurrence;
 pub(crate) mod timeline;
+mod usual;

@@ -132,6 +132,11 @@ impl<'a> Timeline<'a> {
         }, powers => powers.later_arrivals())
     }
 
+    /// The work so far.
+    pub fn spent(&self) -> f64 {
+        self.meter.spent
+    }
+
     /// The work that a solve may take, if it could spare the rest of the stepping.
     pub fn side_allowance(&self) -> f64 {
         cost::step::side_solve(self.meter.spent)
@@ -231,19 +236,28 @@ impl<'a> Timeline<'a> {
         Ok(self.bounds(Mass::Finished))
     }
 
-    /// Moves to a turn by which the chance of having finished may be `level`, though it surely was
-    /// not a turn before. Stops short if nothing is alive any more.
-    pub fn rise_to(&mut self, level: Float128) -> Result<()> {
-        let is_short = |finished: Interval| finished.high < level;
+    /// The part of [`Self::rise_to`] that goes by single steps, up to turn `stop`. Tells whether it
+    /// must go on stepping from there.
+    pub fn step_up_to(&mut self, level: Float128, stop: u64) -> Result<bool> {
         while !self.has_settled() {
             let finished = self.bounds(Mass::Finished);
-            if !is_short(finished) || self.is_spent() {
-                return Ok(());
+            if finished.high >= level || self.is_spent() {
+                break;
+            } else if self.turn >= stop {
+                return Ok(true);
             }
             self.done = finished.low.to_f64() / level.to_f64();
             self.step_toward(16.0 * (self.turn + 1) as f64)?;
         }
-        if !is_short(self.bounds(Mass::Finished)) {
+        Ok(false)
+    }
+
+    /// Moves to a turn by which the chance of having finished may be `level`, though it surely was
+    /// not a turn before. Stops short if nothing is alive any more.
+    pub fn rise_to(&mut self, level: Float128) -> Result<()> {
+        let is_short = |finished: Interval| finished.high < level;
+        self.step_up_to(level, u64::MAX)?;
+        if !self.has_settled() || !is_short(self.bounds(Mass::Finished)) {
             return Ok(());
         }
         let mut power = 0;

@@ -12,8 +12,9 @@ use std::ops::Range;
 
 pub(crate) use self::halfway::meeting_halfway;
 use super::error_bound::{DEEP_FLOOR, ErrorBound, SCALE};
-use super::layer::{Cell, Layer, LayerBuilder, trimmed};
+use super::layer::{Cell, Layer, trimmed};
 use super::mass::Mass;
+use super::usual::layer_of;
 use crate::chain::LiveChain;
 use crate::cost;
 use crate::number::{Float128, Real};
@@ -129,24 +130,10 @@ impl<R: Real + Cell<R>> Propagation<R> {
         start: usize,
         floor: i64,
     ) -> Self {
-        let width = ((live_chain.chain.edges() + states / 2) / states).max(1);
-        // With fair dice nearly all chances are equal, and need not be stored.
-        let sample = Vec::from_iter(
-            (0..live_chain.len())
-                .step_by(live_chain.len() / 64 + 1)
-                .flat_map(|from| Self::row(live_chain, from)),
-        );
-        let is_usual =
-            |usual: &R| 8 * sample.iter().filter(|term| term.2 != *usual).count() < sample.len();
-        let usual = Some(sample[sample.len() / 2].2).filter(|usual| width < 16 && is_usual(usual));
-        let mut layer =
-            LayerBuilder::new(states, width, states, usual.is_none().then_some(R::ZERO))
-                .scaled(usual);
         let mut fan_in = vec![0u32; states];
-        for (output, input, chance) in terms {
-            layer.add(output, input, chance, Some(chance) == usual);
-            fan_in[output] += 1;
-        }
+        let terms = terms.inspect(|&(output, ..)| fan_in[output] += 1);
+        let row = |from| Self::row(live_chain, from);
+        let layer = layer_of(live_chain, (states, states), R::ZERO, row, terms);
         let before = vec![R::ZERO; states + 1];
         let mut now = before.clone();
         now[start] = R::from_float128(Float128::power_of_two(SCALE));
