@@ -15,7 +15,7 @@ use crate::{Fraction, Method, Number, Options, Precision, Result, cost};
 /// Some states, each with the one state that it leads to instead.
 pub(crate) type Variant = Vec<(usize, usize)>;
 
-/// Bounds that only weigh errors, so that the small ones among them need not be tight.
+/// Bounds of which only the largest need be tight. What is made of them is judged instead.
 struct Loose(Vec<Number>);
 
 impl Judged for Loose {
@@ -105,8 +105,8 @@ impl Odds {
             false => UBig::ZERO,
         };
         let right: Naturals = live_chain.states.iter().enumerate().map(counted).collect();
-        let mut left = passage.system.answer(passage.whole(1), options, |solver| {
-            Ok(solver.entries(Side::Ahead, &right)?.numbers())
+        let Loose(mut left) = passage.system.answer(passage.whole(1), options, |solver| {
+            Ok(Loose(solver.entries(Side::Ahead, &right)?.numbers()))
         })?;
         left.push(Number::ZERO);
 
