@@ -22,6 +22,8 @@ pub enum Method {
     Bidirectional,
     /// The bounds of Collatz and Wielandt, once all chances decay at one rate.
     Settling,
+    /// The Perron vectors of a chain that has settled, for a decay too slow for doubles.
+    InverseIteration,
     /// Repeated squaring of the whole matrix.
     Squaring,
     /// A bound on what is still alive after very many turns.
@@ -44,13 +46,14 @@ pub enum Method {
 
 impl Method {
     /// Every one.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::Counting,
         Self::Recurrence,
         Self::Lifting,
         Self::Stepping,
         Self::Bidirectional,
         Self::Settling,
+        Self::InverseIteration,
         Self::Squaring,
         Self::TailBound,
         Self::Chebyshev,

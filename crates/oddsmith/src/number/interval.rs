@@ -1,7 +1,7 @@
 //! Bounds on a quantity that cannot be negative, rounded outward.
 
 use std::iter::Sum;
-use std::ops::{Add, Mul};
+use std::ops::{Add, Div, Mul};
 
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, PowerOfTwo, UnsignedAbs};
@@ -158,6 +158,18 @@ impl Mul for Interval {
         Self {
             low: self.low * other.low,
             high: (self.high * other.high).raised(),
+        }
+    }
+}
+
+/// The divisor's bounds must be above zero.
+impl Div for Interval {
+    type Output = Self;
+
+    fn div(self, other: Self) -> Self {
+        Self {
+            low: self.low / other.high,
+            high: (self.high / other.low).raised(),
         }
     }
 }

@@ -7,6 +7,8 @@ mod length;
 mod long_run;
 mod mode;
 mod moments;
+mod peak;
+mod perron;
 mod quantile;
 mod reward;
 mod seats;

@@ -1,7 +1,7 @@
 //! The most likely number of turns.
 
-use super::Odds;
-use super::diffusion::{self, Diffusion};
+use super::diffusion::Diffusion;
+use super::{Odds, peak};
 use crate::chain::LiveChain;
 use crate::number::{Float128, Interval};
 use crate::solve::step::effort::Effort;
@@ -19,6 +19,8 @@ pub(super) struct Rivals {
     unseen: Float128,
     /// Whether all other turns, earlier and later, are ruled out.
     is_complete: bool,
+    /// Whether more effort would only find the same.
+    is_utmost: bool,
 }
 
 impl Rivals {
@@ -30,6 +32,7 @@ impl Rivals {
             best: Float128::ZERO,
             unseen: Float128::ZERO,
             is_complete: false,
+            is_utmost: false,
         }
     }
 
@@ -41,6 +44,7 @@ impl Rivals {
     /// The same, once all turns that were not offered are ruled out, unless one is still unseen.
     pub fn completed(mut self) -> Option<Self> {
         self.turns.sort();
+        self.is_utmost = true;
         self.is_complete = self.unseen < self.best;
         self.is_complete.then_some(self)
     }
@@ -75,8 +79,8 @@ impl Rivals {
             let left = rivals(effort)?;
             match (&left.turns[..], effort.next(left.best)) {
                 (&[(turn, _)], _) if left.is_complete => return Ok(turn),
-                (_, Some(next)) => effort = next,
-                (_, None) => break left,
+                (_, Some(next)) if !left.is_utmost => effort = next,
+                _ => break left,
             }
         };
         let (true, &[(first, _), .., (last, _)]) = (left.is_complete, &left.turns[..]) else {
@@ -157,7 +161,7 @@ impl Odds {
             if let Some(watch) = &diffusion
                 && let Some(reversible) = watch.due(&timeline)?
             {
-                match diffusion::likeliest_turns(reversible, &self.options)? {
+                match peak::likeliest_turns(reversible, &self.options)? {
                     Some(rivals) => return Ok(rivals),
                     None => diffusion = None,
                 }

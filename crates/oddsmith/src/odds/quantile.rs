@@ -3,12 +3,13 @@
 use std::cmp::Ordering;
 
 use super::Odds;
-use super::diffusion::{self, Diffusion};
+use super::diffusion::Diffusion;
 use crate::number::Interval;
+use crate::solve::step::chebyshev::Probe;
 use crate::solve::step::effort::Effort;
 use crate::solve::step::mass::Mass;
 use crate::solve::step::timeline::Timeline;
-use crate::{Error, Fraction, Number, Precision, Result};
+use crate::{Error, Fraction, Number, Precision, Result, limits};
 
 pub(super) fn check_level(level: &Fraction) -> Result<()> {
     if level.is_negative() || *level > Fraction::ONE {
@@ -31,6 +32,33 @@ pub(super) fn compare_reach(
         None => exactly()?.compare(level).expect("fractions compare"),
         Some(order) => order,
     })
+}
+
+/// Whether bounds on a `chance` tell if it reaches `level`.
+fn tells(chance: Interval, level: Interval) -> bool {
+    chance.high < level.low || chance.low >= level.high
+}
+
+/// The least turn by which the chance of having `finished` reaches `level`, unless bounds cannot
+/// tell. By the turn `short` it surely does not.
+fn search(
+    mut finished: impl FnMut(u64) -> Result<Interval>,
+    level: Interval,
+    mut short: u64,
+) -> Result<Option<u64>> {
+    let mut enough = None;
+    while enough != Some(short + 1) {
+        let turn = enough.map_or(short + short / 2 + 1, |enough| short.midpoint(enough));
+        let chance = finished(turn)?;
+        if !tells(chance, level) || short > limits::TURNS {
+            return Ok(None);
+        } else if chance.high < level.low {
+            short = turn;
+        } else {
+            enough = Some(turn);
+        }
+    }
+    Ok(enough)
 }
 
 impl Odds {
@@ -77,7 +105,8 @@ impl Odds {
                 if let Some(reversible) = diffusion.wait(&mut timeline, rise)? {
                     let finished =
                         expansion.get_or_insert_with(|| reversible.finished(&self.options));
-                    answers[*index] = diffusion::quantile(finished, level, timeline.turn())?;
+                    let chance = |turn| finished.bounds(Probe::Start, turn, |by| tells(by, level));
+                    answers[*index] = search(chance, level, timeline.turn())?;
                     if answers[*index].is_some() {
                         continue;
                     }
@@ -88,6 +117,15 @@ impl Odds {
                     (timeline.bounds(Mass::Finished).low >= level.high).then_some(timeline.turn());
             }
             open.retain(|&(_, index, _)| answers[index].is_none());
+            if !open.is_empty()
+                && let Some(perron) = self.perron(live_chain, &timeline)?
+            {
+                for &(level, index, first) in open.iter().filter(|open| open.2 > perron.turn) {
+                    let chance = |turn| Ok(perron.finished_by(turn));
+                    answers[index] = search(chance, Interval::of(level), first - 1)?;
+                }
+                open.retain(|&(_, index, _)| answers[index].is_none());
+            }
             effort = open
                 .first()
                 .and_then(|(lowest, ..)| now.next(Interval::of(lowest).low));

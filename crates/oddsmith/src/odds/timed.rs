@@ -51,22 +51,13 @@ impl Odds {
             }
             _ => {
                 let mut timeline = Timeline::new(&live_chain, start, effort, options).until(turns);
-                let may_solve = effort == Effort::Quick && self.chain.horizon().is_none();
-                let mut late = if may_solve {
-                    self.look_for_tail(&mut timeline, turns, options)?
-                } else {
-                    None
-                };
-                let diffusion = Diffusion::new(self, &live_chain, start, Some(turns));
-                if may_solve
-                    && late.is_none()
-                    && let Some(reversible) = diffusion.wait_for(&mut timeline, turns)?
-                {
-                    let mut finished = reversible.finished(options);
-                    let chance = finished.bounds(Probe::Start, turns, Interval::is_tight)?;
-                    late = chance.is_tight().then_some(chance);
-                }
-                Ok(vec![late.map_or_else(|| timeline.finished_by(turns), Ok)?])
+                Ok(vec![
+                    if effort == Effort::Quick && self.chain.horizon().is_none() {
+                        self.within_by_shortcuts(&live_chain, start, timeline, turns)?
+                    } else {
+                        timeline.finished_by(turns)?
+                    },
+                ])
             }
         };
         let job = SteppingJob {
@@ -74,6 +65,36 @@ impl Odds {
             effort: if is_long { Effort::Deep } else { Effort::Quick },
         };
         Ok(job.answer(options, exactly, roughly)?.remove(0))
+    }
+
+    /// Bounds on [`Self::within`] from a `timeline`, or from any method that spares most of its
+    /// steps.
+    fn within_by_shortcuts(
+        &self,
+        live_chain: &LiveChain,
+        start: usize,
+        mut timeline: Timeline,
+        turns: u64,
+    ) -> Result<Interval> {
+        let options = &self.options;
+        if let Some(chance) = self.look_for_tail(&mut timeline, turns, options)? {
+            return Ok(chance);
+        }
+        let diffusion = Diffusion::new(self, live_chain, start, Some(turns));
+        if let Some(reversible) = diffusion.wait_for(&mut timeline, turns)? {
+            let mut finished = reversible.finished(options);
+            let chance = finished.bounds(Probe::Start, turns, Interval::is_tight)?;
+            if chance.is_tight() {
+                return Ok(chance);
+            }
+        }
+        let chance = timeline.finished_by(turns)?;
+        if options.takes(Method::InverseIteration, !chance.is_tight())
+            && let Some(perron) = self.perron(live_chain, &timeline)?
+        {
+            return Ok(chance.and(perron.finished_by(turns)));
+        }
+        Ok(chance)
     }
 
     /// Steps for a while, and tries [`Self::within_late`] if the chain neither settles nor ends

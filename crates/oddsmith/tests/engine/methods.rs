@@ -211,6 +211,38 @@ fn leaps_agree_with_the_recurrence() {
     });
 }
 
+/// Chains that mix well and seldom end, with or without a leak. The recurrence is the reference.
+#[test]
+fn perron_vectors_agree_with_the_recurrence() {
+    for_seeds(20, |rng| {
+        let size = rng.usize(2..6);
+        let leak = rng.u64(..2);
+        let row = |state: usize| {
+            let usual = [state, (state + 1) % size, rng.usize(..size)];
+            let usual = usual.map(|to| (to, rng.u64(1 << 22..1 << 23)));
+            let ends = [(size, 1 + state as u64), (size + 1, leak)];
+            Vec::from_iter(usual.into_iter().chain(ends))
+        };
+        let rare = chain((0..size).map(row).chain([vec![], vec![]]));
+        let odds = rare.odds().target([size]);
+        let turns = rng.u64(1000..2000);
+        let exact = odds.under(&exactly()).within(turns).unwrap();
+        let options = Options::from(Precision::Approximate)
+            .insisting(Squaring, false)
+            .insisting(InverseIteration, true);
+        let log = MethodLog::default();
+        let odds = odds.options(options.logging(&log));
+        let got = odds.within(turns).unwrap();
+        assert_holds(&got, exact.exact(), Precision::Approximate);
+        assert!(log.methods().contains(&InverseIteration));
+        // Doubles cannot tell these levels from the chance itself.
+        for (offset, late) in [("-1e-18", 0), ("1e-18", 1)] {
+            let level = exact.exact().unwrap() + &number(offset);
+            assert_eq!(odds.quantile(&level).unwrap(), Some(turns + late));
+        }
+    });
+}
+
 /// Large enough for fronts of several panels.
 #[test]
 fn a_walk_on_a_torus_returns_after_as_many_steps_as_it_has_states() {

@@ -124,10 +124,7 @@ impl Solution {
             Self::Bounds(mut intervals) => {
                 intervals.push(weighted(Interval::ONE, extra));
                 let total: Interval = intervals.iter().copied().sum();
-                let scale = Interval {
-                    low: Interval::ONE.low / total.high,
-                    high: (Interval::ONE.high / total.low).raised(),
-                };
+                let scale = Interval::ONE / total;
                 Self::Bounds(
                     intervals
                         .into_iter()

@@ -1,10 +1,12 @@
 //! Proven bounds on where a live chain stands, turn by turn.
 
+use std::mem::replace;
+
 use super::effort::Effort;
 use super::error_bound::DEEP_FLOOR;
 use super::mass::Mass;
 use super::powers::MatrixPowers;
-use super::propagation::{Propagation, TURNS_PER_TRIM};
+use super::propagation::{Propagation, Settled, TURNS_PER_TRIM};
 use crate::chain::LiveChain;
 use crate::number::{Float128, Interval};
 use crate::options::Meter;
@@ -30,6 +32,8 @@ macro_rules! either {
 pub(crate) struct Timeline<'a> {
     live_chain: &'a LiveChain,
     engine: Engine,
+    /// The doubles that the engine took over from, when they settled.
+    settled: Option<Propagation<f64>>,
     turn: u64,
     /// The turn on which to look again whether the propagation has settled.
     next_look: u64,
@@ -61,6 +65,7 @@ impl<'a> Timeline<'a> {
         Self {
             live_chain,
             engine,
+            settled: None,
             turn: 0,
             next_look: TURNS_PER_TRIM,
             meter: Meter::new(options, "stepping"),
@@ -84,6 +89,11 @@ impl<'a> Timeline<'a> {
     /// Whether it has left stepping for powers of a matrix.
     pub fn has_settled(&self) -> bool {
         matches!(self.engine, Engine::MatrixPowers(_))
+    }
+
+    /// Where it stood, if it has settled in doubles.
+    pub fn settled(&self) -> Option<Settled> {
+        self.settled.as_ref().map(Propagation::standing)
     }
 
     /// Whether any chance that has not shown by now is being dropped.
@@ -172,7 +182,11 @@ impl<'a> Timeline<'a> {
         });
         if let Some(powers) = settled {
             self.meter.options.log(Method::Settling);
-            self.engine = Engine::MatrixPowers(powers);
+            if let Engine::Doubles(doubles) =
+                replace(&mut self.engine, Engine::MatrixPowers(powers))
+            {
+                self.settled = Some(doubles);
+            }
         }
         self.meter.spend(
             work,

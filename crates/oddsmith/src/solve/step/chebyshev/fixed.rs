@@ -12,6 +12,7 @@ pub(super) struct Chance(i128);
 
 impl Chance {
     pub const ZERO: Self = Self(0);
+    pub const ONE: Self = Self(1 << 126);
     /// More than the units by which a product is off: three dropped parts of 4 each, and 1 for the
     /// chance itself, while the other factor is below 2^126.
     pub const ERROR: f64 = 13.0;

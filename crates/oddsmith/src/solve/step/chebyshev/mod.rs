@@ -36,11 +36,9 @@ pub(crate) struct Reversible<'a> {
     start: usize,
     /// π, which is 1 on the start.
     measure: Vec<Fraction>,
-    /// 2 to this power is at least Σπ.
-    mass_bits: i64,
-    /// 2 to this power is at least C + 2, for C = √(Σπ / min π). An operator of norm 1 makes the
-    /// greatest entry of a vector at most C times larger.
-    whole_bits: i64,
+    /// Bounds on Σ π and on the least π.
+    mass: Float128,
+    least: Float128,
     layer: Layer<Chance>,
     /// The units by which one step may leave an entry off.
     step_error: f64,
@@ -52,10 +50,9 @@ impl<'a> Reversible<'a> {
     pub fn new(live_chain: &'a LiveChain, start: usize) -> Option<Self> {
         let measure = balance::reversing_measure(live_chain, start)?;
         let sizes = Vec::from_iter(measure.iter().map(Interval::of));
-        let mass_bits = sizes.iter().copied().sum::<Interval>().high.magnitude();
-        let least_bits = sizes.iter().map(|size| size.low).min()?.magnitude() - 1;
-        let whole_bits = (mass_bits - least_bits + 1) / 2 + 1;
-        if whole_bits > MOST_WHOLE_BITS {
+        let mass = sizes.iter().copied().sum::<Interval>().high;
+        let least = sizes.iter().map(|size| size.low).min()?;
+        if whole_bits(mass, least) > MOST_WHOLE_BITS {
             return None;
         }
         let chain = &live_chain.chain;
@@ -75,8 +72,8 @@ impl<'a> Reversible<'a> {
             live_chain,
             start,
             measure,
-            mass_bits,
-            whole_bits,
+            mass,
+            least,
             layer: layer.finish(),
             step_error: 2.0 * widest as f64 * Chance::ERROR,
         })
@@ -87,56 +84,64 @@ impl<'a> Reversible<'a> {
         cost::step::chebyshev_steps(turn) * cost::step::chebyshev_step(self.layer.terms())
     }
 
-    fn one(&self) -> i128 {
-        1 << (ENTRY_BITS - self.whole_bits)
-    }
-
     /// The chance of having finished. With h the chance of ever finishing, its vectors are
     /// h − Tₖ(P) h.
     pub fn finished(&'a self, options: &'a Options) -> Series<'a> {
-        self.series([(self.live_chain.goal(), self.one())], Vec::new(), options)
+        let first = [(self.live_chain.goal(), Chance::ONE)];
+        self.series(&first, self.mass, Vec::new(), options)
     }
 
     /// The chance of being on the start.
     pub fn returns(&'a self, options: &'a Options) -> Series<'a> {
-        self.series([(self.start, self.one())], Vec::new(), options)
+        self.series(
+            &[(self.start, Chance::ONE)],
+            Float128::ONE,
+            Vec::new(),
+            options,
+        )
     }
 
     /// The chance of arriving on the next turn. With g that chance from each state, its
     /// [`Probe::Exits`] is Σ π g · Pᵗ g, over the factor beside it.
     pub fn arrivals(&'a self, options: &'a Options) -> (Series<'a>, Float128) {
-        let factor = Float128::power_of_two(self.mass_bits);
+        let live_chain = self.live_chain;
         let mut first = Vec::new();
-        let mut weights = Vec::new();
-        for (state, exit) in self
-            .live_chain
-            .exits(self.live_chain.goal())
-            .iter()
-            .enumerate()
-        {
+        let mut flows = Vec::new();
+        for (state, exit) in live_chain.exits(live_chain.goal()).iter().enumerate() {
             if !exit.is_zero() {
-                let chance = Fraction::new(exit, self.live_chain.chain.total(state));
-                let weight = &(&chance * &self.measure[state]) / &factor.to_fraction();
-                first.push((state, self.one().times(&Chance::of(&chance))));
-                weights.push((state, Chance::of(&weight)));
+                let chance = Fraction::new(exit, live_chain.chain.total(state));
+                first.push((state, Chance::of(&chance)));
+                flows.push((state, &chance * &self.measure[state]));
             }
         }
-        (self.series(first, weights, options), factor)
+        let mass = flows
+            .iter()
+            .map(|flow| Interval::of(&flow.1))
+            .sum::<Interval>()
+            .high;
+        let weight = |(state, flow)| (state, Chance::of(&(&flow / &mass.to_fraction())));
+        let weights = flows.into_iter().map(weight).collect();
+        (self.series(&first, mass, weights, options), mass)
     }
 
+    /// `mass` is at least Σ π y², for the y whose Tₖ(P) y bound its vectors.
     fn series(
         &'a self,
-        first: impl IntoIterator<Item = (usize, i128)>,
+        first: &[(usize, Chance)],
+        mass: Float128,
         exits: Vec<(usize, Chance)>,
         options: &'a Options,
     ) -> Series<'a> {
         options.log(Method::Chebyshev);
+        let whole_bits = whole_bits(mass, self.least);
+        let one = 1i128 << (ENTRY_BITS - whole_bits);
         let mut now = vec![0; self.live_chain.chain.states()];
-        first
-            .into_iter()
-            .for_each(|(state, entry)| now[state] = entry);
+        for (state, chance) in first {
+            now[*state] = one.times(chance);
+        }
         let mut series = Series {
             chain: self,
+            whole_bits,
             before: now.clone(),
             product: vec![0; self.live_chain.len()],
             now,
@@ -147,6 +152,12 @@ impl<'a> Reversible<'a> {
         series.record();
         series
     }
+}
+
+/// 2 to this power exceeds by 2 any entry of a vector with Σ π y² ≤ `mass`, if no π is below
+/// `least`.
+fn whole_bits(mass: Float128, least: Float128) -> i64 {
+    ((mass.magnitude() - least.magnitude() + 2) / 2).max(1) + 1
 }
 
 /// What is read from a vector.
@@ -161,6 +172,8 @@ pub(crate) enum Probe {
 /// The vectors Tₖ(P) y, for some y of chances, as far as they have been needed.
 pub(crate) struct Series<'a> {
     chain: &'a Reversible<'a>,
+    /// The bits of an entry that are left of the point.
+    whole_bits: i64,
     now: Vec<i128>,
     before: Vec<i128>,
     product: Vec<i128>,
@@ -234,13 +247,12 @@ impl Series<'_> {
     ///
     /// All moments lie within B = 2^`whole_bits` of zero, so adding B leaves nothing to cancel, and
     /// that condition moves the mean by at most 2B times the chance that it fails.
+    ///
+    /// Moment k is off by at most (k + 2)² / 2 steps' errors in the norm of π, and so by √(Σ π /
+    /// min π) times that in one entry. The mean of k² is at most `turn`.
     fn mixture(&self, probe: Probe, turn: u64, steps: u64) -> Interval {
-        let Reversible {
-            whole_bits,
-            step_error,
-            ..
-        } = *self.chain;
-        let unit = whole_bits - ENTRY_BITS;
+        let Reversible { mass, least, .. } = *self.chain;
+        let unit = self.whole_bits - ENTRY_BITS;
         let mut weight = Float128::ONE;
         let mut total = Float128::ZERO;
         let mut sum = Float128::ZERO;
@@ -254,8 +266,9 @@ impl Series<'_> {
         }
         // Each of the two sums has half as many terms as steps, with three roundings for each.
         let shifted = Interval::around(sum / total, (3 * steps + 9) as f64 * Float128::ROUNDOFF);
-        let bound = Float128::power_of_two(whole_bits);
-        let grown = (steps as f64 + 1.0).powi(2) * step_error * bound.to_f64();
+        let bound = Float128::power_of_two(self.whole_bits);
+        let uneven = (1u64 << whole_bits(mass, least)) as f64;
+        let grown = (turn.isqrt() as f64 + 3.0).powi(2) / 2.0 * self.chain.step_error * uneven;
         let rounding = grown + self.exits.len() as f64 * Chance::ERROR;
         let rounding = Float128::from_f64(rounding) * Float128::power_of_two(unit);
         let error = (rounding + tail(turn, steps) * (bound + bound)).raised();

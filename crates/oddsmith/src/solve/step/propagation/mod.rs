@@ -11,6 +11,7 @@ use std::mem::swap;
 use std::ops::Range;
 
 pub(crate) use self::halfway::meeting_halfway;
+pub(crate) use self::settle::Settled;
 use super::error_bound::{DEEP_FLOOR, ErrorBound, SCALE};
 use super::layer::{Cell, Layer, trimmed};
 use super::mass::Mass;

@@ -15,6 +15,16 @@ const FACTOR_ROUNDINGS: f64 = 4.0;
 /// settle: the bound uses the distance that was found.
 const SLACK_ROUNDINGS: f64 = 24.0;
 
+/// Where a propagation stood when it settled.
+pub(crate) struct Settled {
+    pub turn: u64,
+    /// Each live state's chance, by the paths that were followed.
+    pub chances: Vec<Interval>,
+    /// A bound on the chance of all other paths.
+    pub dropped: Float128,
+    pub finished: Interval,
+}
+
 impl<R: Real + Cell<R>> Propagation<R> {
     /// The same propagation from here on as powers of its whole matrix.
     pub fn as_powers(&self, live_chain: &LiveChain) -> MatrixPowers {
@@ -34,6 +44,24 @@ impl<R: Real + Cell<R>> Propagation<R> {
             Float128::ROUNDOFF,
             self.error_bound(),
         )
+    }
+
+    /// Where it stands, for one that has settled.
+    pub fn standing(&self) -> Settled {
+        let error_bound = self.error_bound();
+        let chance = |&chance: &R| {
+            let chance = Self::unscaled(chance);
+            Interval {
+                low: error_bound.bounds(chance).low,
+                ..Interval::around(chance, error_bound.relative)
+            }
+        };
+        Settled {
+            turn: self.turns as u64,
+            chances: self.chances.now.iter().map(chance).collect(),
+            dropped: error_bound.bounds(Float128::ZERO).high,
+            finished: error_bound.bounds(self.value(Mass::Finished)),
+        }
     }
 
     fn ended_parts(&self) -> [Float128; 3] {
