@@ -32,6 +32,9 @@ use crate::lazy::cached;
 use crate::number::{Float128, Interval};
 use crate::{ErrorKind, Method, Number, Options, Precision, Result, cost, unless_too_large};
 
+/// Only the inverse's diagonal takes more, and factors give that without solving.
+const FEW_SOLVES: usize = 16;
+
 /// Some equations, and what each method has prepared for them.
 #[derive(Debug)]
 pub(crate) struct System {
@@ -191,7 +194,7 @@ impl System {
                 &options.work_limit(work.min(options.limits().work)),
             ))?;
         }
-        let suits_refinement = self.factors.get().is_none() && demand.solves <= 16;
+        let suits_refinement = self.factors.get().is_none() && demand.solves <= FEW_SOLVES;
         if options.takes(Method::Refinement, suits_refinement) {
             let refined = self.refined(demand, options, |factors| ask(factors, options));
             if let Some(answer) = unless_too_large(refined)?.flatten() {
@@ -200,7 +203,8 @@ impl System {
             }
         }
         let factors = eliminated(options)?;
-        options.afford(demand.solves as f64 * factors.solving_work(), 0.0)?;
+        let solves = demand.solves.min(FEW_SOLVES);
+        options.afford(solves as f64 * factors.solving_work(), 0.0)?;
         let answer = ask(Prepared::Eliminate(factors), options)?;
         if answer.missing_bits() > 0 {
             return exactly(options);
