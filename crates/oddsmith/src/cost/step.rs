@@ -76,9 +76,10 @@ pub fn squaring(states: usize) -> f64 {
     (states as f64 + 3.0).powi(3) * FLOAT128_TERM / 2.0
 }
 
-/// The stepping that a chain gets before it is checked for reversibility: a few times that check.
+/// The stepping that a chain gets before it is checked for reversibility: a few times that check
+/// and a solve for the mean.
 pub fn before_balancing(transitions: usize) -> f64 {
-    1e7 + 500.0 * transitions as f64
+    1e7 + 2500.0 * transitions as f64
 }
 
 /// The steps of Chebyshev's recurrence that give about `turn`.
