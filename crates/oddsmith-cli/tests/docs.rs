@@ -19,7 +19,7 @@ fn run_page(page: &Path) -> usize {
         .step_by(2)
         .map(|block| block.split_once('\n').unwrap())
     {
-        if let ("toml" | "text", Some((name, contents))) = (
+        if let ("toml" | "text" | "python", Some((name, contents))) = (
             language,
             body.strip_prefix("# ").and_then(|b| b.split_once('\n')),
         ) {

@@ -1,0 +1,76 @@
+"""Written scripts against CPython, and NumPy's arrays against NumPy."""
+
+import textwrap
+from fractions import Fraction
+from math import comb
+from pathlib import Path
+
+import pytest
+from cpython import assert_agrees, results
+
+import oddsmith
+
+HEAD = """\
+import bisect, copy, functools, heapq, math, operator, random, statistics
+import itertools as it
+from collections import Counter, defaultdict, deque, namedtuple
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum, auto
+from fractions import Fraction
+from typing import NamedTuple
+import numpy as np
+
+Point = namedtuple("Point", "x y")
+
+def d():
+    return random.randint(1, 3)
+
+def game():
+"""
+BODIES = (Path(__file__).parent / "language.txt").read_text(encoding="utf-8").strip().split("\n\n")[1:]
+ARRAYS = [
+    "a = np.array([1, 2, d()])\nreturn (a * 2 - a[::-1]).tolist(), int(a.sum()), float(a.mean() * 3), int(a.argmax())",
+    "a = np.zeros(3)\na[d() - 1] += 1\nb = a\nb += 1\nreturn a.tolist(), (a > 1).tolist(), a[a > 1].tolist()",
+    "a = np.zeros(3, dtype=int)\na[0] = d() / 2\nview = a[1:]\nview[0] = 7\na[2] = 8\nreturn a.tolist(), view.tolist()",
+    "a = np.array([d(), d(), 2])\nreturn np.unique(a).tolist(), np.bincount(a).tolist(), np.where(a == 2)[0].tolist()",
+    "a = np.arange(4)\na[a < d()] = 9\nreturn np.cumsum(a).tolist(), np.sort(a).tolist(), bool(np.all(np.diff(a)))",
+    "a = np.append(np.array([]), d())\nreturn a.tolist(), np.array([1, 0.5]).tolist(), np.minimum([1, 3], d()).tolist()",
+]
+
+
+def game(body):
+    return HEAD + textwrap.indent(body, "    ") + "\n"
+
+
+@pytest.mark.parametrize("body", BODIES + ARRAYS, ids=lambda body: body[:40])
+def test_scripts_mean_what_cpython_does(body):
+    text = game(body)
+    expected = results(text)
+    # A class within a function has a longer name there.
+    expected = {(text.replace("game.<locals>.", ""), value): chance for (text, value), chance in expected.items()}
+    assert_agrees(oddsmith.script(text), expected)
+
+
+@pytest.mark.parametrize(
+    ("result", "mean"),
+    [
+        ("np.random.randint(1, 7)", 3.5),
+        ("np.random.randint(6)", 2.5),
+        ("np.random.default_rng().integers(1, 6, endpoint=True)", 3.5),
+        ("np.random.randint(1, 7, size=3).sum()", 10.5),
+        ("np.random.choice([0, 10], p=[0.75, 0.25])", 2.5),
+        ("np.random.choice(4, 2, replace=False).max()", Fraction(14, 6)),
+        ("np.random.permutation(3)[0] == 0", Fraction(1, 3)),
+        ("(np.random.rand(4) < 0.25).sum()", 1),
+        ("np.random.binomial(10, 0.3) == 3", comb(10, 3) * Fraction(3, 10) ** 3 * Fraction(7, 10) ** 7),
+        ("np.random.geometric(0.2)", 5),
+        ("np.random.hypergeometric(3, 7, 5)", 1.5),
+        ("np.random.multinomial(4, [0.5, 0.25, 0.25])[1]", 1),
+        ("random.random() < random.uniform(0, 2)", 0.75),
+        ("round(random.uniform(0, 2.25))", Fraction(10, 9)),
+        ("random.randint(1, 10**12) <= 3", Fraction(3, 10**12)),
+        ("0.1 + 0.2 == 0.3", 1),
+    ],
+)
+def test_draws_have_their_textbook_means(result, mean):
+    assert oddsmith.script(game(f"return {result}")).mean(exact=True) == mean
