@@ -85,6 +85,11 @@ impl<T: Copy> Groups<T> {
         self.offsets.push(self.members.len() as u32);
     }
 
+    pub fn clear(&mut self) {
+        self.offsets.truncate(1);
+        self.members.clear();
+    }
+
     pub fn len(&self) -> usize {
         self.offsets.len() - 1
     }

@@ -7,11 +7,14 @@ pub const MODULAR_TERM: f64 = 0.8;
 /// Choosing and removing a pivot, apart from its arithmetic.
 const PIVOT: f64 = 300.0;
 
-/// The products that substitution may spend on one component, and on each of its transitions. Past
-/// those, a better order or an iteration is quicker.
-pub const BLOCK_FILL: f64 = 5e4;
+/// The products that substitution may spend on eliminating one component, and on each of its
+/// transitions. Past those, sweeps are quicker.
+pub const BLOCK_FILL: f64 = 2e4;
 /// See [`BLOCK_FILL`].
-pub const BLOCK_FILL_PER_TERM: f64 = 16.0;
+pub const BLOCK_FILL_PER_TERM: f64 = 24.0;
+/// The most sweeps that substitution spends on a component. Past those, it mixes so slowly that
+/// a better order or a Krylov method is quicker.
+pub const SERIES_SWEEPS: u32 = 100;
 
 /// One pivot of an elimination, whose `operations` are in a field where a term takes `term`.
 pub fn pivot(operations: u64, term: f64) -> f64 {

@@ -1,18 +1,16 @@
-//! One component, by sparse elimination without subtraction (Grassmann, Taksar and Heyman).
+//! A component that fills in little, by elimination without subtraction (Grassmann, Taksar and Heyman).
 //!
 //! Each entry of the inverse is a quotient of sums of products that take one weight from each row.
 //! So k roundings in the weights of one row count as 2k in every value, and k in the gains as k.
 
-use std::cmp::{Ordering, Reverse};
-use std::collections::BinaryHeap;
+use std::cmp::Ordering;
 use std::mem::take;
 use std::ops::Range;
 
-use super::{Exits, moderate, moderate_or_zero};
+use super::{Component, Exits, moderate, moderate_or_zero};
 use crate::cost;
 
-/// The rows so far, each in terms of later states alone. Its memory serves component after
-/// component.
+/// The rows so far, each in terms of later states alone.
 #[derive(Default)]
 pub(super) struct Block {
     rows: Vec<Row>,
@@ -20,9 +18,8 @@ pub(super) struct Block {
     terms: Vec<(usize, f64)>,
     /// The row in hand, by state.
     weights: Vec<f64>,
-    /// The states before its own at which it has a weight, and those after.
-    earlier: BinaryHeap<Reverse<usize>>,
-    later: Vec<usize>,
+    /// A bit for each state at which it has a weight.
+    pattern: Vec<u64>,
     /// Those of the elimination, which count in every value.
     roundings: f64,
     gain_roundings: f64,
@@ -47,62 +44,65 @@ impl Row {
     }
 }
 
-impl Block {
-    /// The most states. A larger one has too many roundings, and is given up at first sight.
-    pub const LARGEST: usize = 8192;
-
-    pub fn reset(&mut self, size: usize) {
+impl Component for Block {
+    fn reset(&mut self, size: usize) {
         self.rows.clear();
         self.terms.clear();
+        self.weights.clear();
         self.weights.resize(size, 0.0);
+        self.pattern.clear();
+        self.pattern.resize(size.div_ceil(64), 0);
         self.roundings = 0.0;
         self.gain_roundings = 0.0;
         self.allowance = cost::linear::BLOCK_FILL;
     }
 
-    /// Adds to the row in hand. A loop drops out.
     #[inline]
-    pub fn add(&mut self, to: usize, weight: f64) {
-        match to.cmp(&self.rows.len()) {
-            Ordering::Equal => return,
-            _ if self.weights[to] != 0.0 => {}
-            Ordering::Less => self.earlier.push(Reverse(to)),
-            Ordering::Greater => self.later.push(to),
-        }
-        self.weights[to] += weight;
+    fn add(&mut self, to: usize, chance: f64) {
+        self.pattern[to / 64] |= 1 << (to % 64);
+        self.weights[to] += chance;
+        self.allowance += cost::linear::BLOCK_FILL_PER_TERM;
     }
 
-    /// Eliminates the earlier states from the row in hand. Tells whether anything leads on from it.
-    pub fn end_row(&mut self, exits: &Exits) -> Option<bool> {
+    /// Eliminates the earlier states from the row in hand. Each fills in only later ones, so one
+    /// pass in ascending order meets them all.
+    #[inline]
+    fn end_row(&mut self, exits: &Exits) -> Option<()> {
         let mut exit = exits.weight;
         let mut gain = exits.gain.value;
-        self.roundings += 2.0 * exits.roundings;
-        self.gain_roundings = self.gain_roundings.max(exits.gain.roundings);
-        let transitions = self.earlier.len() + self.later.len() + 1;
-        self.allowance += cost::linear::BLOCK_FILL_PER_TERM * transitions as f64;
-        while let Some(Reverse(earlier)) = self.earlier.pop() {
-            let row = &self.rows[earlier];
-            let weight = moderate(take(&mut self.weights[earlier]))?;
-            exit += weight * row.exit;
-            gain += weight * row.gain;
-            self.roundings += 2.0 * row.roundings();
-            self.allowance -= row.roundings();
-            for term in row.terms.clone() {
-                let (to, chance) = self.terms[term];
-                self.add(to, weight * chance);
+        let mut onward = 0.0;
+        let mut fill = 0.0;
+        let first = self.terms.len();
+        for word in 0..self.pattern.len() {
+            let mut bits = take(&mut self.pattern[word]);
+            while bits != 0 {
+                let state = 64 * word + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                let weight = take(&mut self.weights[state]);
+                match state.cmp(&self.rows.len()) {
+                    Ordering::Less => {
+                        let row = &self.rows[state];
+                        exit += moderate(weight)? * row.exit;
+                        gain += weight * row.gain;
+                        fill += row.roundings();
+                        for &(to, chance) in &self.terms[row.terms.clone()] {
+                            self.weights[to] += weight * chance;
+                            self.pattern[to / 64] |= 1 << (to % 64);
+                        }
+                        bits |= take(&mut self.pattern[word]);
+                    }
+                    // A loop drops out.
+                    Ordering::Equal => {}
+                    Ordering::Greater => {
+                        self.terms.push((state, weight));
+                        onward += weight;
+                    }
+                }
             }
         }
-        let first = self.terms.len();
-        let later = self.later.drain(..);
-        self.terms
-            .extend(later.map(|to| (to, take(&mut self.weights[to]))));
-        let terms = &mut self.terms[first..];
-        let leaving = terms.iter().fold(exit, |sum, (_, weight)| sum + weight);
-        if leaving == 0.0 {
-            return Some(false);
-        }
+        let leaving = exit + onward;
         let chance = |weight: f64| moderate_or_zero(moderate_or_zero(weight)? / moderate(leaving)?);
-        for (_, weight) in terms {
+        for (_, weight) in &mut self.terms[first..] {
             *weight = chance(*weight)?;
         }
         let row = Row {
@@ -111,13 +111,14 @@ impl Block {
             terms: first..self.terms.len(),
         };
         // It brings those to the gains too. Its own value has as many, and a last sum of its terms.
-        self.roundings += 3.0 * row.roundings();
+        self.roundings += 2.0 * (exits.roundings + fill) + 3.0 * row.roundings();
+        self.gain_roundings = self.gain_roundings.max(exits.gain.roundings);
         self.rows.push(row);
-        (self.allowance > 0.0).then_some(true)
+        self.allowance -= fill;
+        (self.allowance > 0.0).then_some(())
     }
 
-    /// Each state's value, and the most roundings in any.
-    pub fn solve(&mut self) -> Option<(impl Iterator<Item = f64>, f64)> {
+    fn solve(&mut self) -> Option<(impl Iterator<Item = f64>, f64)> {
         for state in (0..self.rows.len()).rev() {
             let row = &self.rows[state];
             let onward = self.terms[row.terms.clone()].iter();

@@ -5,13 +5,13 @@
 //! value is off by one factor 1 + δ for each rounding on its way, and those are counted.
 
 mod block;
-
-use std::mem::take;
+mod series;
 
 use self::block::Block;
-use crate::chain::graph::walk_components;
+use self::series::Series;
+use crate::chain::graph::{search, walk_components};
 use crate::number::{Float128, Interval, Real};
-use crate::{Chain, Fraction, Number, UBig};
+use crate::{Chain, Fraction, Number};
 
 /// What is added up on the way to the target.
 #[derive(Clone, Copy)]
@@ -33,6 +33,9 @@ struct Rounded {
     roundings: f64,
 }
 
+/// The most states of a component. A larger one has too many roundings, and is given up at first
+/// sight.
+const LARGEST: usize = 8192;
 /// The most roundings in turning a weight or a reward into a double.
 const CONVERSION: f64 = 4.0;
 
@@ -48,8 +51,8 @@ fn moderate_or_zero(value: f64) -> Option<f64> {
     moderate(value).or((value == 0.0).then_some(0.0))
 }
 
-/// The total from `start`, if it has tight bounds. It has none after a large or tangled component,
-/// a negative reward, an extreme value or too many roundings.
+/// The total from `start`, if it has tight bounds. It has none after a huge component or one that
+/// both fills in and mixes slowly, a negative reward, an extreme value or too many roundings.
 pub(crate) fn substitute(
     chain: &Chain,
     start: usize,
@@ -61,15 +64,35 @@ pub(crate) fn substitute(
         chances: chain.rough_chances(),
         target,
         total,
+        rewards: match total {
+            Total::Rewards(rewards) => rewards.iter().map(rough_reward).collect(),
+            _ => Vec::new(),
+        },
         values: vec![[0.0; 2]; chain.states()],
         places: vec![0; chain.states()],
-        block: Block::default(),
         can_arrive: false,
         can_miss: false,
     };
     let next = |state| chain.successors_before(target, state);
-    let solve = |members: &[u32]| sweep.solve(members);
-    walk_components(chain.states(), [start], next, Block::LARGEST, solve)?;
+    let mut block = Block::default();
+    let mut series = Series::default();
+    // A chain's components tend to be alike, so what failed on one is not tried first on the next.
+    let mut tangled = usize::MAX;
+    let solve = |members: &[u32]| match *members {
+        [state] => sweep.solve_lone(state as usize),
+        _ if members.len() >= tangled => {
+            (sweep.solve(members, &mut series)).or_else(|| sweep.solve(members, &mut block))
+        }
+        _ => sweep.solve(members, &mut block).or_else(|| {
+            tangled = members.len();
+            sweep.solve(members, &mut series)
+        }),
+    };
+    // States are mostly numbered breadth first. From the farthest back, the search then seldom has
+    // far to go, and reads memory nearly in order.
+    let reached = search(chain.states(), [start], next).order;
+    let roots = reached.iter().rev().map(|&state| state as usize);
+    walk_components(chain.states(), roots, next, LARGEST, solve)?;
     match (total, sweep.can_arrive, sweep.can_miss) {
         (Total::Reach, _, false) | (Total::Miss, false, _) => Some(Number::ONE),
         (Total::Turns | Total::Rewards(_), _, true) => Some(Number::Infinite),
@@ -93,64 +116,70 @@ struct Exits {
     roundings: f64,
 }
 
+/// A way to solve a component that has an exit. It is given the rows in the order in which the
+/// search left them, so that only transitions that close a cycle lead to a later one. Its memory
+/// serves component after component.
+trait Component {
+    fn reset(&mut self, size: usize);
+    /// Adds a transition within the component to the row in hand.
+    fn add(&mut self, to: usize, chance: f64);
+    fn end_row(&mut self, exits: &Exits) -> Option<()>;
+    /// Each state's value, and the most roundings in any.
+    fn solve(&mut self) -> Option<(impl Iterator<Item = f64>, f64)>;
+}
+
 struct Substitution<'a> {
     chain: &'a Chain,
     chances: &'a [f64],
     target: &'a [bool],
     total: Total<'a>,
+    /// Converted in order, since the search would miss the cache on each fraction.
+    rewards: Vec<f64>,
     /// Each state's value and its roundings. Zeros of a plain type cost nothing until they are
     /// written.
     values: Vec<[f64; 2]>,
-    /// Each state's place in the block, counted from 1.
+    /// Each state's place in its component, counted from 1.
     places: Vec<u32>,
-    block: Block,
     can_arrive: bool,
     can_miss: bool,
 }
 
 impl Substitution<'_> {
-    /// Gives the `members` of a component their values.
+    /// Gives its value to a state that is a component on its own.
     #[inline]
-    fn solve(&mut self, members: &[u32]) -> Option<()> {
-        match *members {
-            [state] if self.target[state as usize] => {
-                self.can_arrive = true;
-                self.end(members, matches!(self.total, Total::Reach));
-            }
-            [state] => {
-                let exits = self.exits(
-                    state as usize,
-                    |to| (to == state as usize).then_some(0),
-                    |_, _| {},
-                )?;
-                if exits.weight == 0.0 {
-                    self.trap(members);
-                } else {
-                    let value = moderate_or_zero(exits.gain.value / exits.weight)?;
-                    let roundings = exits.gain.roundings + exits.roundings + 1.0;
-                    self.values[state as usize] = [value, roundings];
-                }
-            }
-            _ => self.solve_block(members)?,
+    fn solve_lone(&mut self, state: usize) -> Option<()> {
+        if self.target[state] {
+            self.can_arrive = true;
+            self.end(&[state as u32], matches!(self.total, Total::Reach));
+            return Some(());
+        }
+        let exits = self.exits(state, |to| (to == state).then_some(0), |_, _| {})?;
+        if exits.weight == 0.0 {
+            self.trap(&[state as u32]);
+        } else {
+            let value = moderate_or_zero(exits.gain.value / exits.weight)?;
+            let roundings = exits.gain.roundings + exits.roundings + 1.0;
+            self.values[state] = [value, roundings];
         }
         Some(())
     }
 
-    fn solve_block(&mut self, members: &[u32]) -> Option<()> {
-        // In the order in which the search left them, only transitions that close a cycle fill in.
-        let mut block = take(&mut self.block);
-        block.reset(members.len());
+    /// Gives the `members` of a component their values. After a failure, only they may be tried.
+    fn solve(&mut self, members: &[u32], component: &mut impl Component) -> Option<()> {
         for (&state, place) in members.iter().zip(1..) {
             self.places[state as usize] = place;
         }
-        let mut is_open = true;
-        for &state in members {
-            let place_of = |to: usize| (self.places[to] as usize).checked_sub(1);
-            let exits = self.exits(state as usize, place_of, |to, weight| block.add(to, weight))?;
-            is_open = block.end_row(&exits)?;
-        }
-        if is_open {
-            let (values, roundings) = block.solve()?;
+        let place_of = |to: usize| (self.places[to] as usize).checked_sub(1);
+        let successors = |&state: &u32| self.chain.successors(state as usize);
+        let mut onward = members.iter().flat_map(successors);
+        if onward.any(|&to| place_of(to as usize).is_none()) {
+            component.reset(members.len());
+            for &state in members {
+                let inner = |to, chance| component.add(to, chance);
+                let exits = self.exits(state as usize, place_of, inner)?;
+                component.end_row(&exits)?;
+            }
+            let (values, roundings) = component.solve()?;
             for (&state, value) in members.iter().zip(values) {
                 self.values[state as usize] = [value, roundings];
             }
@@ -160,7 +189,6 @@ impl Substitution<'_> {
         for &state in members {
             self.places[state as usize] = 0;
         }
-        self.block = block;
         Some(())
     }
 
@@ -214,11 +242,17 @@ impl Substitution<'_> {
         match self.total {
             Total::Reach | Total::Miss => Some(0.0),
             Total::Turns => Some(1.0),
-            Total::Rewards(rewards) if rewards[state].is_zero() => Some(0.0),
-            Total::Rewards(rewards) => {
-                let size: &UBig = rewards[state].numerator().as_ubig()?;
-                moderate(f64::ratio(size, rewards[state].denominator()))
-            }
+            Total::Rewards(_) => moderate_or_zero(self.rewards[state]),
         }
     }
+}
+
+/// A reward as a double, which is no number if the reward is negative or extreme.
+fn rough_reward(reward: &Fraction) -> f64 {
+    if reward.is_zero() {
+        return 0.0;
+    }
+    let size = reward.numerator().as_ubig();
+    let rough = size.and_then(|size| moderate(f64::ratio(size, reward.denominator())));
+    rough.unwrap_or(f64::NAN)
 }
