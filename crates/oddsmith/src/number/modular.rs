@@ -108,6 +108,10 @@ impl Prime {
     /// The plain residue of a double word.
     #[inline]
     pub fn plain_of_wide(self, wide: i128) -> u64 {
+        // A residual is mostly far below the prime, and needs no product.
+        if (wide as u128).wrapping_add(self.value.into()) < 2 * u128::from(self.value) {
+            return self.sub(wide as u64, 0);
+        }
         let size = self.word(self.reduce(wide.unsigned_abs()));
         if wide < 0 { self.sub(0, size) } else { size }
     }

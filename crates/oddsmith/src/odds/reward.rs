@@ -1,9 +1,10 @@
 //! The total of what is earned on the way to the target.
 
+use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
-use dashu_int::{IBig, Sign, UBig};
 
 use super::{FirstPassage, Odds};
+use crate::number::lcm;
 use crate::solve::linear::{Balance, Demand, Side, WeightedSum};
 use crate::solve::substitute::Total;
 use crate::{Error, Fraction, Number, Result};
@@ -18,20 +19,21 @@ pub(super) struct Earnings {
 impl Earnings {
     pub fn new(passage: &FirstPassage, rewards: &[Fraction]) -> Self {
         let live_chain = &passage.live_chain;
-        let weighted =
-            live_chain.states.iter().enumerate().map(|(live, &state)| {
-                &rewards[state as usize] * &live_chain.chain.total(live).into()
-            });
-        let (weights, denominator) = Fraction::over_common_denominator(&Vec::from_iter(weighted));
-        let with_sign = |sign| {
-            let has_sign = |(_, weight): &(_, &IBig)| weight.sign() == sign && !weight.is_zero();
-            let signed = weights.iter().enumerate().filter(has_sign);
-            signed
-                .map(|(live, weight)| (live, weight.unsigned_abs()))
-                .collect()
-        };
+        let live_rewards = live_chain
+            .states
+            .iter()
+            .map(|&state| &rewards[state as usize]);
+        let earned = || (live_rewards.clone().enumerate()).filter(|(_, reward)| !reward.is_zero());
+        let denominators = earned().map(|(_, reward)| reward.denominator());
+        let denominator = denominators.fold(UBig::ONE, lcm);
+        let mut by_sign = [WeightedSum::new(), WeightedSum::new()];
+        for (live, reward) in earned() {
+            let size = reward.numerator().unsigned_abs() * (&denominator / reward.denominator());
+            let weight = size * live_chain.chain.total(live);
+            by_sign[usize::from(reward.is_negative())].push((live, weight));
+        }
         Self {
-            by_sign: [Sign::Positive, Sign::Negative].map(with_sign),
+            by_sign,
             denominator,
         }
     }

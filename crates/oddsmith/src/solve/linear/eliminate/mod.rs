@@ -117,6 +117,12 @@ impl<F: Field> Factors<F> {
         }) {
             let places = self.pivots.offsets[component] as usize
                 ..self.pivots.offsets[component + 1] as usize;
+            // Most components are lone states, which have terms only in others.
+            if let [Term { state, value }] = pivots[places.clone()] {
+                let sum = field.dot(x[state as usize], across.get(places.start), x);
+                x[state as usize] = field.mul(sum, value);
+                continue;
+            }
             for place in places.clone() {
                 let state = pivots[place].state as usize;
                 x[state] = field.dot(
