@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use oddsmith::formats::{self, Edges, Names, Reading};
-use oddsmith::{Fraction, Options, Outcomes, explore_within};
+use oddsmith::{Fraction, Limits, Options, Outcomes, explore_within};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyMapping, PyTuple};
@@ -11,6 +11,10 @@ use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyMapping, PyTuple};
 use crate::errors::{Error, located, refusal};
 use crate::model::Model;
 use crate::numbers::{Count, Exact, quoted};
+
+/// Only a limit tells that a game is endless, and Python takes a microsecond or more for a state.
+const MOST_STATES: u64 = 5_000_000;
+const MOST_TRANSITIONS: u64 = 60_000_000;
 
 /// A chain, its states in the order of their numbers, those where the game has ended, and any
 /// notes.
@@ -35,7 +39,11 @@ pub fn explore<'py>(
     let explored = explore_within(
         &game,
         turns.map_or(u64::MAX, |turns| turns.0),
-        &Options::default(),
+        &Options::default().limited(Limits {
+            states: MOST_STATES,
+            transitions: MOST_TRANSITIONS,
+            ..Limits::default()
+        }),
     );
     let explored =
         explored.map_err(|error| game.raised.into_inner().unwrap_or_else(|| refusal(error)))?;

@@ -7,9 +7,16 @@ pub const FILE_BYTES: u64 = 1 << 29;
 /// Bytes of a TOML game file, whose parsed form is some fifty times its size.
 pub const GAME_FILE_BYTES: u64 = 1 << 24;
 /// States of a chain.
-pub const STATES: u64 = 5_000_000;
-/// Transitions of a chain.
-pub const EDGES: u64 = 60_000_000;
+pub const STATES: u64 = 100_000_000;
+/// Transitions of a chain. With a total for each state, they are counted in 32 bits.
+pub const EDGES: u64 = 1_000_000_000;
+/// States that a short file may call for, by a header, an index or its rules. A slip of a few
+/// digits must not take gigabytes.
+pub const FILE_STATES: u64 = 5_000_000;
+/// Transitions that a file lists, or that its rules call for.
+pub const FILE_EDGES: u64 = 60_000_000;
+/// Rewards of a file, times its states.
+pub const REWARDS: u64 = 20_000_000;
 /// Bytes of those weights of a chain that do not fit a word.
 pub const WEIGHT_BYTES: u64 = 1 << 29;
 /// Bytes of the long numbers in a file, where a few characters such as `1e-9999` make thousands.

@@ -45,13 +45,15 @@ pub(crate) fn explore_from<G: Game>(
 ) -> Result<Explored<G::State>> {
     let most = options.limits();
     let keys = game.keys().min(most.states as usize);
-    memory::afford(keys as u64 * size_of::<(G::State, u32)>() as u64)?;
+    // Many keys may go unused, so a large game gets its room as it grows.
+    let expected = keys.min(1 << 20);
+    memory::afford(keys as u64 * 4 + expected as u64 * size_of::<G::State>() as u64)?;
     let mut found = Recorder {
         game,
-        states: Vec::with_capacity(keys),
+        states: Vec::with_capacity(expected),
         by_key: vec![UNSEEN; keys],
         by_hash: HashTable::new(),
-        rows: ChainBuilder::within_budget(keys)?,
+        rows: ChainBuilder::within_budget(expected)?,
         at_horizon: None,
         is_cut: false,
         failure: None,

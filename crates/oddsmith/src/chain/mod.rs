@@ -123,6 +123,21 @@ impl Chain {
         self.0.offsets[state] as usize..self.0.offsets[state + 1] as usize
     }
 
+    /// The first `states` rows in turn: the slot of each one's total, and its next states. A pass
+    /// over the chain is quicker so than state by state.
+    #[inline]
+    pub(crate) fn rows(
+        &self,
+        states: usize,
+    ) -> impl DoubleEndedIterator<Item = (usize, &[u32])> + ExactSizeIterator {
+        let targets = &self.0.targets[..];
+        let edges = self.0.offsets[..=states].array_windows();
+        let rows = self.0.slots[..states].iter().zip(edges);
+        rows.map(move |(&slot, &[first, end])| {
+            (slot as usize, &targets[first as usize..end as usize])
+        })
+    }
+
     /// The [successors](Self::successors) of `state` with their weights, whose sum stands for 1.
     #[inline]
     pub fn row(&self, state: usize) -> impl Iterator<Item = (usize, UBig)> {

@@ -49,12 +49,12 @@ pub(crate) fn exploring(states: usize, transitions: usize) -> f64 {
 
 /// The bytes of a chain's live part, with the searches that find it.
 pub(crate) fn copy_bytes(states: usize, transitions: usize) -> f64 {
-    50.0 * states as f64 + 24.0 * transitions as f64
+    40.0 * states as f64 + 8.0 * transitions as f64
 }
 
-/// The same with its linear system, before any factors.
+/// The live part with its linear system and the vectors of an iteration, before any factors.
 pub(crate) fn system_bytes(states: usize, transitions: usize) -> f64 {
-    copy_bytes(states, transitions) + 250.0 * states as f64 + 24.0 * transitions as f64
+    120.0 * states as f64 + 4.0 * transitions as f64
 }
 
 /// One number from a chain that has yet to be searched and factored.

@@ -9,7 +9,7 @@ use super::labels::Labels;
 use super::reading::Reading;
 use super::text::{Text, intact, quoted_word, word};
 use crate::chain::Model;
-use crate::{Error, Fraction, Result, excerpt, limits};
+use crate::{Error, Fraction, Result, excerpt};
 
 pub fn is_like(text: Text) -> bool {
     text.lines()
@@ -23,7 +23,7 @@ pub fn read(text: Text, reading: &Reading) -> Result<Model> {
     let count = header
         .count
         .ok_or_else(|| Error::input("`@nr_states` is missing"))?;
-    let states = text.count(count, "states", limits::STATES)?;
+    let states = text.count(count, "states", text.most_states())?;
     let rewards = header
         .rewards
         .iter()

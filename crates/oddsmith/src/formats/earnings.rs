@@ -27,7 +27,7 @@ pub enum Pays {
 pub fn check_size(rewards: usize, states: usize) -> Result<()> {
     limits::check(
         rewards as u64 * states as u64,
-        4 * limits::STATES,
+        limits::REWARDS,
         "rewards over all states",
     )
 }

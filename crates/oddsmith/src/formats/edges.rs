@@ -9,7 +9,7 @@ use super::sums::{Form, decimal};
 use super::text::Offset;
 use super::value::Literal;
 use crate::chain::{Model, Names};
-use crate::{Error, Fraction, Result, excerpt, limits};
+use crate::{Error, Fraction, Result, excerpt, limits, memory};
 
 /// Collects transitions in any order, and checks them as the readers of files do.
 ///
@@ -212,6 +212,7 @@ impl Edges {
             }
         };
         check_size(rewards.len(), states)?;
+        memory::afford((rewards.len() * states) as u64 * size_of::<Fraction>() as u64)?;
         rewards
             .iter_mut()
             .for_each(|(_, earned)| earned.resize(states, Fraction::ZERO));
@@ -224,7 +225,9 @@ impl Edges {
         let has_row = |state: usize| {
             !chain.successors(state).is_empty() || with_row.get(state) == Some(&true)
         };
-        let rowless: Vec<_> = (0..states).filter(|&state| !has_row(state)).collect();
+        let rowless = (0..states).filter(|&state| !has_row(state));
+        memory::afford(rowless.clone().count() as u64 * size_of::<usize>() as u64)?;
+        let rowless = Vec::from_iter(rowless);
         if let Names::Listed(names) = &names
             && let Some((slip, meant)) = misspelt(names, &rowless)
         {

@@ -207,9 +207,9 @@ fn transitions(text: Text, reading: &Reading) -> Result<Model> {
         text.check_lines(true)?;
         (None, None)
     } else {
-        let states = text.count(word(&mut header), "states", limits::STATES)?;
+        let states = text.count(word(&mut header), "states", text.most_states())?;
         let count = word(&mut header);
-        text.count(count, "transitions", limits::EDGES)?;
+        text.count(count, "transitions", limits::FILE_EDGES)?;
         if !header.is_empty() {
             let error = text.unsupported(
                 header,
@@ -221,12 +221,12 @@ fn transitions(text: Text, reading: &Reading) -> Result<Model> {
         (Some(states), Some(count))
     };
     let state = |word| match text.state(word, states.unwrap_or(usize::MAX))? {
-        state if (state as u64) < limits::STATES => Ok(state),
+        state if (state as u64) < text.most_states() => Ok(state),
         state => text.at(
             word,
             Err(Error::limit(format!(
                 "state {state} is past the limit of {} states",
-                limits::STATES
+                text.most_states()
             ))),
         ),
     };

@@ -35,9 +35,9 @@ pub fn read(text: Text, reading: &Reading) -> Result<Model> {
     let mut lines = text.lines_without('%');
     let end = &text.0[text.0.len()..];
     let mut sizes = lines.next().unwrap_or(end);
-    let states = text.count(word(&mut sizes), "states", limits::STATES)?;
+    let states = text.count(word(&mut sizes), "states", text.most_states())?;
     let width = word(&mut sizes);
-    if text.count(width, "states", limits::STATES)? != states {
+    if text.count(width, "states", text.most_states())? != states {
         return Err(text.error(
             width,
             format!("the matrix is not square: it is {states} by {width}"),
@@ -55,7 +55,7 @@ pub fn read(text: Text, reading: &Reading) -> Result<Model> {
         [(from, to)].into_iter().chain(mirror).try_for_each(push)
     };
     if is_sparse {
-        text.count(sizes, "entries", limits::EDGES)?;
+        text.count(sizes, "entries", limits::FILE_EDGES)?;
         let mut found = 0;
         for line in lines {
             let mut rest = line;

@@ -44,7 +44,7 @@ impl Numbering {
             .unwrap_or("");
         match integer(digits) {
             // `07` is another name than `7`.
-            Some(index @ ..=limits::STATES) if digits == "0" || !digits.starts_with('0') => {
+            Some(index @ ..=limits::FILE_STATES) if digits == "0" || !digits.starts_with('0') => {
                 Key::Integer(index as usize)
             }
             _ if name.len() <= SHORT => {

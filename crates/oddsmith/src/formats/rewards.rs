@@ -61,7 +61,7 @@ fn prism_entries(text: Text, states: usize) -> Result<Vec<Earning>> {
             format!("these are rewards for {size} states, but the chain has {states}"),
         ));
     }
-    text.count(count, "rewards", limits::EDGES)?;
+    text.count(count, "rewards", limits::FILE_EDGES)?;
     text.end(header)?;
     let entries = entries(text, lines, states)?;
     text.confirm(count, "rewards", entries.len())?;

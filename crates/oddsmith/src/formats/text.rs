@@ -96,15 +96,21 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// Refuses a list with more lines than a chain may have transitions, before any is read.
+    /// The most states that a header or an index may call for. A long file may have as many as it
+    /// has room to mention.
+    pub fn most_states(self) -> u64 {
+        (self.0.len() as u64 / 4).clamp(limits::FILE_STATES, limits::STATES)
+    }
+
+    /// Refuses a list with more lines than a file may have transitions, before any is read.
     pub fn check_lines(self, has_header: bool) -> Result<()> {
-        if self.0.len() as u64 <= limits::EDGES {
+        if self.0.len() as u64 <= limits::FILE_EDGES {
             return Ok(());
         }
         let lines = memchr::memchr_iter(b'\n', self.0.as_bytes())
             .count()
             .saturating_sub(has_header.into());
-        limits::check(lines as u64, limits::EDGES, "lines of transitions")
+        limits::check(lines as u64, limits::FILE_EDGES, "lines of transitions")
     }
 
     /// Holds a header to the count that it gave in `word`.

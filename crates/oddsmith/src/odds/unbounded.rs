@@ -1,5 +1,6 @@
 //! Questions about the whole way to the target, however long it takes.
 
+use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
 
 use super::{FirstPassage, Odds};
@@ -74,30 +75,38 @@ impl FirstPassage {
                 &odds.options,
             )?]);
         }
-        let mut group_of = vec![None; odds.chain.states()];
-        let mut sums = vec![WeightedSum::new(); groups.len()];
-        for (group, states) in groups.iter().enumerate() {
-            states
-                .iter()
-                .for_each(|&state| group_of[state] = Some(group));
+        const NONE: u32 = u32::MAX;
+        let mut group_of = vec![NONE; odds.chain.states()];
+        for (states, group) in groups.iter().zip(0..) {
+            states.iter().for_each(|&state| group_of[state] = group);
         }
+        let mut sums = vec![WeightedSum::new(); groups.len()];
+        let goal = self.live_chain.goal() as u32;
         for (live, &state) in self.live_chain.states.iter().enumerate() {
+            if !self.live_chain.chain.successors(live).contains(&goal) {
+                continue;
+            }
             for (to, weight) in odds.chain.row(state as usize) {
-                group_of[to]
-                    .iter()
-                    .for_each(|&group| sums[group].push((live, weight.clone())));
+                if group_of[to] != NONE {
+                    sums[group_of[to] as usize].push((live, weight));
+                }
             }
         }
-        let system = &self.system;
+        drop(group_of);
+        let chances = self.summed(start, &sums, &odds.options)?;
+        Ok(chances.into_iter().map(Number::into_chance).collect())
+    }
+
+    /// Weighted sums of the expected turns on each live state, over its total.
+    fn summed(&self, start: usize, sums: &[WeightedSum], options: &Options) -> Result<Vec<Number>> {
         let demand = Demand {
             solves: 1,
-            entries: groups.len(),
+            entries: sums.len(),
         };
-        let chances = system.answer(demand, &odds.options, |s| {
-            Ok(s.sums(Side::Behind, &system.equations.unit(start), &sums)?
-                .numbers())
-        });
-        Ok(chances?.into_iter().map(Number::into_chance).collect())
+        let from = self.system.equations.unit(start);
+        self.system.answer(demand, options, |solver| {
+            Ok(solver.sums(Side::Behind, &from, sums)?.numbers())
+        })
     }
 
     pub(super) fn whole(&self, solves: usize) -> Demand {
@@ -230,12 +239,15 @@ impl Odds {
         let Some((passage, start)) = self.underway()? else {
             return Ok(self.target[self.start].then_some(Number::ZERO));
         };
-        let counted: Naturals = passage
-            .live_chain
-            .states
-            .iter()
-            .map(|&state| counts(state as usize).into())
-            .collect();
+        let states = passage.live_chain.states.iter();
+        let is_counted = states.map(|&state| counts(state as usize));
+        if !passage.live_chain.leaks() {
+            let chain = &passage.live_chain.chain;
+            let counted = is_counted.enumerate().filter(|&(_, counts)| counts);
+            let turns = counted.map(|(live, _)| (live, chain.total(live))).collect();
+            return Ok(passage.summed(start, &[turns], &self.options)?.pop());
+        }
+        let counted: Naturals = is_counted.map(UBig::from).collect();
         let exits = passage.live_chain.exits(passage.live_chain.goal());
         // A turn counts as far as the target is still reached after it.
         let mean = passage

@@ -39,7 +39,7 @@ impl Board {
         };
         limits::check(
             winnings.most_totals(balls),
-            options.limits().states,
+            options.limits().states.min(limits::FILE_STATES),
             "possible totals",
         )
         .map_err(|error| error.help("ask about fewer balls"))?;

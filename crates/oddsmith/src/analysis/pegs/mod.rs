@@ -19,7 +19,8 @@ impl Board {
     /// The chain of the ball's places, with the prizes as rewards, for export.
     pub fn model(&self, options: &Options) -> Result<Model> {
         let places = (0..=self.rows()).map(|row| self.pegs(row) as u64).sum();
-        limits::check(places, options.limits().states, "pegs and slots in a chain")?;
+        let most = options.limits().states.min(limits::FILE_STATES);
+        limits::check(places, most, "pegs and slots in a chain")?;
         let explored = explore_within(self, u64::MAX, options)?;
         let chain = explored.chain();
         let slot = |state: usize| self.slot_of(*explored.state(state));

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use crate::chain::explore_from;
 use crate::chain::graph::search;
-use crate::chain::{Model, Names};
+use crate::chain::{Model, Names, Turns};
 use crate::games::race::Race;
 use crate::games::race::joint::{JointGame, MOST, Position, WholeRounds};
 use crate::games::race::solo::{Pawn, Phase, SoloGame, Status};
@@ -23,9 +23,18 @@ pub(super) struct Joint {
     /// About how many positions can be reached.
     positions: usize,
     /// A step is one player's roll or missed turn.
-    by_move: OnceLock<(Explored<Position>, Odds)>,
+    by_move: OnceLock<Moves>,
     /// A step is one player's turn, and the game ends with a whole round.
     by_turn: OnceLock<(Explored<(Position, u16)>, InRounds)>,
+}
+
+/// The chain of moves, with what is asked of its positions. Those take too much memory to keep.
+#[derive(Debug)]
+struct Moves {
+    odds: Odds,
+    /// The state in which each seat has won, if it can.
+    winners: Vec<Option<usize>>,
+    begins_round: Vec<bool>,
 }
 
 impl Joint {
@@ -76,19 +85,27 @@ impl Joint {
     }
 
     fn game(&self) -> JointGame<'_> {
-        JointGame {
-            solo: SoloGame::new(&self.race.rules),
-            moves: &self.moves,
-            starts: &self.starts,
-            positions: self.positions,
-        }
+        let solo = SoloGame::new(&self.race.rules);
+        JointGame::new(solo, &self.moves, &self.starts, self.positions)
     }
 
-    fn by_move(&self, options: &Options) -> Result<&(Explored<Position>, Odds)> {
+    fn by_move(&self, options: &Options) -> Result<&Moves> {
         cached(&self.by_move, || {
-            let positions = explore_within(&self.game(), u64::MAX, options)?;
-            let odds = positions.odds();
-            Ok((positions, odds))
+            let game = self.game();
+            let positions = explore_within(&game, u64::MAX, options)?;
+            let mut winners = vec![None; self.starts.len()];
+            for (state, position) in positions.states().enumerate() {
+                if let Position::Won(seat) = *position {
+                    winners[usize::from(seat)] = Some(state);
+                }
+            }
+            let begins_round =
+                |position| matches!(position, &Position::Playing(0, _)) && game.ends_turn(position);
+            Ok(Moves {
+                odds: positions.odds(),
+                winners,
+                begins_round: positions.states().map(begins_round).collect(),
+            })
         })
     }
 
@@ -109,26 +126,18 @@ impl Joint {
     }
 
     pub fn seats(&self, options: &Options) -> Result<Seats> {
-        let (positions, odds) = self.by_move(options)?;
-        let odds = odds.under(options);
-        let mut wins = vec![Number::ZERO; self.starts.len()];
-        for (state, chance) in odds.endings()? {
-            if let Position::Won(seat) = positions.state(state) {
-                wins[usize::from(*seat)] = chance;
-            }
-        }
-        let game = self.game();
-        let begins_round = |state| {
-            let position = positions.state(state);
-            matches!(position, Position::Playing(0, _))
-                && game
-                    .mover(position)
-                    .is_some_and(|mover| mover.phase == Phase::Rest)
+        let moves = self.by_move(options)?;
+        let odds = moves.odds.under(options);
+        let endings = odds.endings()?;
+        let chance = |&won: &Option<usize>| {
+            let ending = endings.iter().find(|(state, _)| Some(*state) == won);
+            ending.map_or(Number::ZERO, |(_, chance)| chance.clone())
         };
+        let is_sure = odds.is_sure()?;
         Ok(Seats {
-            wins,
-            draw: odds.miss()?,
-            rounds: odds.turns_if_reached(begins_round)?,
+            wins: moves.winners.iter().map(chance).collect(),
+            draw: if is_sure { Number::ZERO } else { odds.miss()? },
+            rounds: odds.turns_if_reached(|state| moves.begins_round[state])?,
         })
     }
 
@@ -156,7 +165,7 @@ impl Joint {
 
     /// The chain of moves with its states named, for export.
     pub fn model(&self, options: &Options) -> Result<Model> {
-        let (positions, _) = self.by_move(options)?;
+        let positions = explore_within(&self.game(), u64::MAX, options)?;
         let name = |position: &Position| match position {
             Position::Won(seat) => format!("player {} won", seat + 1),
             Position::Playing(seat, states) => {

@@ -246,7 +246,7 @@ impl TextTable<'_> {
         let mut cells = 0;
         let counted = |row: Row| {
             cells += row.cells.len() as u64;
-            limits::check(cells, limits::EDGES, "cells in a matrix").map(|()| row)
+            limits::check(cells, limits::FILE_EDGES, "cells in a matrix").map(|()| row)
         };
         // There may also be a header, and a start or totals.
         let rows: Vec<_> = body

@@ -1,5 +1,7 @@
 //! Several players on one board, as one game.
 
+use std::array::from_fn;
+
 use super::rules::{Meeting, Rules};
 use super::solo::{Pawn, Phase, SoloGame, Status};
 use super::turns::endless_turn;
@@ -47,14 +49,48 @@ pub(crate) enum Position {
 }
 
 pub(crate) struct JointGame<'a> {
-    pub solo: SoloGame<'a>,
-    pub moves: &'a Explored<Pawn>,
-    pub starts: &'a [Pawn],
-    /// About how many positions can be reached.
-    pub positions: usize,
+    solo: SoloGame<'a>,
+    moves: &'a Explored<Pawn>,
+    starts: &'a [Pawn],
+    keys: usize,
+    /// A key has the seat and the states as digits. For each seat to move, its own part of the key,
+    /// and the place value of each player's state.
+    digits: [(u32, [u32; MOST]); MOST],
 }
 
-impl JointGame<'_> {
+impl<'a> JointGame<'a> {
+    /// For a game in which about so many `positions` can be reached.
+    pub fn new(
+        solo: SoloGame<'a>,
+        moves: &'a Explored<Pawn>,
+        starts: &'a [Pawn],
+        positions: usize,
+    ) -> Self {
+        let count = starts.len();
+        let base = moves.states().len() as u32;
+        let power = |exponent: usize| base.saturating_pow(exponent as u32);
+        // Whoever moved last is the lowest digit, so that the outcomes of a move lie side by side.
+        let place = |seat: usize, player: usize| match player < count {
+            true => power((seat + 2 * count - 1 - player) % count),
+            false => 0,
+        };
+        let digits = |seat| {
+            (
+                power(count).wrapping_mul(seat as u32),
+                from_fn(|player| place(seat, player)),
+            )
+        };
+        let keys = power(count).saturating_mul(count as u32) as usize;
+        Self {
+            solo,
+            moves,
+            starts,
+            // Every position has a key, unless most would never be used.
+            keys: if keys / 8 <= positions { keys } else { 0 },
+            digits: from_fn(digits),
+        }
+    }
+
     /// The player whose move it is.
     pub fn mover(&self, position: &Position) -> Option<Pawn> {
         let Position::Playing(seat, states) = position else {
@@ -94,7 +130,7 @@ impl Game for JointGame<'_> {
     fn start(&self) -> Position {
         Position::Playing(
             0,
-            std::array::from_fn(|seat| self.starts.get(seat).map_or(0, |start| self.number(start))),
+            from_fn(|seat| self.starts.get(seat).map_or(0, |start| self.number(start))),
         )
     }
 
@@ -103,16 +139,29 @@ impl Game for JointGame<'_> {
             return;
         };
         let mover = seat as usize;
-        let squares = states.map(|state| self.pawn(state).square);
+        let others: [u32; MOST] = from_fn(|seat| match seat < count && seat != mover {
+            true => self.pawn(states[seat]).square,
+            false => u32::MAX,
+        });
         let following = (seat + 1) % count as u16;
         for (to, weight) in self.moves.chain().row(states[mover].into()) {
-            let mut after = states;
-            after[mover] = to as u16;
-            let square = self.moves.state(to).square;
-            if (0..count).any(|other| other != mover && squares[other] == square) {
+            // Writing one entry in place would stall every later read of the whole.
+            let mut after = from_fn(|seat| {
+                if seat == mover {
+                    to as u16
+                } else {
+                    states[seat]
+                }
+            });
+            let mut pawn = self.moves.state(to);
+            if others
+                .iter()
+                .fold(false, |any, &square| any | (square == pawn.square))
+            {
                 after = self.after_meeting(after, mover, states[mover]);
+                pawn = self.moves.state(after[mover].into());
             }
-            let position = match self.pawn(after[mover]) {
+            let position = match *pawn {
                 Pawn { square, .. } if self.solo.is_finish(square) => Position::Won(seat),
                 Pawn {
                     phase: Phase::Rest, ..
@@ -123,27 +172,19 @@ impl Game for JointGame<'_> {
         }
     }
 
-    /// Every position has a key, unless most would never be used.
     fn keys(&self) -> usize {
-        let count = self.starts.len();
-        let places = self.moves.states().len().saturating_pow(count as u32);
-        Some(places.saturating_mul(count))
-            .filter(|&keys| keys / 4 <= self.positions)
-            .unwrap_or(0)
+        self.keys
     }
 
-    /// The seat and the states as digits. Whoever moved last is the lowest, so that the outcomes of
-    /// a move lie side by side.
     #[inline]
     fn key(&self, position: &Position) -> Option<usize> {
         let Position::Playing(seat, states) = position else {
             return None;
         };
-        let seat = usize::from(*seat);
-        let base = self.moves.states().len();
-        let (moved, waiting) = states[..self.starts.len()].split_at(seat);
-        let append = |key: usize, &state| key.wrapping_mul(base).wrapping_add(usize::from(state));
-        Some(waiting.iter().chain(moved).fold(seat, append))
+        let (first, places) = &self.digits[usize::from(*seat)];
+        let digit = |(&state, place): (&u16, &u32)| place.wrapping_mul(state.into());
+        let digits = states.iter().zip(places).map(digit);
+        Some(digits.fold(*first, u32::wrapping_add) as usize)
     }
 }
 

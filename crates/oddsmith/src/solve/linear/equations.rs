@@ -1,5 +1,6 @@
 //! The matrix A = D − W, as every method sees it.
 
+use std::mem::take;
 use std::ops::{AddAssign, Range, SubAssign};
 
 use dashu_int::ops::EstimatedLog2;
@@ -17,16 +18,6 @@ pub(crate) enum Side {
 }
 
 impl Side {
-    /// The equation and the unknown in which the transition `from` → `to` appears.
-    #[inline]
-    pub(super) fn orient(self, from: usize, to: usize) -> (usize, usize) {
-        if self == Self::Ahead {
-            (from, to)
-        } else {
-            (to, from)
-        }
-    }
-
     /// The norm that no step increases: the greatest size ahead, and the sum of sizes behind.
     pub(super) fn norm(self, values: &[f64]) -> f64 {
         #[inline(always)]
@@ -162,20 +153,22 @@ impl Equations {
 
     /// `residual -= A x` or `x A`. `times` multiplies a state's entry of x by the number in a slot.
     #[inline]
-    pub(super) fn subtract_product<R: AddAssign + SubAssign>(
+    pub(super) fn subtract_product<R: Default + AddAssign + SubAssign>(
         &self,
         side: Side,
         residual: &mut [R],
         times: impl Fn(usize, usize) -> R,
     ) {
-        for from in 0..self.size {
-            residual[from] -= times(from, self.chain.total_slot(from));
-            for (slot, &to) in self.chain.slots(from).zip(self.chain.successors(from)) {
-                if (to as usize) < self.size {
-                    let (equation, unknown) = side.orient(from, to as usize);
-                    residual[equation] += times(unknown, slot);
-                }
+        for (from, (total, targets)) in self.chain.rows(self.size).enumerate() {
+            let terms = targets.iter().map(|&to| to as usize).zip(total + 1..);
+            let inner = terms.filter(|&(to, _)| to < self.size);
+            let mut own = take(&mut residual[from]);
+            own -= times(from, total);
+            match side {
+                Side::Ahead => inner.for_each(|(to, slot)| own += times(to, slot)),
+                Side::Behind => inner.for_each(|(to, slot)| residual[to] += times(from, slot)),
             }
+            residual[from] += own;
         }
     }
 }

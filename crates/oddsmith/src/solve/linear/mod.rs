@@ -243,7 +243,7 @@ impl System {
 /// Asks for ever more bits, until the answer is tight or more cannot help.
 fn tightened<A: Judged>(demand: Demand, ask: impl Fn(i64) -> Result<A>) -> Result<Option<A>> {
     // Small entries of a vector need more bits than its largest.
-    let mut bits = if demand.entries <= 8 { 35 } else { 52 };
+    let mut bits = if demand.entries <= 8 { 33 } else { 52 };
     loop {
         let answer = ask(bits)?;
         match answer.missing_bits() {

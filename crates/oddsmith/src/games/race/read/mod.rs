@@ -125,7 +125,7 @@ pub(super) fn read(text: &str, settings: &[String]) -> Result<Rules> {
     rules.distinct_throws = rules.merged_throws();
     limits::check(
         rules.squares.len() as u64 * rules.distinct_throws.len() as u64,
-        limits::EDGES,
+        limits::FILE_EDGES,
         "squares times throws",
     )?;
     Ok(rules)

@@ -79,7 +79,7 @@ impl<'a> Reader<'a> {
             .sum();
         limits::check(
             states,
-            limits::STATES,
+            limits::FILE_STATES,
             "ways to be on the squares, with their missed turns and tries,",
         )
     }

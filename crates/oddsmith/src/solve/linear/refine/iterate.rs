@@ -42,6 +42,17 @@ enum Integers {
 /// The bits that are left in an `i128` for each of two terms of a sum.
 const WORD_BITS: usize = 126;
 
+/// The nearest double. The processor converts only one word, and a residual seldom needs more.
+#[inline]
+fn rounded(value: i128) -> f64 {
+    #[cold]
+    #[inline(never)]
+    fn wide(value: i128) -> f64 {
+        value as f64
+    }
+    i64::try_from(value).map_or_else(|_| wide(value), |word| word as f64)
+}
+
 impl Problem<'_> {
     /// The bits by which a product with the matrix can exceed its factor's entries.
     pub fn growth(&self) -> usize {
@@ -96,8 +107,8 @@ impl Iterate {
         let largest = match (&self.x, problem.leaving.words()) {
             (Integers::Words(x), Some(leaving)) => {
                 let size = |(&x, &leaving): (&i128, &u64)| match problem.side {
-                    Side::Ahead => x as f64,
-                    Side::Behind => x as f64 * leaving as f64,
+                    Side::Ahead => rounded(x),
+                    Side::Behind => rounded(x) * leaving as f64,
                 };
                 Float128::from_f64(x.iter().zip(leaving).map(size).fold(0.0, f64::max))
             }
@@ -134,8 +145,8 @@ impl Iterate {
             (problem.equations).subtract_product(problem.side, &mut residual, times);
         }
         let rough = |(&residual, &leaving): (&i128, &u64)| match problem.side {
-            Side::Ahead => residual as f64 / leaving as f64,
-            Side::Behind => residual as f64,
+            Side::Ahead => rounded(residual) / leaving as f64,
+            Side::Behind => rounded(residual),
         };
         let values = residual.iter().zip(problem.leaving.words()?).map(rough);
         Some(ScaledVector {

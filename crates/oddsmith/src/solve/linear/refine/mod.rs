@@ -23,7 +23,7 @@ use crate::{Error, Options, Result};
 /// More than the relative error of a norm in doubles, even as a sum over the most states.
 const NORM_ERROR: f64 = 1e-6;
 /// The share of a residual that one rough solve is asked to leave, at least and at most.
-const TOLERANCES: (f64, f64) = (1e-14, 1e-2);
+const TOLERANCES: (f64, f64) = (1e-14, 4e-2);
 
 #[derive(Debug)]
 pub(super) struct Refiner {
@@ -104,7 +104,7 @@ impl Refiner {
         };
         let precision = Float128::power_of_two(-bits);
         // The moves m solve (I − P) m = 1. So for any right-hand side of at least 1, an iterate
-        // with a residual of at most 1/4 is at least 3m/4.
+        // with a residual of at most r is at least (1 − r) m.
         let moves = *cached(&self.most_moves, || {
             let counts_moves = |(right, leaving): (UBig, UBig)| {
                 leaving <= right && right.bit_len() <= leaving.bit_len() + 6
@@ -112,13 +112,14 @@ impl Refiner {
             let (right, goal) = match side == Side::Ahead
                 && right.iter().zip(self.leaving.iter()).all(counts_moves)
             {
-                true => (right, precision * Float128::power_of_two(-2)),
+                true => (right, precision * Float128::from_f64(0.99)),
                 false => (&self.leaving, Float128::power_of_two(-2)),
             };
             let side = Side::Ahead;
             let ahead = Problem { side, ..problem };
-            let (iterate, _) = self.refine(ahead, right, |_| goal, options)?;
-            let most = iterate.largest(ahead) * Float128::from_f64(1.34);
+            let (iterate, norm) = self.refine(ahead, right, |_| goal, options)?;
+            let excess = (1.0 + NORM_ERROR) / (1.0 - norm.to_f64());
+            let most = iterate.largest(ahead) * Float128::from_f64(excess);
             if problem.side == side {
                 self.exchange(side, Some(iterate));
             }
@@ -171,7 +172,10 @@ impl Refiner {
             }
             let tolerance = ((goal / norm).to_f64() / 3.0).clamp(TOLERANCES.0, TOLERANCES.1);
             let ScaledVector { values, exponent } = residual;
-            let values = self.rough.solve(side, values, tolerance, options)?;
+            let Some(values) = self.rough.solve(side, values, tolerance, options)? else {
+                residual = iterate.residual(problem, right);
+                continue;
+            };
             // Unlike the greatest size, the sum of sizes shows a value that is no number.
             if !Side::Behind.norm(&values).is_finite() {
                 return Err(stalled());
@@ -187,7 +191,7 @@ impl Refiner {
             Arc::make_mut(&mut iterate).add(problem, correction, largest, scale as usize);
             let before = norm;
             (iterate, residual, norm) = measured(iterate);
-            if norm > goal && norm * Float128::power_of_two(4) > before {
+            if norm > goal && norm * Float128::power_of_two(3) > before {
                 return Err(stalled());
             }
         }

@@ -16,18 +16,21 @@ const STEADY_ROUNDS: usize = 40;
 pub(super) fn solve(
     sweeps: &Sweeps,
     side: Side,
-    right: &[f64],
+    right: Vec<f64>,
     tolerance: f64,
     gives_up: impl Fn(f64, f64) -> bool,
     meter: &mut Meter,
 ) -> Result<Option<Vec<f64>>> {
     let size = sweeps.size();
-    let [mut residual, mut x, mut image, mut second] =
-        [(); 4].map(|()| vec![0.0; sweeps.padded_size()]);
+    let goal = tolerance * side.norm(&right);
+    let [mut residual, mut image, mut second] = [(); 3].map(|()| vec![0.0; sweeps.padded_size()]);
     match side {
         Side::Ahead => sweeps.gather(&mut residual, |state| right[state]),
-        Side::Behind => residual[..size].copy_from_slice(right),
+        Side::Behind => residual[..size].copy_from_slice(&right),
     }
+    // These vectors are the peak of a large job's memory.
+    drop(right);
+    let mut x = vec![0.0; sweeps.padded_size()];
     let mut rng = fastrand::Rng::with_seed(0);
     let shadow: Vec<f64> = (0..SHADOW.min(residual.len())).map(|_| rng.f64()).collect();
     let aligned = |vector: &[f64]| -> f64 {
@@ -37,7 +40,6 @@ pub(super) fn solve(
     let mut direction = residual.clone();
     let mut alignment = aligned(&residual);
     let mut best = None;
-    let goal = tolerance * side.norm(right);
     let first = side.norm(&residual);
     let mut least = first;
     let mut rounds = 0;

@@ -50,14 +50,14 @@ impl Rough {
     }
 
     /// A solution whose residual is about `tolerance` times `right`, or the best found before
-    /// progress stalled.
+    /// progress stalled. `None` if the method was changed, and `right` must be given again.
     pub fn solve(
         &self,
         side: Side,
         right: Vec<f64>,
         tolerance: f64,
         options: &Options,
-    ) -> Result<Vec<f64>> {
+    ) -> Result<Option<Vec<f64>>> {
         let moves = LazyCell::new(|| self.moves());
         let plan = || self.plan.get_or_init(|| Plan::new(&moves));
         let gives_up = |rounds: f64, digits: f64| {
@@ -69,20 +69,19 @@ impl Rough {
                 cost::linear::is_krylov_slow(rounds, digits) && is_cheap(),
             )
         };
-        if self.factors.get().is_none() {
-            let mut meter = Meter::new(options, "iterating");
-            let x = krylov::solve(&self.sweeps, side, &right, tolerance, gives_up, &mut meter)?;
-            if let Some(x) = x {
-                return Ok(x);
-            }
+        if let Some(factors) = self.factors.get() {
+            Meter::new(options, "eliminating").spend(factors.work(), 0.0)?;
+            options.log(Method::Multifrontal);
+            return Ok(Some(factors.solve(side, &right)));
         }
-        let mut meter = Meter::new(options, "eliminating");
-        let factors = cached(&self.factors, || {
-            options.afford(plan().work, plan().bytes)?;
-            Frontal::new(&moves, plan(), &mut meter)
-        })?;
-        meter.spend(factors.work(), 0.0)?;
-        options.log(Method::Multifrontal);
-        Ok(factors.solve(side, &right))
+        let mut meter = Meter::new(options, "iterating");
+        let x = krylov::solve(&self.sweeps, side, right, tolerance, gives_up, &mut meter)?;
+        if x.is_none() {
+            cached(&self.factors, || {
+                options.afford(plan().work, plan().bytes)?;
+                Frontal::new(&moves, plan(), &mut Meter::new(options, "eliminating"))
+            })?;
+        }
+        Ok(x)
     }
 }

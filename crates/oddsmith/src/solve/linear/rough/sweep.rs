@@ -15,25 +15,28 @@ pub(super) struct Sweeps {
     scales: Vec<f64>,
 }
 
+/// The next states of one of [`Chain::rows`], with their `chances`.
+#[inline(always)]
+fn terms(
+    chances: &[f64],
+    (total, targets): (usize, &[u32]),
+) -> impl DoubleEndedIterator<Item = (usize, f64)> {
+    let chances = &chances[total + 1..][..targets.len()];
+    (targets.iter().zip(chances)).map(|(&to, &chance)| (to as usize, chance))
+}
+
 impl Sweeps {
     pub fn new(equations: &Equations) -> Self {
-        let mut sweeps = Self {
-            chain: equations.chain.clone(),
-            scales: Vec::new(),
-        };
-        let chances = sweeps.chain.rough_chances();
-        let scale = |from| {
-            let moves = sweeps.row(chances, from).filter(|&(to, _)| to != from);
+        let chain = &equations.chain;
+        let chances = chain.rough_chances();
+        let scale = |(from, row)| {
+            let moves = terms(chances, row).filter(|&(to, _)| to != from);
             moves.map(|(_, chance)| chance).sum::<f64>().recip()
         };
-        sweeps.scales = (0..equations.size).map(scale).collect();
-        sweeps
-    }
-
-    #[inline(always)]
-    fn row(&self, chances: &[f64], from: usize) -> impl DoubleEndedIterator<Item = (usize, f64)> {
-        let targets = self.chain.successors(from).iter().map(|&to| to as usize);
-        targets.zip(chances[self.chain.slots(from)].iter().copied())
+        Self {
+            chain: chain.clone(),
+            scales: chain.rows(equations.size).enumerate().map(scale).collect(),
+        }
     }
 
     pub fn size(&self) -> usize {
@@ -47,8 +50,9 @@ impl Sweeps {
 
     /// Where a state moves to, within the equations or not, and with what chance.
     pub fn moves(&self, from: usize) -> impl Iterator<Item = (usize, f64)> {
-        let row = self.row(self.chain.rough_chances(), from);
-        row.filter(move |&(to, _)| to != from)
+        let row = (self.chain.total_slot(from), self.chain.successors(from));
+        terms(self.chain.rough_chances(), row)
+            .filter(move |&(to, _)| to != from)
             .map(move |(to, chance)| (to, chance * self.scales[from]))
     }
 
@@ -56,10 +60,11 @@ impl Sweeps {
     #[inline(always)]
     pub fn gather(&self, x: &mut [f64], right: impl Fn(usize) -> f64) {
         let chances = self.chain.rough_chances();
-        for (from, scale) in self.scales.iter().enumerate() {
+        let rows = self.chain.rows(self.size()).zip(&self.scales);
+        for (from, (row, scale)) in rows.enumerate() {
             x[from] = 0.0;
             // The first successor tends to be the state just before, so it is waited for last.
-            let terms = self.row(chances, from).rev();
+            let terms = terms(chances, row).rev();
             let onward = terms.fold(0.0, |sum, (to, chance)| sum + chance * x[to]);
             x[from] = right(from) + scale * onward;
         }
@@ -69,10 +74,11 @@ impl Sweeps {
     #[inline(always)]
     pub fn scatter(&self, x: &mut [f64], mut passed: impl FnMut(usize, f64)) {
         let chances = self.chain.rough_chances();
-        for (from, scale) in self.scales.iter().enumerate().rev() {
+        let rows = self.chain.rows(self.size()).zip(&self.scales);
+        for (from, (row, scale)) in rows.enumerate().rev() {
             passed(from, x[from]);
             let leaving = scale * x[from];
-            for (to, chance) in self.row(chances, from) {
+            for (to, chance) in terms(chances, row) {
                 x[to] += chance * leaving;
             }
             x[from] = 0.0;
