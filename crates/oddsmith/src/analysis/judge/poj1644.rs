@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 use std::fmt::{self, Write};
 
 use crate::games::document::whole;
-use crate::{Error, Fraction, Game, Number, Options, Outcomes, Precision, Result, Rounding, cost};
-use crate::{excerpt, explore_within, limits, parallel};
+use crate::solve::step::counts::after_flips;
+use crate::{ChainBuilder, Error, Fraction, Method, Number, Options, Precision, Result, Rounding};
+use crate::{cost, excerpt, limits, parallel};
 
 /// What to do when offered even money on an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,42 +43,28 @@ impl fmt::Display for Bet {
     }
 }
 
-/// A state is twice the square, plus 1 while a turn is being lost.
-struct CoinRace<'a> {
-    /// The state that a move onto each square leads to, from Start to End.
-    landings: &'a [u32],
+/// One case. Its states are the squares from Start to End, and then one for each lost turn.
+struct CoinRace {
+    /// Where heads and tails lead from each state.
+    successors: Vec<[u32; 2]>,
+    end: usize,
+    turns: u32,
 }
 
-impl Game for CoinRace<'_> {
-    type State = u32;
-
-    fn start(&self) -> u32 {
-        0
-    }
-
-    #[inline(always)]
-    fn step(&self, &state: &u32, next: &mut impl Outcomes<u32>) {
-        let square = state as usize / 2;
-        let end = self.landings.len() - 1;
-        let flip = |steps: usize| {
-            if state % 2 == 1 {
-                state - 1
-            } else {
-                self.landings[end.min(square + steps)]
-            }
-        };
-        if square < end {
-            next.add(flip(1), 1);
-            next.add(flip(2), 1);
+impl CoinRace {
+    fn chance(&self, options: &Options) -> Result<Number> {
+        // A contest's cases are so small that making a chain would be most of the work.
+        if let Some(chance) = after_flips(&self.successors, self.end, self.turns) {
+            options.log(Method::Counting);
+            return Ok(chance.into());
         }
-    }
-
-    fn keys(&self) -> usize {
-        2 * self.landings.len()
-    }
-
-    fn key(&self, &state: &u32) -> Option<usize> {
-        Some(state as usize)
+        let mut builder = ChainBuilder::within_budget(self.successors.len())?;
+        for row in &self.successors {
+            row.iter().for_each(|&to| builder.weight(to as usize, 1));
+            builder.end_row()?;
+        }
+        let odds = builder.finish()?.odds().target([self.end]);
+        odds.options(options).within(self.turns.into())
     }
 }
 
@@ -93,15 +80,17 @@ pub fn poj1644(input: &str, options: &Options) -> Result<String> {
     };
     let count = reader.whole("the number of cases", 0, u32::MAX.into())? as usize;
     let options = options.with(Precision::Exact);
-    let batches = (0..count)
-        .step_by(BATCH)
-        .map(|first| reader.batch(BATCH.min(count - first)));
+    let batches = (0..count).step_by(BATCH).map(|first| {
+        (first..count.min(first.saturating_add(BATCH)))
+            .map(|_| reader.race())
+            .collect()
+    });
     let work = if count > 1 {
         cost::JUDGED_BYTE * input.len() as f64
     } else {
         0.0
     };
-    let lines = parallel::stream(work, batches, |batch| batch.solve(&options))?;
+    let lines = parallel::stream(work, batches, |races: Vec<_>| verdicts(&races, &options))?;
     match reader.tokens.next() {
         Some(extra) => Err(Error::input(format!(
             "there is more input after the last of {count} cases"
@@ -112,35 +101,18 @@ pub fn poj1644(input: &str, options: &Options) -> Result<String> {
     }
 }
 
-struct Cases {
-    /// Each case's number of landings, and its turns.
-    cases: Vec<(usize, u64)>,
-    landings: Vec<u32>,
-}
-
-impl Cases {
-    fn solve(&self, options: &Options) -> Result<String> {
-        let mut lines = String::new();
-        let mut rest = &self.landings[..];
-        options.report("judging", 0.0)?;
-        for &(length, turns) in &self.cases {
-            let race = CoinRace {
-                landings: rest
-                    .split_off(..length)
-                    .expect("each case has its landings"),
-            };
-            let chance = explore_within(&race, u64::MAX, options)?
-                .odds()
-                .options(options)
-                .within(turns)?;
-            let (bet, chance) = Bet::on(&chance)
-                .zip(chance.exact())
-                .expect("an exact answer was asked for");
-            writeln!(lines, "{bet} {}", chance.to_places(4, Rounding::Nearest))
-                .expect("a string takes any text");
-        }
-        Ok(lines)
+fn verdicts(races: &[CoinRace], options: &Options) -> Result<String> {
+    let mut lines = String::new();
+    options.report("judging", 0.0)?;
+    for race in races {
+        let chance = race.chance(options)?;
+        let (bet, chance) = Bet::on(&chance)
+            .zip(chance.exact())
+            .expect("an exact answer was asked for");
+        writeln!(lines, "{bet} {}", chance.to_places(4, Rounding::Nearest))
+            .expect("a string takes any text");
     }
+    Ok(lines)
 }
 
 struct Tokens<'a> {
@@ -171,34 +143,33 @@ impl<'a> Tokens<'a> {
         whole(token, what, least..=most).map_err(|error| error.at_part(self.input, token))
     }
 
-    fn batch(&mut self, cases: usize) -> Result<Cases> {
-        let mut batch = Cases {
-            cases: Vec::with_capacity(cases),
-            landings: Vec::with_capacity(64 * cases),
-        };
-        for _ in 0..cases {
-            self.case += 1;
-            let end = self.whole("the number of squares", 0, limits::SQUARES)? + 1;
-            batch.cases.push((
-                end as usize + 1,
-                self.whole("the number of turns", 0, u32::MAX.into())?
-                    .into(),
-            ));
-            batch.landings.push(0);
-            for square in 1..end {
-                let landing = match self.token("the last square")? {
-                    "0" => 2 * square,
-                    "L" | "l" => 2 * square + 1,
-                    token => {
-                        2 * jump(token, square, end)
-                            .map_err(|error| error.at_part(self.input, token))?
-                    }
-                };
-                batch.landings.push(landing);
+    fn race(&mut self) -> Result<CoinRace> {
+        self.case += 1;
+        let end = self.whole("the number of squares", 0, limits::SQUARES)? + 1;
+        let turns = self.whole("the number of turns", 0, u32::MAX.into())?;
+        // A move past End stops on it.
+        let mut successors = Vec::with_capacity(end as usize * 5 / 4 + 4);
+        successors.resize(end as usize + 1, [end; 2]);
+        for square in 1..end {
+            let landing = match self.token("the last square")? {
+                "0" => square,
+                "L" | "l" => {
+                    successors.push([square; 2]);
+                    successors.len() as u32 - 1
+                }
+                token => {
+                    jump(token, square, end).map_err(|error| error.at_part(self.input, token))?
+                }
+            };
+            for (steps, from) in (0..square as usize).rev().take(2).enumerate() {
+                successors[from][steps] = landing;
             }
-            batch.landings.push(2 * end);
         }
-        Ok(batch)
+        Ok(CoinRace {
+            successors,
+            end: end as usize,
+            turns,
+        })
     }
 }
 

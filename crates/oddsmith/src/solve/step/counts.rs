@@ -26,10 +26,10 @@ pub(crate) fn within_words(
         .weights()
         .words()
         .filter(|_| chain.edges() < 1 << 14 && turns < 64)?;
-    // No weight is larger than its total.
-    let denominator = weights.iter().copied().max()?.max(1);
-    let whole = denominator.checked_pow(turns as u32)?;
     let states = chain.states();
+    let totals = chain.rows(states).map(|(total, _)| weights[total]);
+    let denominator = totals.fold(1, u64::max);
+    let whole = denominator.checked_pow(turns as u32)?;
     let mut layer = LayerBuilder::new(states, chain.edges().div_ceil(states).max(1), states, None);
 
     for state in 0..states {
@@ -39,13 +39,6 @@ pub(crate) fn within_words(
             continue;
         }
         let successors = chain.successors(state);
-        // As many weights as their sum are all 1.
-        if total == denominator
-            && successors.len() as u64 == total
-            && layer.try_fill(state, successors)
-        {
-            continue;
-        }
         let scale = match total {
             _ if total == denominator || total == 0 => 1,
             _ => denominator
@@ -66,17 +59,38 @@ pub(crate) fn within_words(
             );
         }
     }
-    let layer = layer.finish();
+    let count = word_count(&layer.finish(), start, |state| target[state], turns);
+    Some(Fraction::new(count, whole))
+}
+
+/// The chance of being on `goal` after `turns` from state 0, if the counts fit a word. A coin
+/// chooses between each state's two `successors`.
+pub(crate) fn after_flips(successors: &[[u32; 2]], goal: usize, turns: u32) -> Option<Fraction> {
+    let whole = 1u64.checked_shl(turns)?;
+    let layer = Layer::even(2, successors.as_flattened().to_vec());
+    let count = word_count(&layer, 0, |state| state == goal, turns.into());
+    Some(Fraction::new(count, whole))
+}
+
+/// The weight of the paths of `turns` steps from `start` to a target.
+#[inline(always)]
+fn word_count(
+    layer: &Layer<u64>,
+    start: usize,
+    is_target: impl Fn(usize) -> bool,
+    turns: u64,
+) -> u64 {
+    let states = layer.rows();
     let mut cells = vec![0; 2 * (states + 1)];
     let (mut now, mut next) = cells.split_at_mut(states + 1);
-    now.iter_mut()
-        .zip(target)
-        .for_each(|(count, &is_target)| *count = is_target.into());
+    for (state, count) in now[..states].iter_mut().enumerate() {
+        *count = is_target(state).into();
+    }
     for _ in 0..turns {
         layer.apply(0..states, now, next);
         swap(&mut now, &mut next);
     }
-    Some(Fraction::new(now[start], whole))
+    now[start]
 }
 
 /// Which way counts move, and what the goal does with them.

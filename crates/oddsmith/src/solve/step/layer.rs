@@ -113,21 +113,6 @@ impl<W: Clone> LayerBuilder<W> {
         }
     }
 
-    /// Fills an empty row of an even layer with terms of weight 1, if there is one for each slot.
-    #[inline(always)]
-    pub fn try_fill(&mut self, to: usize, sources: &[u32]) -> bool {
-        let layer = &mut self.layer;
-        if sources.len() != layer.width {
-            return false;
-        }
-        for (slot, &from) in layer.sources[to * layer.width..].iter_mut().zip(sources) {
-            assert!(from < layer.blank);
-            *slot = from;
-        }
-        layer.band = layer.rows.max(layer.blank as usize);
-        true
-    }
-
     /// The layer, for a few uses.
     pub fn finish(mut self) -> Layer<W> {
         self.layer.extras.sort_by_key(|&(to, ..)| to);
@@ -182,6 +167,24 @@ pub(super) fn trimmed(
 }
 
 impl<W> Layer<W> {
+    /// A square layer in which every slot has a term of weight 1.
+    pub fn even(width: usize, sources: Vec<u32>) -> Self {
+        let rows = sources.len() / width;
+        let blank = u32::try_from(rows).expect("the limit on states is far lower");
+        assert!(sources.iter().fold(true, |all, &from| all & (from < blank)));
+        Self {
+            rows,
+            width,
+            blank,
+            band: rows,
+            sources,
+            weights: Vec::new(),
+            usual: None,
+            extras: Vec::new(),
+            spread: Vec::new(),
+        }
+    }
+
     pub fn rows(&self) -> usize {
         self.rows
     }
@@ -263,7 +266,7 @@ impl<W> Layer<W> {
     #[inline(always)]
     fn gather<C: Cell<W>>(&self, width: usize, rows: Range<usize>, input: &[C], output: &mut [C]) {
         assert!((self.blank as usize) < input.len());
-        // SAFETY: The builder admits no source past the blank, which is inside `input`. With bounds
+        // SAFETY: No layer is made with a source past the blank, which is inside `input`. With bounds
         // checks, branches would be most of this loop.
         #[expect(unsafe_code)]
         let cell = |source: u32| unsafe { input.get_unchecked(source as usize) };

@@ -4,6 +4,7 @@
 //! limbs of every state. A step is then plain vector adds within a plane. Planes do not meet until
 //! the spare bits are used up, so each runs a whole block of steps in one core's cache.
 
+use std::hint::black_box;
 use std::mem::{swap, take};
 use std::ops::Range;
 use std::sync::Mutex;
@@ -176,6 +177,8 @@ impl Plane {
         // One move of each limb's excess to the next restores the headroom; nothing need ripple.
         values.resize(live.len(), 0);
         for (cell, carry) in self.cells[live.clone()].iter_mut().zip(&mut values) {
+            // Left to itself, the compiler takes a lane from each of eight cells, which is slow.
+            let cell = black_box(cell);
             let excess = cell.0.map(|limb| limb >> radix.limb_bits);
             let from_below = |lane: usize| lane.checked_sub(1).map_or(0, |below| excess[below]);
             cell.0 = std::array::from_fn(|lane| {
