@@ -84,9 +84,13 @@ def races() -> Iterator[Job]:
         them = peer("storm_mean", saved("race.drn", "drn(snakes(100_000).rows(), '{}/6')"), mode)
         return us, them, near(field(us, "mean"), them, 1e-5 if mode == "sound" else 1e-2)
 
+    def million() -> Result:
+        return ours("race", saved("race.toml", "snakes(1_000_000).toml()"), "--mean", "--approx"), None, True
+
     yield "Summary of Chutes and Ladders", "", lambda: (ours("race", "chutes-and-ladders"), None, True)
     yield "Goose for two", "", lambda: (ours("race", "goose", "--wins"), None, True)
     yield "Goose for three", "", lambda: (ours("race", "goose", "--wins", "--players", 3), None, True)
+    yield "Goose for four", "", lambda: (ours("race", "goose", "--wins", "--players", 4), None, True)
     yield "Mean of 3,000 squares, exact", "FLINT", lambda: exact("snakes(3000)", "--mean", "mean", "flint_mean", 3000)
     yield "Mean of 10,000 squares, exact", "", lambda: exact("snakes(10_000)", "--mean", "mean")
     far = ("coin_race(100)", "--within 100000", "within", "flint_within", 100, 100_000)
@@ -95,6 +99,7 @@ def races() -> Iterator[Job]:
     yield "100,000 squares within 70,000 turns, bounds", "scipy, no bounds", long_race
     yield "Mean of 100,000 squares, bounds", "Storm, sound", partial(large_mean, "sound")
     yield "Mean of 100,000 squares, bounds", "Storm, no bounds", partial(large_mean, "default")
+    yield "Mean of a million squares, bounds", "", million
 
 
 def drn_question(path: Path) -> tuple[list[object], str]:
@@ -119,7 +124,10 @@ def drn_job(path: Path) -> Result:
 
 
 def models(folder: Path | None) -> Iterator[Job]:
-    """Large DRN files with one start, on which both sides are timed on their solving alone."""
+    """Large DRN files, on which both sides are timed on their solving alone.
+
+    Every state of Herman's ring is a start. There oddsmith is timed whole, reading and printing included.
+    """
 
     def solving(path: Path, precision: str, mode: str) -> Result:
         words, formula = drn_question(path)
@@ -128,9 +136,19 @@ def models(folder: Path | None) -> Iterator[Job]:
         gap = abs(Fraction(us.output.lstrip("≈")) / Fraction(them.output) - 1)
         return us, them, gap <= (0 if mode == "exact" else 1e-5)
 
+    def all_starts(path: Path) -> Result:
+        us = ours("chain", path, "--target", "goal", "--reward", "--approx", "--json")
+        them = peer("storm_solving", path, 'R=? [F "goal"]', "sound")
+        return us, them, near(field(us, "starts")[0]["reward"], them, 1e-5)
+
+    paths = sorted(folder.rglob("*.drn")) if folder else []
+    rings = [path for path in paths if path.stem.startswith("herman")]
     for name, precision, mode in [("bounds", "approx", "sound"), ("exact", "exact", "exact")]:
-        for path in sorted(folder.rglob("*.drn")) if folder else []:
-            yield f"Solving {path.stem}, {name}", f"Storm, {mode}", partial(solving, path, precision, mode)
+        for path in paths:
+            if path not in rings:
+                yield f"Solving {path.stem}, {name}", f"Storm, {mode}", partial(solving, path, precision, mode)
+    for path in rings:
+        yield f"{path.stem} from all starts, bounds", "Storm, sound", partial(all_starts, path)
 
 
 def chains(folder: Path | None) -> Iterator[Job]:
