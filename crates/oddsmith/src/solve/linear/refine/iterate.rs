@@ -138,6 +138,8 @@ impl Iterate {
         if (self.bits + problem.growth()).max(right_bits + self.scale) > WORD_BITS {
             return None;
         }
+        // With room for the rough solver's padding. Taken first, it leaves no hole in the heap.
+        let mut values = Vec::with_capacity(problem.equations.chain.states());
         let shifted = |&word: &u64| i128::from(word) << self.scale;
         let mut residual: Vec<i128> = right.iter().map(shifted).collect();
         if self.bits > 0 {
@@ -148,9 +150,9 @@ impl Iterate {
             Side::Ahead => rounded(residual) / leaving as f64,
             Side::Behind => rounded(residual),
         };
-        let values = residual.iter().zip(problem.leaving.words()?).map(rough);
+        values.extend(residual.iter().zip(problem.leaving.words()?).map(rough));
         Some(ScaledVector {
-            values: values.collect(),
+            values,
             exponent: -(self.scale as i64),
         })
     }

@@ -25,12 +25,13 @@ pub(super) fn solve(
     let goal = tolerance * side.norm(&right);
     let [mut residual, mut image, mut second] = [(); 3].map(|()| vec![0.0; sweeps.padded_size()]);
     match side {
-        Side::Ahead => sweeps.gather(&mut residual, |state| right[state]),
+        Side::Ahead => sweeps.gather(&mut residual, |state, onward| right[state] + onward),
         Side::Behind => residual[..size].copy_from_slice(&right),
     }
-    // These vectors are the peak of a large job's memory.
-    drop(right);
-    let mut x = vec![0.0; sweeps.padded_size()];
+    // These vectors are the peak of a large job's memory, so this one serves twice.
+    let mut x = right;
+    x.clear();
+    x.resize(sweeps.padded_size(), 0.0);
     let mut rng = fastrand::Rng::with_seed(0);
     let shadow: Vec<f64> = (0..SHADOW.min(residual.len())).map(|_| rng.f64()).collect();
     let aligned = |vector: &[f64]| -> f64 {

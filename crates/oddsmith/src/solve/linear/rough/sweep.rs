@@ -11,8 +11,9 @@ use crate::solve::linear::equations::{Equations, Side};
 #[derive(Debug)]
 pub(super) struct Sweeps {
     chain: Chain,
-    /// One over each state's chance of moving on, which makes up for its loop.
-    scales: Vec<f64>,
+    size: usize,
+    /// The states that have a loop, each with its [`scale`].
+    loops: Vec<(usize, f64)>,
 }
 
 /// The next states of one of [`Chain::rows`], with their `chances`.
@@ -25,22 +26,28 @@ fn terms(
     (targets.iter().zip(chances)).map(|(&to, &chance)| (to as usize, chance))
 }
 
+/// One over a state's chance of moving on, which makes up for its loop.
+fn scale(from: usize, terms: impl Iterator<Item = (usize, f64)>) -> f64 {
+    let moves = terms.filter(|&(to, _)| to != from);
+    moves.map(|(_, chance)| chance).sum::<f64>().recip()
+}
+
 impl Sweeps {
     pub fn new(equations: &Equations) -> Self {
         let chain = &equations.chain;
         let chances = chain.rough_chances();
-        let scale = |(from, row)| {
-            let moves = terms(chances, row).filter(|&(to, _)| to != from);
-            moves.map(|(_, chance)| chance).sum::<f64>().recip()
-        };
+        let rows = chain.rows(equations.size).enumerate();
+        let looping = rows.filter(|&(from, (_, targets))| targets.contains(&(from as u32)));
+        let loops = looping.map(|(from, row)| (from, scale(from, terms(chances, row))));
         Self {
             chain: chain.clone(),
-            scales: chain.rows(equations.size).enumerate().map(scale).collect(),
+            size: equations.size,
+            loops: loops.collect(),
         }
     }
 
     pub fn size(&self) -> usize {
-        self.scales.len()
+        self.size
     }
 
     /// The length of a vector.
@@ -51,22 +58,26 @@ impl Sweeps {
     /// Where a state moves to, within the equations or not, and with what chance.
     pub fn moves(&self, from: usize) -> impl Iterator<Item = (usize, f64)> {
         let row = (self.chain.total_slot(from), self.chain.successors(from));
-        terms(self.chain.rough_chances(), row)
-            .filter(move |&(to, _)| to != from)
-            .map(move |(to, chance)| (to, chance * self.scales[from]))
+        let terms = || terms(self.chain.rough_chances(), row);
+        let scale = scale(from, terms());
+        let moves = terms().filter(move |&(to, _)| to != from);
+        moves.map(move |(to, chance)| (to, chance * scale))
     }
 
-    /// Turns x into (I − L)⁻¹ (b + U x), where `right` gives b.
+    /// Turns x into (I − L)⁻¹ (b + U x), where `plus_right` adds a state's entry of b.
     #[inline(always)]
-    pub fn gather(&self, x: &mut [f64], right: impl Fn(usize) -> f64) {
+    pub fn gather(&self, x: &mut [f64], plus_right: impl Fn(usize, f64) -> f64) {
         let chances = self.chain.rough_chances();
-        let rows = self.chain.rows(self.size()).zip(&self.scales);
-        for (from, (row, scale)) in rows.enumerate() {
+        let mut loops = self.loops.iter().peekable();
+        for (from, row) in self.chain.rows(self.size).enumerate() {
             x[from] = 0.0;
             // The first successor tends to be the state just before, so it is waited for last.
             let terms = terms(chances, row).rev();
-            let onward = terms.fold(0.0, |sum, (to, chance)| sum + chance * x[to]);
-            x[from] = right(from) + scale * onward;
+            let mut onward = terms.fold(0.0, |sum, (to, chance)| sum + chance * x[to]);
+            if let Some((_, scale)) = loops.next_if(|&&(state, _)| state == from) {
+                onward *= scale;
+            }
+            x[from] = plus_right(from, onward);
         }
     }
 
@@ -74,23 +85,26 @@ impl Sweeps {
     #[inline(always)]
     pub fn scatter(&self, x: &mut [f64], mut passed: impl FnMut(usize, f64)) {
         let chances = self.chain.rough_chances();
-        let rows = self.chain.rows(self.size()).zip(&self.scales);
-        for (from, (row, scale)) in rows.enumerate().rev() {
-            passed(from, x[from]);
-            let leaving = scale * x[from];
+        let mut loops = self.loops.iter().rev().peekable();
+        for (from, row) in self.chain.rows(self.size).enumerate().rev() {
+            let mut leaving = x[from];
+            passed(from, leaving);
+            if let Some((_, scale)) = loops.next_if(|&&(state, _)| state == from) {
+                leaving *= scale;
+            }
             for (to, chance) in terms(chances, row) {
                 x[to] += chance * leaving;
             }
             x[from] = 0.0;
         }
-        x[self.size()..].fill(0.0);
+        x[self.size..].fill(0.0);
     }
 
     /// Sets `image` to the product of `x` and I − G.
     pub fn apply(&self, side: Side, x: &[f64], image: &mut [f64]) {
         image.copy_from_slice(x);
         match side {
-            Side::Ahead => self.gather(image, |_| 0.0),
+            Side::Ahead => self.gather(image, |_, onward| onward),
             Side::Behind => self.scatter(image, |_, _| ()),
         }
         for (image, x) in image.iter_mut().zip(x) {
