@@ -220,11 +220,9 @@ impl Plane {
         }
         let mut trace = vec![Limbs::default(); probe.map_or(0, |_| block.len())];
         let band = block.iter().map(|layer| layer.band()).max().unwrap_or(0);
-        let (tile, lag) = if band <= 2 * TILE {
-            (TILE, band)
-        } else {
-            (self.cells.len(), 0)
-        };
+        // Under a wide band little of a small tile is read again, and short runs cost more.
+        let tile = TILE.saturating_mul(1 + band / 4).min(self.cells.len());
+        let lag = if tile < self.cells.len() { band } else { 0 };
         let mut front = live.start;
         while left.iter().any(|(rows, _)| !rows.is_empty()) {
             front += tile;
