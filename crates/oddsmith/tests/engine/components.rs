@@ -48,3 +48,34 @@ fn a_shift_register_agrees_with_its_run_of_heads() {
         assert_eq!(log.methods(), [Method::Substitution]);
     }
 }
+
+/// The totals are chosen first, and each state's reward is what its own exceeds the next by.
+#[test]
+fn a_tangle_gives_back_the_totals_that_made_its_rewards() {
+    for_seeds(20, |rng| {
+        let size = rng.usize(300..900);
+        let heaviest = 10u64.pow(rng.u32(1..10));
+        let row = |state: usize| {
+            let [a, b, c] = [(); 3].map(|()| rng.usize(..size));
+            let next = [(state + 1) % size, a, b, c];
+            let staying = next.map(|to| (to, rng.u64(heaviest / 5..heaviest)));
+            Vec::from_iter(staying.into_iter().chain([(size, rng.u64(1..9))]))
+        };
+        let tangle = chain((0..size).map(row).chain([vec![]]));
+        // They differ too little for a reward to be negative.
+        let total = |_| Fraction::from(400 * heaviest + rng.u64(..90));
+        let totals = Vec::from_iter((0..size).map(total).chain([Fraction::ZERO]));
+        let reward = |state: usize| {
+            let chances = tangle.chances(state);
+            let next = Vec::from_iter(chances.iter().map(|(to, chance)| chance * &totals[*to]));
+            &totals[state] - &next.iter().sum()
+        };
+        let rewards = Vec::from_iter((0..=size).map(reward));
+        let start = rng.usize(..size);
+        let log = MethodLog::default();
+        let options = Options::from(Precision::Approximate).logging(&log);
+        let got = tangle.odds().start(start).options(options).reward(&rewards);
+        assert_holds(&got.unwrap(), Some(&totals[start]), Precision::Approximate);
+        assert_eq!(log.methods(), [Method::Substitution]);
+    });
+}
