@@ -12,10 +12,6 @@ use crate::errors::{Error, located, refusal};
 use crate::model::Model;
 use crate::numbers::{Count, Exact, quoted};
 
-/// Only a limit tells that a game is endless, and Python takes a microsecond or more for a state.
-const MOST_STATES: u64 = 5_000_000;
-const MOST_TRANSITIONS: u64 = 60_000_000;
-
 /// A chain, its states in the order of their numbers, those where the game has ended, and any
 /// notes.
 type Found<'py> = (Model, Vec<Bound<'py, PyAny>>, Vec<usize>, Vec<String>);
@@ -39,11 +35,7 @@ pub fn explore<'py>(
     let explored = explore_within(
         &game,
         turns.map_or(u64::MAX, |turns| turns.0),
-        &Options::default().limited(Limits {
-            states: MOST_STATES,
-            transitions: MOST_TRANSITIONS,
-            ..Limits::default()
-        }),
+        &Options::default().limited(Limits::cautious()),
     );
     let explored =
         explored.map_err(|error| game.raised.into_inner().unwrap_or_else(|| refusal(error)))?;

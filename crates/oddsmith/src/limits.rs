@@ -73,6 +73,15 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// For a game that may well be endless. Only a limit can tell, and these take seconds to reach.
+    pub fn cautious() -> Self {
+        Self {
+            states: 5_000_000,
+            transitions: 60_000_000,
+            ..Self::default()
+        }
+    }
+
     /// The lower of each.
     pub(crate) fn min(self, other: Self) -> Self {
         Self {

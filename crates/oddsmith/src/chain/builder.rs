@@ -49,9 +49,12 @@ pub struct ChainBuilder {
 }
 
 impl ChainBuilder {
+    /// The most rows that get their room in advance. A caller's guess may be far too high.
+    pub(super) const MOST_RESERVED: usize = 1 << 22;
+
     /// A builder with room for about `states` rows.
     pub fn new(states: usize) -> Self {
-        let states = states.min(limits::STATES as usize);
+        let states = states.min(Self::MOST_RESERVED);
         let mut offsets = Vec::with_capacity(states + 1);
         offsets.push(0);
         let mut weights = Naturals::with_capacity(STRETCH.min(3 * states + 2));
@@ -76,7 +79,8 @@ impl ChainBuilder {
     pub(crate) fn within_budget(states: usize) -> Result<Self> {
         /// An offset, a slot and two transitions.
         const ROW_BYTES: u64 = 4 * 4;
-        memory::afford(states as u64 * ROW_BYTES).map(|()| Self::new(states))
+        memory::afford(states.min(Self::MOST_RESERVED) as u64 * ROW_BYTES)
+            .map(|()| Self::new(states))
     }
 
     /// The transitions so far.

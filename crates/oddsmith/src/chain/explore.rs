@@ -9,7 +9,7 @@ use hashbrown::hash_table::Entry;
 
 use super::{Chain, ChainBuilder, Game, Horizon, Outcomes};
 use crate::options::Meter;
-use crate::{Error, Fraction, Options, Result, cost, limits, memory};
+use crate::{Error, Fraction, Limits, Options, Result, cost, limits, memory};
 
 /// A game's chain, and the state that each of its numbers stands for. The start is state 0.
 #[derive(Clone, Debug)]
@@ -21,13 +21,14 @@ pub struct Explored<State> {
 }
 
 /// Explores every state that `game` can reach. A game with endless states is refused at
-/// [`limits::STATES`]; see [`explore_within`].
+/// [`Limits::cautious`]. For that, and for a larger game, see [`explore_within`].
 pub fn explore<G: Game>(game: &G) -> Result<Explored<G::State>> {
-    explore_within(game, u64::MAX, &Options::default())
+    let options = Options::default().limited(Limits::cautious());
+    explore_within(game, u64::MAX, &options)
 }
 
 /// Explores only the first `turns` steps, which is enough to ask about that many turns, even of a
-/// game with endless states.
+/// game with endless states. With `u64::MAX` it explores all, up to the limits of `options`.
 pub fn explore_within<G: Game>(
     game: &G,
     turns: u64,
@@ -45,8 +46,7 @@ pub(crate) fn explore_from<G: Game>(
 ) -> Result<Explored<G::State>> {
     let most = options.limits();
     let keys = game.keys().min(most.states as usize);
-    // Many keys may go unused, so a large game gets its room as it grows.
-    let expected = keys.min(1 << 20);
+    let expected = keys.min(ChainBuilder::MOST_RESERVED);
     memory::afford(keys as u64 * 4 + expected as u64 * size_of::<G::State>() as u64)?;
     let mut found = Recorder {
         game,

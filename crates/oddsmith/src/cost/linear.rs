@@ -87,6 +87,11 @@ pub fn is_krylov_slow(rounds: f64, digits: f64) -> bool {
 /// All that a question will take, over what was spent by the time that BiCGSTAB looked slow.
 pub const KRYLOV_TO_COME: f64 = 8.0;
 
+/// The bytes of planning an elimination: the moves by row and by column, and their ordering.
+pub fn planning_bytes(states: usize, transitions: usize) -> f64 {
+    100.0 * states as f64 + 40.0 * transitions as f64
+}
+
 /// A multifrontal elimination whose L has so many terms.
 pub fn multifrontal(states: usize, terms: f64, multiplications: f64) -> f64 {
     600.0 * states as f64 + 20.0 * terms + 0.1 * multiplications

@@ -47,9 +47,9 @@ pub(crate) fn exploring(states: usize, transitions: usize) -> f64 {
     100.0 * states as f64 + 20.0 * transitions as f64
 }
 
-/// The bytes of a chain's live part, with the searches that find it.
+/// The bytes of a chain's live part, with the searches that find it and a layer to step it.
 pub(crate) fn copy_bytes(states: usize, transitions: usize) -> f64 {
-    40.0 * states as f64 + 8.0 * transitions as f64
+    50.0 * states as f64 + 16.0 * transitions as f64
 }
 
 /// The live part with its linear system and the vectors of an iteration, before any factors.

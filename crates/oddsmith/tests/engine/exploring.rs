@@ -32,12 +32,7 @@ fn an_endless_game_is_answered_up_to_its_horizon() {
         dot(&returns, &["1/2", "1/8", "1/32", "1/128"].map(number)).into()
     );
     assert!(walk.odds().within(8).is_err() && walk.odds().mean().is_err());
-    let options = Options::default().limited(Limits {
-        states: 100_000,
-        ..Limits::default()
-    });
-    let refusal = explore_within(&Walk, u64::MAX, &options).unwrap_err();
-    assert_eq!(refusal.kind(), ErrorKind::Limit);
+    assert_eq!(explore(&Walk).unwrap_err().kind(), ErrorKind::Limit);
 }
 
 #[test]

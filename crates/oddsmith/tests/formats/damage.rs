@@ -31,6 +31,10 @@ fn a_file_that_states_its_size_is_refused_when_cut_anywhere() {
 #[test]
 fn claims_past_the_limits_are_refused() {
     assert_refused("m.tra", "1000000000 1\n0 1 1", &["limit", ":1:1"]);
+    // A chain may have so many states, but so short a file cannot mean them.
+    assert_refused("m.tra", "50000000 1\n0 1 1", &["limit of 5000000", ":1:1"]);
+    let market = "%%MatrixMarket matrix coordinate real general\n50000000 50000000 1\n1 2 1";
+    assert_refused("m.mtx", market, &["limit of 5000000", ":2:1"]);
     assert_refused(
         "m.tra",
         "dtmc\n0 1000000000 1",

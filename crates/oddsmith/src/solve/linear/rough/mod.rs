@@ -63,7 +63,9 @@ impl Rough {
         let gives_up = |rounds: f64, digits: f64| {
             // Planning costs some tens of rounds, so it waits until they look slow.
             let iterating = cost::linear::KRYLOV_TO_COME * rounds * self.sweeps.round_work();
-            let is_cheap = || plan().work < iterating && plan().bytes < options.memory_left() / 2.0;
+            let fits = |bytes: f64| bytes < options.memory_left() / 2.0;
+            let may_plan = || self.plan.get().is_some() || fits(self.sweeps.planning_bytes());
+            let is_cheap = || may_plan() && plan().work < iterating && fits(plan().bytes);
             options.takes(
                 Method::Multifrontal,
                 cost::linear::is_krylov_slow(rounds, digits) && is_cheap(),

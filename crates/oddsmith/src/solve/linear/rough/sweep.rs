@@ -112,6 +112,10 @@ impl Sweeps {
         }
     }
 
+    pub fn planning_bytes(&self) -> f64 {
+        cost::linear::planning_bytes(self.size, self.chain.edges())
+    }
+
     /// The work of one round of BiCGSTAB.
     pub fn round_work(&self) -> f64 {
         cost::linear::krylov_round(self.size(), self.chain.edges())
