@@ -65,7 +65,9 @@ def play(path: Path, call: str) -> None:
     with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
         results = eval(f"[{call} for _ in range({GAMES})]", names)
     result, count = Counter(results).most_common(1)[0]
-    print(json.dumps([f"outcomes.{result}", count / GAMES] if isinstance(result, str) else ["mean", sum(results) / GAMES]))
+    print(
+        json.dumps([f"outcomes.{result}", count / GAMES] if isinstance(result, str) else ["mean", sum(results) / GAMES])
+    )
 
 
 def explore(game: str) -> None:

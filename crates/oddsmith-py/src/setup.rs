@@ -13,20 +13,23 @@ pub struct Terms(pub Setup);
 
 type Given<'py> = Option<Bound<'py, PyAny>>;
 
+type Fields<'py> = (
+    Option<Count>,
+    Given<'py>,
+    Given<'py>,
+    Bound<'py, PyAny>,
+    Option<Count>,
+    Given<'py>,
+    Option<String>,
+    Option<Count>,
+);
+
 impl<'py> FromPyObject<'_, 'py> for Terms {
     type Error = PyErr;
 
     fn extract(parts: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let (players, start, target, per, drop, rewards, call, max_states): (
-            Option<Count>,
-            Given,
-            Given,
-            Bound<PyAny>,
-            Option<Count>,
-            Given,
-            Option<String>,
-            Option<Count>,
-        ) = parts.extract()?;
+        let (players, start, target, per, drop, rewards, call, max_states): Fields =
+            parts.extract()?;
         Ok(Self(Setup {
             players: players.map(|count| count.0),
             start: start.map(states).transpose()?,

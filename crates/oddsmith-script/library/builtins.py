@@ -18,6 +18,9 @@ class BaseException:
     def __str__(self) -> str:
         return str(self.args[0] if len(self.args) == 1 else self.args or "")
 
+    def __repr__(self) -> str:
+        return type(self).__name__ + "(" + ", ".join([repr(value) for value in self.args]) + ")"
+
 
 Exception = _class("Exception", (BaseException,))
 KeyboardInterrupt = _class("KeyboardInterrupt", (BaseException,))
@@ -35,7 +38,7 @@ StopIteration = _class("StopIteration", (Exception,))
 TypeError = _class("TypeError", (Exception,))
 ValueError = _class("ValueError", (Exception,))
 IndexError = _class("IndexError", (LookupError,))
-KeyError = _class("KeyError", (LookupError,))
+KeyError = _class("KeyError", (LookupError,), "__str__", lambda self: ", ".join([repr(key) for key in self.args]))
 NotImplementedError = _class("NotImplementedError", (RuntimeError,))
 OverflowError = _class("OverflowError", (ArithmeticError,))
 UnboundLocalError = _class("UnboundLocalError", (NameError,))
@@ -172,7 +175,9 @@ def _streamed_extreme(function: Callable, items: Iterator, **options: object) ->
 
 
 def _is_sequence(subject: object, count: int, has_star: int) -> bool:
-    return isinstance(subject, (list, tuple, range)) and (len(subject) >= count - 1 if has_star else len(subject) == count)
+    return isinstance(subject, (list, tuple, range)) and (
+        len(subject) >= count - 1 if has_star else len(subject) == count
+    )
 
 
 def _has_keys(subject: object, keys: tuple) -> bool:
@@ -214,6 +219,10 @@ def list__copy(items: list) -> list:
 
 def list__clear(items: list) -> None:
     del items[:]
+
+
+def _dict_of(*others: Iterable, **named: object) -> dict:
+    return dict(*others) | named
 
 
 def dict__update(table: dict, other: Iterable = (), **named: object) -> None:

@@ -20,7 +20,9 @@ def copy(value: object) -> object:
 def deepcopy(value: object, memo: list = None) -> object:
     memo = [] if memo is None else memo
     members = _members(value)
-    if members is None and not isinstance(value, (list, dict, set, tuple)) or members is not None and _is_shared(value):
+    if (members is None and not isinstance(value, (list, dict, set, tuple))) or (
+        members is not None and _is_shared(value)
+    ):
         return value
     if members is None and isinstance(value, tuple):
         return tuple(deepcopy(item, memo) for item in value)

@@ -96,7 +96,7 @@ def groupby(iterable: Iterable, key: Callable = None) -> Iterator:
 def product(*iterables: Iterable, repeat: int = 1) -> Iterator:
     rows = [()]
     for items in [tuple(iterable) for iterable in iterables] * repeat:
-        rows = [row + (item,) for row in rows for item in items]
+        rows = [(*row, item) for row in rows for item in items]
     return iter(rows)
 
 

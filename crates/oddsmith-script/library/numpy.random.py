@@ -65,7 +65,7 @@ def choice(a: int | Iterable, size: int = None, replace: bool = True, p: Iterabl
         return numpy.array(_random.sample(items, numpy._length(size)))
     items, p, picked = list(items), list(p), []
     for _ in range(numpy._length(size)):
-        index = _random._weighted(range(len(p)), p)
+        index = _random._weighted(range(len(p)), tuple(p))
         p.pop(index)
         picked.append(items.pop(index))
     return numpy.array(picked)

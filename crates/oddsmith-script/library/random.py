@@ -19,6 +19,8 @@ def choices(population: Sequence, weights: Iterable = None, *, cum_weights: Sequ
     if weights is None:
         return [choice(population) for _ in range(k)]
     weights = tuple(weights)
+    if k == 1:
+        return [_weighted(population, weights)]
     return [_weighted(population, weights) for _ in range(k)]
 
 

@@ -20,7 +20,7 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from ._engine import Error, written
 
@@ -96,18 +96,18 @@ class _Writer:
         return self._imported(value) or self._object(value)
 
     def _imported(self, value: Any) -> str | None:
-        owner = getattr(value, "__self__", None)
+        owner, name = getattr(value, "__self__", None), str(getattr(value, "__name__", "Any"))
         if isinstance(value, ModuleType):
             module, attribute = value.__name__, ""
         elif generator := _generator_module(value):
             module, attribute = generator, ""
         elif generator := _generator_module(owner):
-            module, attribute = generator, f".{value.__name__}"
-        elif getattr(builtins, getattr(value, "__name__", ""), None) is value:
-            return str(value.__name__)
+            module, attribute = generator, f".{name}"
+        elif getattr(builtins, name, None) is value:
+            return name
         elif inspect.isroutine(value) or inspect.isclass(value) or type(value).__module__ == "typing":
             module = str(value.__module__).removeprefix("_")
-            attribute = f".{getattr(value, '__name__', 'Any')}"
+            attribute = f".{name}"
             module = "numpy" if module.startswith("numpy.") and ".random" not in module else module
         else:
             return None
@@ -156,8 +156,10 @@ class _Writer:
     def _define(self, value: Any, name: str) -> None:
         """Writes a function or a class of the user's, under `name`."""
         self._names[id(value)] = (name, value)
-        if inspect.isclass(value) and hasattr(value, "_fields") and not vars(value).get("__annotations__"):
-            made = f"namedtuple({value.__name__!r}, {value._fields!r}, defaults={tuple(value._field_defaults.values())})"
+        if hasattr(value, "_fields") and not vars(value).get("__annotations__"):
+            made = (
+                f"namedtuple({value.__name__!r}, {value._fields!r}, defaults={tuple(value._field_defaults.values())})"
+            )
             self.lines.append(f"{name} = {self.expression(sys.modules['collections'])}.{made}")
             return
         node = _Unnested().visit(_syntax(value))
@@ -214,7 +216,10 @@ def _generator_module(value: object) -> str | None:
     """The module that stands for a generator of random numbers."""
     if type(value) in (random.Random, random.SystemRandom):
         return "random"
-    is_numpys = type(value).__module__.startswith("numpy.random") and type(value).__name__ in ("Generator", "RandomState")
+    is_numpys = type(value).__module__.startswith("numpy.random") and type(value).__name__ in (
+        "Generator",
+        "RandomState",
+    )
     return "numpy.random" if is_numpys else None
 
 
@@ -224,7 +229,9 @@ def _is_users(value: object) -> bool:
         return False
     root = str(value.__module__).partition(".")[0]
     path = getattr(sys.modules.get(root), "__file__", None) or ""
-    return root == "__main__" or (root not in sys.stdlib_module_names and root != "oddsmith" and "-packages" not in path)
+    return root == "__main__" or (
+        root not in sys.stdlib_module_names and root != "oddsmith" and "-packages" not in path
+    )
 
 
 def _methods(kind: type) -> Iterator[FunctionType]:
@@ -259,8 +266,10 @@ def _syntax(value: Any) -> ast.FunctionDef | ast.ClassDef | ast.Lambda:
         found = [node for node in _nodes(code.co_filename) if _is_function(node, code.co_name, code.co_firstlineno)]
     if len(found) != 1:
         cause = "several lambdas share its line" if found else "it was typed at a prompt, or made by other code"
-        raise Error(f"the source of `{value.__name__}` cannot be found: {cause}\nhelp: put it in a file, or give its text")
-    return found[0]  # type: ignore[no-any-return]
+        raise Error(
+            f"the source of `{value.__name__}` cannot be found: {cause}\nhelp: put it in a file, or give its text"
+        )
+    return cast("ast.FunctionDef | ast.ClassDef | ast.Lambda", found[0])
 
 
 def _nodes(file: str) -> Iterator[ast.AST]:
@@ -279,7 +288,7 @@ def _is_class(node: ast.AST, kind: type) -> bool:
 
 def _is_function(node: ast.AST, name: str, line: int) -> bool:
     if isinstance(node, ast.FunctionDef):
-        return node.name == name and min(part.lineno for part in [node, *node.decorator_list]) == line
+        return node.name == name and min([node.lineno, *(part.lineno for part in node.decorator_list)]) == line
     return isinstance(node, ast.Lambda) and name == "<lambda>" and node.lineno == line
 
 

@@ -67,7 +67,9 @@ def results(text, call="game()", most_paths=20_000):
         names = {"__builtins__": quiet, "__name__": __name__}
         exec(script, names)
         result = eval(expression, names)
-        chances[str(result), Fraction(result) if isinstance(result, int | float | Fraction) else None] += replay.chance()
+        chances[str(result), Fraction(result) if isinstance(result, int | float | Fraction) else None] += (
+            replay.chance()
+        )
         if not replay.advance():
             return chances
     raise TooManyPaths

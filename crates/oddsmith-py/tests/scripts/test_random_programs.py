@@ -4,10 +4,9 @@ import os
 import re
 from random import Random
 
+import oddsmith
 import pytest
 from cpython import TooManyPaths, assert_agrees, results
-
-import oddsmith
 
 HEAD = """\
 import random
@@ -111,9 +110,19 @@ def block(rng, depth, in_loop=False):
             case 4:
                 lines += [f"for a in {expand(rng, 'L', 0)}[:2]:", *inner(True)]
             case 5:
-                lines += ["try:", *inner(), "except (LookupError, AssertionError):", *inner(), "finally:", *inner(False)]
+                lines += [
+                    "try:",
+                    *inner(),
+                    "except (LookupError, AssertionError):",
+                    *inner(),
+                    "finally:",
+                    *inner(False),
+                ]
             case 6:
-                lines += [f"if {test}:", f"    {rng.choice(['break', 'continue']) if in_loop else 'return ' + expand(rng, 'R', 2)}"]
+                lines += [
+                    f"if {test}:",
+                    f"    {rng.choice(['break', 'continue']) if in_loop else 'return ' + expand(rng, 'R', 2)}",
+                ]
             case _:
                 lines.append(expand(rng, "S", 2))
     return lines

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import randint
 
-import pytest
-
 import oddsmith
+import pytest
 
 
 def script(text, *call, **settings):
@@ -28,6 +27,12 @@ def test_a_counter_without_bound_is_geometric():
     assert "`n`" in rolls.summary().rules[2]
     with pytest.raises(oddsmith.LimitError, match="no bound"):
         rolls.outcomes()
+
+
+def test_a_counter_stays_one_when_the_call_compares_it():
+    text = "def game():\n    n = 1\n    while random.random() < 0.5:\n        n += 1\n    return n"
+    calls = ["game() <= 3", "game() == 3", "game() > 3.5", "game() != -1"]
+    assert [script(text, call).mean() for call in calls] == [7 / 8, 1 / 8, 1 / 8, 1]
 
 
 def test_a_counter_may_fall_and_be_scaled():

@@ -46,7 +46,7 @@ struct Summary {
     /// Each is encoded.
     results: Vec<Vec<u8>>,
     /// `None` if it draws nothing.
-    weights: Option<Vec<UBig>>,
+    weights: Option<Rc<[UBig]>>,
 }
 
 impl Machine {

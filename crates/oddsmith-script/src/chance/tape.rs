@@ -1,5 +1,7 @@
 //! All the ways in which the draws of some code can fall, found by running it once for each.
 
+use std::rc::Rc;
+
 use oddsmith::{Error, Fraction, UBig};
 
 use crate::limits;
@@ -10,7 +12,7 @@ pub enum Weights {
     /// This many outcomes are alike.
     Even(usize),
     /// Some may be zero, but not all.
-    Listed(Vec<UBig>),
+    Listed(Rc<[UBig]>),
 }
 
 impl Weights {
@@ -19,7 +21,7 @@ impl Weights {
         Self::Listed(Self::whole(shares))
     }
 
-    pub(super) fn whole(shares: &[Fraction]) -> Vec<UBig> {
+    pub fn whole(shares: &[Fraction]) -> Rc<[UBig]> {
         let (weights, _) = Fraction::over_common_denominator(shares);
         weights
             .into_iter()

@@ -15,6 +15,29 @@ struct Linear {
     offset: Fraction,
 }
 
+impl Linear {
+    /// Most are compared as they were drawn.
+    fn is_identity(&self) -> bool {
+        self.offset.is_zero() && self.factor == Fraction::ONE
+    }
+
+    fn at(&self, draw: &Fraction) -> Fraction {
+        if self.is_identity() {
+            draw.clone()
+        } else {
+            &(draw * &self.factor) + &self.offset
+        }
+    }
+
+    fn draw_for(&self, value: &Fraction) -> Fraction {
+        if self.is_identity() {
+            value.clone()
+        } else {
+            &(value - &self.offset) / &self.factor
+        }
+    }
+}
+
 /// What it would take the draw's very value to answer.
 fn unanswerable<T>() -> Outcome<T> {
     Err(Stop::Needs(CONTINUOUS))
@@ -42,8 +65,7 @@ impl Machine {
         let Some(ends) = self.heap.items(linear.interval).first_chunk::<2>() else {
             return unanswerable();
         };
-        let mut ends =
-            ends.map(|end| &(&*self.pool.fraction(end) * &linear.factor) + &linear.offset);
+        let mut ends = ends.map(|end| linear.at(&self.pool.fraction(end)));
         ends.sort();
         Ok(ends)
     }
@@ -56,7 +78,7 @@ impl Machine {
             ))
         };
         self.settle(widths, |this, part| {
-            let ends = [part, part + 1].map(|end| &(&cuts[end] - &linear.offset) / &linear.factor);
+            let ends = [part, part + 1].map(|end| linear.draw_for(&cuts[end]));
             let ends = ends.map(|end| this.pool.float(end));
             this.heap.replace(linear.interval, Kind::Interval, &ends);
             if this.story.is_some() {

@@ -108,6 +108,7 @@ pub struct Program {
 
 pub struct Module {
     pub name: String,
+    pub value: Value,
     /// The cell of each.
     pub globals: HashMap<String, Id>,
 }

@@ -1,7 +1,7 @@
 //! Branches, loops, exceptions, and the ways out of them.
 
 use oddsmith::Result;
-use ruff_python_ast::{self as ast, ExceptHandler, Expr, Stmt};
+use ruff_python_ast::{self as ast, CmpOp, ExceptHandler, Expr, Operator, Stmt};
 
 use super::{Compiler, Label, Op, Operand, Register};
 
@@ -136,6 +136,23 @@ impl<'a> Compiler<'a> {
             value = self.compute(Op::Move, &[value]);
         }
         self.leave(0, |this| this.emit(Op::Return, &[value], None))
+    }
+
+    /// Returns the truth of a comparison, or the difference if its left side is a counter.
+    pub(super) fn return_comparison(
+        &mut self,
+        (left, op, right): (&'a Expr, CmpOp, &'a Expr),
+    ) -> Result<()> {
+        let operands = self.expressions([left, right])?;
+        let is_counter = self.builtin("_is_counter", &operands[..1]);
+        let is_known = self.label();
+        self.branch(is_counter, false, is_known);
+        let difference = self.compute(Op::Binary(Operator::Sub), &operands);
+        self.emit(Op::Return, &[difference], None);
+        self.place(is_known);
+        let truth = self.compute(Op::Compare(op), &operands);
+        self.emit(Op::Return, &[truth], None);
+        Ok(())
     }
 
     pub(super) fn yield_value(&mut self, value: Operand) -> Result<()> {

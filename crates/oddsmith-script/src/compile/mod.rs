@@ -13,13 +13,13 @@ mod variables;
 
 use foldhash::HashSet;
 use oddsmith::{Error, Fraction, Result};
-use ruff_python_ast::{Expr, Stmt};
+use ruff_python_ast::Stmt;
 use ruff_text_size::{Ranged, TextRange};
 
 pub use self::code::{Code, Instruction, Module, Op, Operand, Program, Register, Signature};
 use self::flow::Block;
 use self::variables::Scope;
-use crate::source::{Location, Source, names};
+use crate::source::{Location, Source, Sources, names};
 use crate::value::{Heap, Id, Pool, Value};
 
 /// Compiles the code of one module.
@@ -85,11 +85,11 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Code that runs some top-level `statements`, and returns the value of `result`.
+    /// Code that runs some top-level `statements`, and returns the result of any `game`.
     pub fn top_level(
         &mut self,
         statements: impl IntoIterator<Item = (&'a Source, &'a Stmt)>,
-        result: Option<(&'a Source, &'a Expr)>,
+        game: Option<&'a Sources>,
     ) -> Result<Id> {
         self.functions.push(Function::default());
         for (source, statement) in statements {
@@ -97,11 +97,14 @@ impl<'a> Compiler<'a> {
             self.survey(std::slice::from_ref(statement), None);
             self.statement(statement)?;
         }
-        if let Some((source, result)) = result {
-            self.source = source;
-            self.survey(&[], Some(result));
-            self.range = result.range();
-            self.return_value(Some(result))?;
+        if let Some(sources) = game {
+            self.source = &sources.call;
+            self.range = sources.expression().range();
+            self.survey(&[], Some(sources.expression()));
+            match sources.comparison() {
+                Some(comparison) => self.return_comparison(comparison)?,
+                None => self.return_value(Some(sources.expression()))?,
+            }
         }
         Ok(self.finish_function()?.0)
     }

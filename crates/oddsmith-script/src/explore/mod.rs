@@ -13,7 +13,7 @@ use oddsmith::{ErrorKind, Explored, Limits, Result, explore_within};
 pub use self::run::Run;
 use self::steps::{End, State, Stepper, Steps, end_index};
 use crate::limits;
-use crate::machine::Stop;
+use crate::machine::{Stop, holds};
 use crate::results::{Outline, Results};
 use crate::source::Location;
 use crate::state::{CONTINUOUS, OUTSIDE, Places};
@@ -39,7 +39,12 @@ pub fn explore(mut run: Run, most_states: u64) -> Result<Results> {
         let is_spent = stepper.run.machine.operations > stepper.last_operation;
         let needed = match (explored, stepper.stop.take()) {
             (Ok(explored), _) => match stepper.results(&explored)? {
-                Ok(results) => return Ok(results),
+                Ok(results) => {
+                    return match stepper.run.sources.comparison() {
+                        Some((_, op, _)) => results.by_sign(|sign| holds(op, sign), &options),
+                        None => Ok(results),
+                    };
+                }
                 Err(needed) => needed,
             },
             (_, Some(Stop::Needs(place))) if place != CONTINUOUS && place != OUTSIDE => {

@@ -102,7 +102,8 @@ impl Stepper<'_> {
             };
             kinds.entry(kind).or_default().push(*state);
         }
-        if !(2..=KINDS).contains(&kinds.len()) {
+        // A comparison is tallied on one chain, so it needs one payoff.
+        if !(2..=KINDS).contains(&kinds.len()) || self.run.sources.comparison().is_some() {
             return Err(conflict);
         }
         let payoffs = kinds

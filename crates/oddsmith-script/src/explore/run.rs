@@ -29,10 +29,7 @@ impl<'a> Run<'a> {
         let mut compiler = machine.compiler(module, &sources.script);
         compiler.ceiling = ceiling;
         let constants = compiler.top_level(setup.constant.iter().copied(), None)?;
-        let game = compiler.top_level(
-            setup.each_game.iter().copied(),
-            Some((&sources.call, sources.expression())),
-        )?;
+        let game = compiler.top_level(setup.each_game.iter().copied(), Some(sources))?;
         for import in compiler.imports {
             machine.load(&import)?;
         }

@@ -235,7 +235,7 @@ impl Machine {
     fn enter_native(&mut self, id: Id, arguments: Arguments) -> Outcome<Option<Value>> {
         let native = natives::get(id);
         let (positional, _) = arguments.split();
-        if let (Some((index, streaming)), Some(_)) = (native.streams, positional.first())
+        if let Some((index, streaming)) = native.streams
             && positional
                 .get(index)
                 .is_some_and(|&source| self.is_stream(source))
@@ -245,6 +245,9 @@ impl Machine {
         }
         if arguments.names.is_empty() && positional.len() == native.plain_arity {
             return (native.run)(self, positional).map(Some);
+        }
+        if native.name == "dict" && !arguments.names.is_empty() {
+            return self.enter(self.builtin("_dict_of"), arguments);
         }
         let values = self.bind_native(native, arguments)?;
         (native.run)(self, &values).map(Some)

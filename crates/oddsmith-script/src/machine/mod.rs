@@ -19,7 +19,7 @@ mod text;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use oddsmith::{Error, Options, memory};
+use oddsmith::{Error, Options, UBig, memory};
 
 pub use self::calls::{Arguments, Values};
 pub use self::compare::holds;
@@ -66,6 +66,10 @@ pub struct Machine {
     /// How deep Rust's own calls are, in callbacks and in containers.
     callbacks: usize,
     nesting: usize,
+    /// The weights in each tuple that a draw has been given.
+    pub weights: HashMap<Value, Rc<[UBig]>>,
+    /// The constants of modules that have been looked up.
+    exports: HashMap<(Id, Id), Value>,
     /// The methods of builtin types that have been looked up.
     methods: HashMap<(&'static str, Id), Value>,
 }

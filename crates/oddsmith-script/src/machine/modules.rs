@@ -118,11 +118,13 @@ impl Machine {
     }
 
     pub fn add_module(&mut self, name: &str) -> Id {
+        let module = self.program.modules.len() as Id;
         self.program.modules.push(Module {
             name: name.into(),
+            value: self.heap.object(Kind::Module(module), &[]),
             globals: Default::default(),
         });
-        self.program.modules.len() as Id - 1
+        module
     }
 
     fn module_named(&self, name: &str) -> Option<Id> {
@@ -166,7 +168,7 @@ impl Machine {
 
     pub fn import(&mut self, name: &str) -> Value {
         match self.module_named(name) {
-            Some(module) => self.heap.object(Kind::Module(module), &[]),
+            Some(module) => self.program.modules[module as usize].value,
             None => {
                 let name = self.pool.string(name);
                 self.heap.object(Kind::Foreign, &[name])
@@ -176,9 +178,21 @@ impl Machine {
 
     /// An attribute of a module. What it lacks is refused only when it is used.
     pub(super) fn exported(&mut self, module: Id, name: Id) -> Value {
+        if let Some(&value) = self.exports.get(&(module, name)) {
+            return value;
+        }
+        let value = self.find_export(module, name);
+        if self.heap.is_constant(value) {
+            self.exports.insert((module, name), value);
+        }
+        value
+    }
+
+    fn find_export(&mut self, module: Id, name: Id) -> Value {
         let Module {
             name: path,
             globals,
+            ..
         } = &self.program.modules[module as usize];
         let name = self.pool.text(name);
         let own = globals.get(&**name).map(|&cell| self.heap.items(cell)[0]);

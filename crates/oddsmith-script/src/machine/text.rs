@@ -87,7 +87,7 @@ impl Machine {
                 _ => format!("range{}", self.repr(Value::Tuple(id))?),
             },
             Value::Native(id) => format!("<class '{}'>", natives::get(id).name),
-            Value::Tuple(id) => self.tuple_text(&self.pool.items(id).to_vec())?,
+            Value::Tuple(id) => self.tuple_text(&Vec::from(self.pool.items(id)))?,
             Value::Object(id) => self.object_text(id)?,
             _ => "None".into(),
         };

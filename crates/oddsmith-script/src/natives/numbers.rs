@@ -12,6 +12,9 @@ pub const ALL: &[Definition] = &[
     ("bool(value?)", |m, a| {
         m.truth(a[0].or(Value::None)).map(Value::Bool)
     }),
+    ("_is_counter(value)", |_, a| {
+        Ok(Value::Bool(matches!(a[0], Value::Counter(_))))
+    }),
     ("int(value? base?)", int),
     ("float(value?)", float),
     ("abs(value)", |m, a| match m.call_special("__abs__", a)? {

@@ -1,6 +1,8 @@
 //! The draws of `random`. All others are made of these.
 
-use oddsmith::Fraction;
+use std::rc::Rc;
+
+use oddsmith::{Fraction, UBig};
 
 use super::Definition;
 use crate::chance::Weights;
@@ -26,7 +28,7 @@ pub const ALL: &[Definition] = &[
     ("random.choice(seq)", |m, a| choice(m, a[0])),
     ("random.shuffle(x)", |m, a| {
         let list = m.object_of(a[0], Kind::List)?;
-        *m.heap.edit(list) = m.shuffled(&m.heap.items(list).to_vec())?;
+        *m.heap.edit(list) = m.shuffled(&Vec::from(m.heap.items(list)))?;
         Ok(Value::None)
     }),
     ("random._weighted(population weights)", weighted),
@@ -58,26 +60,40 @@ fn choice(m: &mut Machine, population: Value) -> Outcome {
     picked(m, population, index)
 }
 
+/// The weights are a tuple.
 fn weighted(m: &mut Machine, arguments: &[Value]) -> Outcome {
-    let weights = m
-        .collect(arguments[1])?
-        .into_iter()
-        .map(|weight| Ok(m.number(weight)?.1));
-    let weights: Vec<Fraction> = weights.collect::<Outcome<_>>()?;
+    let key = m.key(arguments[1])?;
+    let weights = match m.weights.get(&key) {
+        Some(weights) => weights.clone(),
+        None => whole_weights(m, key)?,
+    };
     if weights.len() != m.size(arguments[0])? {
         return fault(
             "ValueError",
             "the number of weights does not match the population",
         );
     }
-    if weights.iter().any(Fraction::is_negative) || weights.iter().all(Fraction::is_zero) {
+    let index = m.draw(|_| Weights::Listed(weights))?;
+    picked(m, arguments[0], index)
+}
+
+fn whole_weights(m: &mut Machine, key: Value) -> Outcome<Rc<[UBig]>> {
+    let shares = m
+        .collect(key)?
+        .into_iter()
+        .map(|share| Ok(m.number(share)?.1));
+    let shares: Vec<Fraction> = shares.collect::<Outcome<_>>()?;
+    if shares.iter().any(Fraction::is_negative) || shares.iter().all(Fraction::is_zero) {
         return fault(
             "ValueError",
             "no weight may be negative, and one must be positive",
         );
     }
-    let index = m.draw(|_| Weights::of(&weights))?;
-    picked(m, arguments[0], index)
+    let weights = Weights::whole(&shares);
+    if m.heap.is_constant(key) {
+        m.weights.insert(key, weights.clone());
+    }
+    Ok(weights)
 }
 
 fn picked(m: &mut Machine, population: Value, index: usize) -> Outcome {

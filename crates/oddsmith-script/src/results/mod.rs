@@ -1,6 +1,7 @@
 //! The odds of a game's results. The engine answers all of them.
 
 mod tally;
+mod verdict;
 mod window;
 
 use std::collections::BTreeMap;

@@ -51,7 +51,7 @@ impl Window {
     }
 }
 
-fn explored(tally: &Tally, options: &Options) -> Result<Explored<(u32, Total)>> {
+pub(super) fn explored(tally: &Tally, options: &Options) -> Result<Explored<(u32, Total)>> {
     let is_blind = tally.is_bounded() == [false; 2];
     let states = if is_blind { TALLIED_BLINDLY } else { TALLIED };
     let explored = explore_within(

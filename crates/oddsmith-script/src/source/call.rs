@@ -2,7 +2,7 @@
 
 use oddsmith::{Error, Result, excerpt};
 use ruff_python_ast::visitor::{Visitor, walk_expr};
-use ruff_python_ast::{self as ast, Expr, Stmt};
+use ruff_python_ast::{self as ast, CmpOp, Expr, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::definitions::{Definitions, callee};
@@ -38,6 +38,19 @@ impl Sources {
             .as_expr_stmt()
             .expect("it was checked")
             .value
+    }
+
+    /// The comparison with which the call ends, if that is with a written number.
+    pub fn comparison(&self) -> Option<(&Expr, CmpOp, &Expr)> {
+        let comparison = self.expression().as_compare_expr()?;
+        let (&[op], [bound]) = (&*comparison.ops, &*comparison.comparators) else {
+            return None;
+        };
+        let size = bound
+            .as_unary_op_expr()
+            .map_or(bound, |signed| &signed.operand);
+        let is_order = !matches!(op, CmpOp::In | CmpOp::NotIn | CmpOp::Is | CmpOp::IsNot);
+        (is_order && size.is_number_literal_expr()).then_some((&comparison.left, op, bound))
     }
 
     pub fn get(&self, location: Location) -> &Source {

@@ -18,7 +18,7 @@ impl Machine {
         decoder.frames();
         while decoder.bytes.len() > 0 {
             let constant = decoder.number() as Id;
-            let kind = decoder.number() as usize >> 2;
+            let kind = decoder.number() as usize >> token::TAG_BITS;
             decoder
                 .machine
                 .heap
@@ -73,10 +73,12 @@ impl<'a> Decoder<'a> {
 
     fn value(&mut self) -> Value {
         let number = self.number();
-        let index = number >> 2;
-        let id = match number & 3 {
+        let index = number >> token::TAG_BITS;
+        let id = match number % (1 << token::TAG_BITS) {
             token::WORD => return Value::Int((index >> 1) as i64 * (1 - 2 * (index & 1) as i64)),
             token::CONSTANT => return self.machine.codec.constants[index as usize],
+            token::STRING => return Value::Str(index as Id),
+            token::CONSTANT_OBJECT => return Value::Object(index as Id),
             token::SEEN => self.first + index as Id,
             _ => match self.machine.codec.kinds[index as usize] {
                 Kind::Counter => return self.counter(),

@@ -83,17 +83,21 @@ impl<'a> Encoder<'a> {
 
     #[inline]
     fn token(&mut self, tag: u64, index: u64) {
-        self.number(index << 2 | tag);
+        self.number(index << token::TAG_BITS | tag);
     }
 
     fn constant(&mut self, value: Value) {
-        if let Value::Int(word) = value
-            && word.unsigned_abs() < 1 << 60
-        {
-            return self.token(token::WORD, word.unsigned_abs() << 1 | u64::from(word < 0));
+        match value {
+            Value::Int(word) if word.unsigned_abs() < 1 << 60 => {
+                self.token(token::WORD, word.unsigned_abs() << 1 | u64::from(word < 0))
+            }
+            Value::Str(id) => self.token(token::STRING, id.into()),
+            Value::Object(id) => self.token(token::CONSTANT_OBJECT, id.into()),
+            _ => {
+                let (index, _) = self.machine.codec.constants.insert_full(value);
+                self.token(token::CONSTANT, index as u64);
+            }
         }
-        let (index, _) = self.machine.codec.constants.insert_full(value);
-        self.token(token::CONSTANT, index as u64);
     }
 
     fn kind(&mut self, kind: Kind) {
@@ -211,7 +215,7 @@ impl<'a> Encoder<'a> {
             Kind::List if !self.machine.places.is_kept(place + ITEMS) => {
                 let sum = self.machine.sum_or_untold(
                     Value::Int(0),
-                    &self.machine.heap.items(id).to_vec(),
+                    &Vec::from(self.machine.heap.items(id)),
                     place + ITEMS,
                 )?;
                 return self.unread(place + ITEMS, [Value::count(count), sum]);

@@ -17,17 +17,22 @@ pub use self::encode::Census;
 pub use self::places::{CONTINUOUS, OUTSIDE, Places};
 use crate::value::{Kind, Value};
 
-/// A token is a number whose lowest two bits say what the rest is.
+/// A token is a number whose lowest three bits say what the rest is.
 mod token {
     /// A whole number, with its sign in the lowest bit.
     pub const WORD: u64 = 0;
-    /// The index of a constant.
+    /// The index of any other constant.
     pub const CONSTANT: u64 = 1;
     /// The index of an object that has come before.
     pub const SEEN: u64 = 2;
     /// The index of a kind. The number of items and the items follow, or for a counter its place
     /// and the zero of its type.
     pub const OBJECT: u64 = 3;
+    /// The index of a string in the pool.
+    pub const STRING: u64 = 4;
+    /// The index of a constant in the heap.
+    pub const CONSTANT_OBJECT: u64 = 5;
+    pub const TAG_BITS: u32 = 3;
 }
 
 /// The tables that tokens point into, and room to work in.

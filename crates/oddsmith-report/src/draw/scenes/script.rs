@@ -55,7 +55,7 @@ fn histogram(spread: &Spread) -> Picture {
     let columns = Vec::from_iter(bins.iter().map(|bin| {
         (
             [bin.ends[0].to_f64() - half, bin.ends[1].to_f64() + half],
-            100.0 * bin.chance.to_f64(),
+            bin.chance.to_f64(),
         )
     }));
     let across = Axis::over(columns.iter().flat_map(|column| column.0), 6.0);
