@@ -75,6 +75,8 @@ def filter(test: Callable | None, items: Iterable) -> Iterator:
 
 
 def reversed(items: Sequence) -> Iterator:
+    if _members(items) is not None and "__reversed__" in _members(type(items)):
+        return items.__reversed__()
     if isinstance(items, range):
         return iter(items[::-1])
     if isinstance(items, dict) or type(items) == "view":

@@ -17,6 +17,9 @@ class OrderedDict(dict):
     def move_to_end(self, key: object) -> None:
         self[key] = self.pop(key)
 
+    def __eq__(self, other: object) -> bool:
+        return list(self.items()) == list(other.items()) if isinstance(other, OrderedDict) else NotImplemented
+
 
 class Counter(dict):
     def __init__(self, items: Iterable = (), **counts: int) -> None:
@@ -110,6 +113,9 @@ class deque(list):
     def __iadd__(self, items: Iterable) -> deque:
         self.extend(items)
         return self
+
+    def __add__(self, items: Iterable) -> deque:
+        return deque([*self, *items], self.maxlen)
 
     def popleft(self) -> object:
         return self.pop(0)

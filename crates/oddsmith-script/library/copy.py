@@ -13,7 +13,7 @@ def copy(value: object) -> object:
         return value.__copy__()
     twin = _blank(type(value))
     for name, member in members.items():
-        setattr(twin, name, copy(member) if name in ("__value__", "_items") else member)
+        setattr(twin, name, copy(member) if name in ("__value__", "__items__") else member)
     return twin
 
 

@@ -10,20 +10,24 @@ def partial(function: Callable, *first: object, **named: object) -> Callable:
     return lambda *rest, **more: function(*first, *rest, **(named | more))
 
 
-def cache(function: Callable) -> Callable:
+def cache(function: Callable, most: int | None = None) -> Callable:
     known = {}
 
     def cached(*values: object, **named: object) -> object:
         key = values, tuple(named.items())
-        if key not in known:
-            known[key] = function(*values, **named)
-        return known[key]
+        value = known[key] if key in known else function(*values, **named)
+        if most is not None:
+            known.pop(key, None)
+        known[key] = value
+        if most is not None and len(known) > most:
+            del known[next(iter(known))]
+        return value
 
     return cached
 
 
 def lru_cache(maxsize: int | Callable | None = 128) -> Callable:
-    return cache(maxsize) if callable(maxsize) else cache
+    return cache(maxsize, 128) if callable(maxsize) else lambda function: cache(function, maxsize)
 
 
 def wraps(wrapped: Callable) -> Callable:

@@ -5,12 +5,12 @@ def count(start: float = 0, step: float = 1) -> Iterator:
 
 
 def cycle(iterable: Iterable) -> Iterator:
-    return _cycle(tuple(iterable))
-
-
-def _cycle(items: tuple) -> Iterator:
-    while items:
-        yield from items
+    seen = []
+    for item in iterable:
+        yield item
+        seen.append(item)
+    while seen:
+        yield from seen
 
 
 def repeat(item: object, times: int = None) -> Iterator:
@@ -75,9 +75,13 @@ def pairwise(iterable: Iterable) -> Iterator:
 
 
 def zip_longest(*iterables: Iterable, fillvalue: object = None) -> Iterator:
-    lists = [list(iterable) for iterable in iterables]
-    longest = max([len(items) for items in lists], default=0)
-    return zip(*[items + [fillvalue] * (longest - len(items)) for items in lists])
+    ended = object()
+    iterators = [iter(iterable) for iterable in iterables]
+    while True:
+        items = [next(iterator, ended) for iterator in iterators]
+        if all([item is ended for item in items]):
+            return
+        yield tuple([fillvalue if item is ended else item for item in items])
 
 
 def groupby(iterable: Iterable, key: Callable = None) -> Iterator:
@@ -94,10 +98,14 @@ def groupby(iterable: Iterable, key: Callable = None) -> Iterator:
 
 
 def product(*iterables: Iterable, repeat: int = 1) -> Iterator:
-    rows = [()]
+    rows = iter([()])
     for items in [tuple(iterable) for iterable in iterables] * repeat:
-        rows = [(*row, item) for row in rows for item in items]
-    return iter(rows)
+        rows = _extended(rows, items)
+    return rows
+
+
+def _extended(rows: Iterator, items: tuple) -> Iterator:
+    return ((*row, item) for row in rows for item in items)
 
 
 def _arrangements(items: tuple, size: int, rest: Callable) -> Iterator:

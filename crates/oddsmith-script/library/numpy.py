@@ -21,7 +21,7 @@ def _length(size: int | tuple) -> int:
 
 
 def _is_many(value: object) -> bool:
-    return isinstance(value, (ndarray, list, tuple, range))
+    return not _is_pending(value) and isinstance(value, (ndarray, list, tuple, range))
 
 
 def _uniform_items(values: Iterable, dtype: type = None) -> list:
@@ -37,22 +37,32 @@ def _uniform_items(values: Iterable, dtype: type = None) -> list:
     return items if dtype is object else [dtype(item) for item in items]
 
 
+def _applied(function: Callable, *columns: Iterable) -> ndarray:
+    """What is still to be drawn stays so, and is drawn when its item of the result is looked at."""
+    return ndarray([_later(function, *row) if _is_pending(*row) else function(*row) for row in zip(*columns)])
+
+
+def _column(a: object, length: int) -> Iterable:
+    items = _flat(a)
+    if len(items) not in (1, length):
+        raise ValueError("operands could not be broadcast together")
+    return items if len(items) == length else [items[0]] * length
+
+
 def _elementwise(operation: Callable) -> Callable:
-    def apply(a: object, b: object) -> object:
-        if not _is_many(a):
-            return array([operation(a, item) for item in b]) if _is_many(b) else operation(a, b)
-        if not _is_many(b) or len(b) == 1:
-            b = b[0] if _is_many(b) else b
-            return array([operation(item, b) for item in a])
-        if len(a) not in (1, len(b)):
-            raise ValueError("operands could not be broadcast together")
-        return apply(a[0], b) if len(a) == 1 else array([operation(x, y) for x, y in zip(a, b)])
+    def apply(*operands: object) -> object:
+        lengths = [len(operand) for operand in operands if _is_many(operand)]
+        if not lengths:
+            return operation(*operands)
+        length = _builtin.min(lengths) and _builtin.max(lengths)
+        return _applied(operation, *[_column(operand, length) for operand in operands])
 
     return apply
 
 
-def _mapped(function: Callable) -> Callable:
-    return lambda a: array([function(item) for item in a]) if _is_many(a) else function(a)
+def _widened(value: object, a: object, b: object) -> object:
+    """`value`, which is one of the others, in the wider of their types."""
+    return value if type(a) is type(b) else _uniform_items([value, a, b])[0]
 
 
 def _swapped(apply: Callable) -> Callable:
@@ -61,7 +71,10 @@ def _swapped(apply: Callable) -> Callable:
 
 def _in_place(apply: Callable) -> Callable:
     def update(a: object, b: object) -> object:
-        a[:] = apply(a, b)
+        result = apply(a, b)
+        if len(a) and isinstance(result[0], float) and not isinstance(a[0], float):
+            raise TypeError("an array of integers cannot be changed in place by floats")
+        a[:] = result
         return a
 
     return update
@@ -75,19 +88,22 @@ floor_divide = _elementwise(operator.floordiv)
 mod = _elementwise(operator.mod)
 power = _elementwise(operator.pow)
 equal = _elementwise(operator.eq)
-minimum = _elementwise(_builtin.min)
-maximum = _elementwise(_builtin.max)
+minimum = _elementwise(lambda a, b: _widened(_builtin.min(a, b), a, b))
+maximum = _elementwise(lambda a, b: _widened(_builtin.max(a, b), a, b))
+_chosen = _elementwise(lambda holds, a, b: _widened(a if holds else b, a, b))
 logical_and = _elementwise(lambda a, b: bool(a and b))
 logical_or = _elementwise(lambda a, b: bool(a or b))
-logical_not = _mapped(operator.not_)
-abs = absolute = _mapped(_builtin.abs)
-sqrt, exp, log = _mapped(math.sqrt), _mapped(math.exp), _mapped(math.log)
-floor = _mapped(lambda x: float(math.floor(x)))
-ceil = _mapped(lambda x: float(math.ceil(x)))
-sign = _mapped(lambda x: type(x)((x > 0) - (x < 0)))
+logical_not = _elementwise(operator.not_)
+abs = absolute = _elementwise(_builtin.abs)
+sqrt, exp, log = _elementwise(math.sqrt), _elementwise(math.exp), _elementwise(math.log)
+floor = _elementwise(lambda x: float(math.floor(x)))
+ceil = _elementwise(lambda x: float(math.ceil(x)))
+sign = _elementwise(lambda x: type(x)((x > 0) - (x < 0)))
 
 
 def array(object: Iterable, dtype: type = None) -> ndarray:
+    if isinstance(object, ndarray):
+        return _applied(dtype, object) if dtype in (bool, int, float, str) else ndarray(list(object))
     return ndarray(_uniform_items(object, dtype))
 
 
@@ -95,7 +111,7 @@ copy = array
 
 
 def asarray(a: Iterable, dtype: type = None) -> ndarray:
-    return a if isinstance(a, ndarray) and dtype is None else array(a, dtype)
+    return a if isinstance(a, ndarray) and (dtype is None or _types_among(a) == {dtype}) else array(a, dtype)
 
 
 def full(shape: int, fill_value: object, dtype: type = None) -> ndarray:
@@ -124,15 +140,26 @@ def linspace(start: float, stop: float, num: int = 50) -> ndarray:
 
 
 def _items(a: object) -> Iterable:
-    return a._items if isinstance(a, ndarray) else a if _is_many(a) else [a]
+    return a.__items__ if isinstance(a, ndarray) else a if _is_many(a) else [a]
+
+
+def _flat(a: object) -> Sequence:
+    return _uniform_items(a) if _is_many(a) and not isinstance(a, ndarray) else _items(a)
 
 
 def sum(a: Iterable) -> float:
-    return _builtin.sum(a if type(a) == "iterator" else _items(a))
+    if not isinstance(a, ndarray):
+        return _builtin.sum(a if type(a) == "iterator" else _items(a))
+    # In a loop, the items that have been added drop out of the state.
+    total = 0
+    for item in a:
+        total += item
+    return total
 
 
 def mean(a: Sequence) -> float:
-    return sum(a) / len(_items(a))
+    count = len(_items(a))
+    return sum(a) / count
 
 
 average = mean
@@ -143,22 +170,22 @@ def prod(a: Iterable) -> float:
 
 
 def min(a: Iterable) -> float:
-    return _builtin.min(_items(a))
+    return _builtin.min(item for item in _flat(a))
 
 
 def max(a: Iterable) -> float:
-    return _builtin.max(_items(a))
+    return _builtin.max(item for item in _flat(a))
 
 
 amin, amax = min, max
 
 
 def any(a: Iterable) -> bool:
-    return _builtin.any(_items(a))
+    return _builtin.any(_flat(a))
 
 
 def all(a: Iterable) -> bool:
-    return _builtin.all(_items(a))
+    return _builtin.all(_flat(a))
 
 
 def argmin(a: Sequence) -> int:
@@ -178,7 +205,7 @@ def sort(a: Iterable) -> ndarray:
 
 
 def flip(a: Sequence) -> ndarray:
-    return array(a[::-1])
+    return asarray(a)[::-1]
 
 
 def unique(a: Iterable, return_counts: bool = False) -> object:
@@ -191,7 +218,7 @@ def bincount(a: Iterable, minlength: int = 0) -> ndarray:
 
 
 def count_nonzero(a: Iterable) -> int:
-    return _builtin.sum(bool(item) for item in _items(a))
+    return _builtin.sum(bool(item) for item in _flat(a))
 
 
 def flatnonzero(a: Iterable) -> ndarray:
@@ -203,10 +230,7 @@ def nonzero(a: Iterable) -> tuple:
 
 
 def where(condition: object, *choices: object) -> object:
-    if not choices or not _is_many(condition):
-        return choices[not condition] if choices else nonzero(condition)
-    yes, no = [choice if _is_many(choice) else [choice] * len(condition) for choice in choices]
-    return array([a if holds else b for holds, a, b in zip(condition, yes, no)])
+    return _chosen(condition, *choices) if choices else nonzero(condition)
 
 
 def cumsum(a: Iterable) -> ndarray:
@@ -227,7 +251,7 @@ def clip(a: object, low: float, high: float) -> object:
 
 
 def round(a: object, decimals: int = 0) -> object:
-    return _mapped(lambda item: _builtin.round(item, decimals))(a)
+    return _elementwise(lambda item: _builtin.round(item, decimals))(a)
 
 
 def concatenate(parts: Iterable) -> ndarray:
@@ -253,7 +277,7 @@ def tile(a: Iterable, reps: int) -> ndarray:
 
 
 def isin(a: object, among: Iterable) -> object:
-    return _mapped(lambda item: item in among)(a)
+    return _elementwise(lambda item: item in among)(a)
 
 
 def array_equal(a: Iterable, b: Iterable) -> bool:
@@ -266,30 +290,30 @@ def searchsorted(a: Iterable, v: float, side: str = "left") -> int:
 
 class ndarray:
     def __init__(self, items: list) -> None:
-        self._items = items
+        self.__items__ = items
 
-    size = property(lambda self: len(self._items))
-    shape = property(lambda self: (len(self._items),))
+    size = property(lambda self: len(self.__items__))
+    shape = property(lambda self: (len(self.__items__),))
 
     def __len__(self) -> int:
-        return len(self._items)
+        return len(self.__items__)
 
     def __iter__(self) -> Iterator:
-        return iter(self._items)
+        return iter(self.__items__)
 
     def __contains__(self, item: object) -> bool:
-        return item in self._items
+        return item in self.__items__
 
     def __repr__(self) -> str:
-        return f"array({self._items})"
+        return f"array({self.__items__})"
 
     def __str__(self) -> str:
-        return "[" + " ".join([repr(item) for item in self._items]) + "]"
+        return "[" + " ".join([repr(item) for item in self.__items__]) + "]"
 
     def item(self) -> object:
         if len(self) != 1:
             raise ValueError("only an array of one item has a single value, or a truth")
-        return self._items[0]
+        return self.__items__[0]
 
     def __bool__(self) -> bool:
         return bool(self.item())
@@ -309,10 +333,10 @@ class ndarray:
 
     def __getitem__(self, key: object) -> object:
         if isinstance(key, int):
-            return self._items[key]
+            return self.__items__[key]
         if isinstance(key, slice):
             return _View(self, key)
-        return ndarray([self._items[index] for index in self._indexes(key)])
+        return ndarray([self.__items__[index] for index in self._indexes(key)])
 
     def __setitem__(self, key: object, value: object) -> None:
         indexes = [key] if isinstance(key, int) else self._indexes(key)
@@ -321,17 +345,19 @@ class ndarray:
         if len(values) != len(indexes):
             raise ValueError("the shapes do not match")
         for index, value in zip(indexes, values):
-            kind = type(self._items[index])
-            self._items[index] = kind(value) if kind in (bool, int, float) else value
+            kind = type(self.__items__[index])
+            if kind is str and len(str(value)) > _builtin.max(len(item) for item in self.__items__):
+                _unsupported("a string that may be too long for its array")
+            self.__items__[index] = kind(value) if kind in (bool, int, float) else value
 
     def astype(self, dtype: type) -> ndarray:
         return array(self, dtype)
 
     def tolist(self) -> list:
-        return list(self._items)
+        return list(self.__items__)
 
     def sort(self) -> None:
-        self[:] = sorted(self._items)
+        self[:] = sorted(self.__items__)
 
     def fill(self, value: object) -> None:
         self[:] = value
@@ -349,8 +375,8 @@ class ndarray:
     __iand__, __ior__, __ixor__ = _in_place(__and__), _in_place(__or__), _in_place(__xor__)
     __eq__, __ne__ = equal, _elementwise(operator.ne)
     __lt__, __le__, __gt__, __ge__ = [_elementwise(op) for op in (operator.lt, operator.le, operator.gt, operator.ge)]
-    __neg__, __abs__, __matmul__ = _mapped(operator.neg), abs, dot
-    __invert__ = _mapped(lambda item: not item if isinstance(item, bool) else ~item)
+    __neg__, __abs__, __matmul__ = _elementwise(operator.neg), abs, dot
+    __invert__ = _elementwise(lambda item: not item if isinstance(item, bool) else ~item)
 
 
 class _View(ndarray):
@@ -361,9 +387,15 @@ class _View(ndarray):
         self._part = range(len(base))[part]
 
     @property
-    def _items(self) -> tuple:
-        items = self._base._items
+    def __items__(self) -> tuple:
+        items = self._base.__items__
         return tuple([items[index] for index in self._part])
+
+    def __iter__(self) -> Iterator:
+        return (self._base[index] for index in self._part)
+
+    def __copy__(self) -> ndarray:
+        return array(self)
 
     def __setitem__(self, key: object, value: object) -> None:
         self._base[self._part[key] if isinstance(key, int) else [self._part[i] for i in self._indexes(key)]] = value

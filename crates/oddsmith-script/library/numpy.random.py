@@ -15,9 +15,12 @@ RandomState = Generator = default_rng
 
 
 def _sized(draw: Callable, size: int | tuple | None) -> object:
-    if size is None:
-        return draw()
-    return numpy.array([draw() for _ in range(numpy._length(size))])
+    return draw() if size is None else numpy.ndarray([draw() for _ in range(numpy._length(size))])
+
+
+def _lazily(draw: Callable, size: int | tuple | None) -> object:
+    """The same for a single draw, which can wait until its item is looked at."""
+    return draw() if size is None else _sized(lambda: _later(draw), size)
 
 
 def random(size: int = None) -> object:
@@ -39,7 +42,7 @@ def integers(low: int, high: int = None, size: int = None, dtype: type = int, en
     if high is None:
         low, high = 0, low
     low, high = int(low), int(high) - 1 + endpoint
-    return _sized(lambda: _random.randint(low, high), size)
+    return _lazily(lambda: _random.randint(low, high), size)
 
 
 randint = integers
@@ -60,7 +63,7 @@ def choice(a: int | Iterable, size: int = None, replace: bool = True, p: Iterabl
         if abs(sum(p) - 1) > 1.5e-8:
             raise ValueError("probabilities do not sum to 1")
     if replace or size is None:
-        return _sized(lambda: _random.choice(items) if p is None else _random._weighted(items, p), size)
+        return _lazily(lambda: _random.choice(items) if p is None else _random._weighted(items, p), size)
     if p is None:
         return numpy.array(_random.sample(items, numpy._length(size)))
     items, p, picked = list(items), list(p), []
@@ -72,7 +75,7 @@ def choice(a: int | Iterable, size: int = None, replace: bool = True, p: Iterabl
 
 
 def shuffle(x: list) -> None:
-    _random.shuffle(x._items if isinstance(x, numpy.ndarray) else x)
+    _random.shuffle(x.__items__ if isinstance(x, numpy.ndarray) else x)
 
 
 def permutation(x: int | Iterable) -> object:

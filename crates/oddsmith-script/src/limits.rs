@@ -22,3 +22,5 @@ pub const DRAWS: usize = 10_000;
 pub const STATES: u64 = 3_000_000;
 /// Operations and stored bytes for each allowed state. A state costs about a hundred.
 pub const WORK_PER_STATE: u64 = 400;
+/// One in so many of the allowed states may wait to be stepped. More is the sign of an explosion.
+pub const WAITING: u64 = 5;

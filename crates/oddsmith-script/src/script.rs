@@ -4,6 +4,7 @@ use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 use oddsmith::{Error, Fraction, Number, Options, Result};
 
+use crate::compile::Ceiling;
 use crate::explore::{Run, explore};
 use crate::source::{Sources, growing_result};
 use crate::{Ending, Results, limits};
@@ -50,7 +51,14 @@ impl Script {
 
     /// Follows every way that the game can go.
     pub fn explore(&self, options: &Options) -> Result<Results> {
-        explore(Run::new(&self.sources, None, options)?, self.most_states)
+        let results =
+            Run::new(&self.sources, None, options).and_then(|run| explore(run, self.most_states));
+        results.map_err(
+            |error| match self.sources.is_call_found && self.call() != "game()" {
+                true => error.context(format_args!("with `{}` taken for one game", self.call())),
+                false => error,
+            },
+        )
     }
 
     /// The chance of a result of at most `most`, if the result is a variable that only grows. Games
@@ -59,7 +67,11 @@ impl Script {
         let (function, variable) = growing_result(&self.sources)?;
         let run = Run::new(
             &self.sources,
-            Some((function, variable, most.clone())),
+            Some(Ceiling {
+                function,
+                variable,
+                most: most.clone(),
+            }),
             options,
         );
         let results = run.and_then(|run| explore(run, self.most_states));

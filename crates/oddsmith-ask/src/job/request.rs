@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::starts::for_each_start;
 use super::summary::summarise;
-use crate::questions::{Drops, Mean, MeanIfReached, Payout, Question, Reach, Slots};
+use crate::questions::{Drops, Mean, MeanIfReached, Outcomes, Payout, Question, Reach, Slots};
 use crate::subject::{PegSituation, RaceSituation, ScriptSituation};
 use crate::{Report, Setup, Situation, Subject};
 
@@ -78,6 +78,12 @@ impl Request {
         }
         for question in &self.questions {
             report.ask(question.clone(), &situation, options)?;
+        }
+        if report.find::<Outcomes>().is_some()
+            && report.find::<Reach>().is_none()
+            && !script.results(options)?.odds(options).is_sure()?
+        {
+            report.ask(Reach, &situation, options)?;
         }
         // Where the game may never end, the only mean is that of those that do.
         let may_not_end = report

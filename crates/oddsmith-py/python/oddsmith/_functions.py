@@ -58,6 +58,9 @@ class _Writer:
         self.lines: list[str] = []
         self._shares = shares
         self._bound: dict[str, object] = {}
+        # The scopes that each name is from, and the names that some function assigns.
+        self._homes: dict[str, set[int]] = {}
+        self._assigned: set[str] = set()
         # Each object is kept, so that its id is not used again.
         self._names: dict[int, tuple[str, object]] = {}
 
@@ -65,7 +68,7 @@ class _Writer:
         """Makes `name` stand for `value`."""
         if name in self._bound:
             if self._bound[name] is not value:
-                raise Error(f"`{name}` stands for two things in the functions of this game\nhelp: rename one")
+                raise _ambiguous(name)
             return
         self._bound[name] = value
         if _is_users(value) and id(value) not in self._names:
@@ -120,6 +123,8 @@ class _Writer:
     def _object(self, value: Any) -> str:
         """For what can be changed, and so must have a name of its own."""
         kind, name = type(value), f"_value{len(self._names)}"
+        if kind.__name__ == "ndarray" and value.base is not None:
+            return "_unsupported('an array from outside the function that is a view of another')"
         if kind in (list, set, dict) or kind in _COLLECTIONS or kind.__name__ == "ndarray":
             self._names[id(value)] = (name, value) if self._shares else ("...", value)
             text = self._container(value)
@@ -164,18 +169,29 @@ class _Writer:
             return
         node = _Unnested().visit(_syntax(value))
         outside = _surroundings(value)
-        if isinstance(value, FunctionType):
-            self._keep_defaults(node, value)
+        for part, function in _functions_in(node, value):
+            self._keep_defaults(part, function)
+        self._assigned.update(name for part in ast.walk(node) if isinstance(part, ast.Global) for name in part.names)
         for used in _free_names(node):
             if used in outside and used != getattr(node, "name", None):
-                self.bind(used, outside[used])
+                home, held = outside[used]
+                self._homes.setdefault(used, set()).add(home)
+                self.bind(used, held)
+        for shared in self._assigned:
+            if len(self._homes.get(shared, ())) > 1:
+                raise _ambiguous(shared)
         if isinstance(node, ast.Lambda):
             self.lines.append(f"{name} = {ast.unparse(node)}")
             return
         if node.name != name and self._bound.setdefault(node.name, value) is not value:
-            raise Error(f"`{node.name}` stands for two things in the functions of this game\nhelp: rename one")
+            raise _ambiguous(node.name)
         self.lines.append(ast.unparse(node))
         self.lines.extend([f"{name} = {node.name}"] * (node.name != name))
+        if inspect.isclass(value) and not issubclass(value, enum.Enum | tuple):
+            # They may have changed since the class was made.
+            for attribute, member in vars(value).items():
+                if not attribute.startswith(("__", "_abc_")) and not hasattr(member, "__get__"):
+                    self.lines.append(f"{name}.{attribute} = {self.expression(member)}")
 
     def _keep_defaults(self, node: ast.FunctionDef | ast.Lambda, function: FunctionType) -> None:
         """Defaults were worked out when it was defined, from values that may since have changed."""
@@ -202,6 +218,20 @@ class _Unnested(ast.NodeTransformer):
 
     def visit_Nonlocal(self, node: ast.Nonlocal) -> ast.AST:
         return ast.Global(node.names) if self._depth == 1 else node
+
+
+def _ambiguous(name: str) -> Error:
+    return Error(f"`{name}` stands for two things in the functions of this game\nhelp: rename one")
+
+
+def _functions_in(node: ast.AST, value: Any) -> Iterator[tuple[ast.FunctionDef | ast.Lambda, FunctionType]]:
+    """A function itself, or the methods of a class, each with its syntax."""
+    if isinstance(node, ast.FunctionDef | ast.Lambda):
+        yield node, value
+    for method in _methods(value) if isinstance(node, ast.ClassDef) else ():
+        code = method.__code__
+        parts = (part for part in ast.walk(node) if _is_function(part, code.co_name, code.co_firstlineno))
+        yield from ((part, method) for part in parts if isinstance(part, ast.FunctionDef))
 
 
 def _number(value: float | Fraction) -> str:
@@ -242,14 +272,16 @@ def _methods(kind: type) -> Iterator[FunctionType]:
             yield function
 
 
-def _surroundings(value: Any) -> dict[str, Any]:
-    """The variables that its code can see."""
+def _surroundings(value: Any) -> dict[str, tuple[int, Any]]:
+    """The variables that its code can see, each with the id of its scope or its cell."""
     module = sys.modules.get(value.__module__)
-    seen = dict(vars(module)) if module and inspect.isclass(value) else {}
-    for function in _methods(value) if inspect.isclass(value) else [inspect.unwrap(value)]:
-        seen |= function.__globals__
+    functions = list(_methods(value)) if inspect.isclass(value) else [inspect.unwrap(value)]
+    scopes = [vars(module)] if module and inspect.isclass(value) else []
+    scopes += [function.__globals__ for function in functions]
+    seen = {name: (id(scope), held) for scope in scopes for name, held in scope.items()}
+    for function in functions:
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-        seen |= {name: cell.cell_contents for name, cell in cells if name != "__class__"}
+        seen |= {name: (id(cell), cell.cell_contents) for name, cell in cells if name != "__class__"}
     return seen
 
 

@@ -17,7 +17,6 @@ from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 from fractions import Fraction
 from typing import NamedTuple
-import numpy as np
 
 Point = namedtuple("Point", "x y")
 
@@ -28,6 +27,8 @@ def game():
 """
 BODIES = (Path(__file__).parent / "language.txt").read_text(encoding="utf-8").strip().split("\n\n")[1:]
 ARRAYS = [
+    "a = np.maximum(np.array([-1.5, d() - 2.5]), 0)\na += 0.5\nreturn a.tolist(), np.where(a > 9, 0.5, 1).tolist()",
+    "a = [1, d()]\na += np.array([1, 1])\nb = np.flip(a)\nb[0] = 9\nreturn a.tolist()",
     "a = np.array([1, 2, d()])\nreturn (a * 2 - a[::-1]).tolist(), int(a.sum()), float(a.mean() * 3), int(a.argmax())",
     "a = np.zeros(3)\na[d() - 1] += 1\nb = a\nb += 1\nreturn a.tolist(), a[a > 1].tolist()",
     "a = np.zeros(3, dtype=int)\na[0] = d() / 2\nview = a[1:]\nview[0] = 7\na[2] = 8\nreturn a.tolist(), view.tolist()",
@@ -38,12 +39,13 @@ ARRAYS = [
 
 
 def game(body):
-    return HEAD + textwrap.indent(body, "    ") + "\n"
+    return "import numpy as np\n" * ("np." in body) + HEAD + textwrap.indent(body, "    ") + "\n"
 
 
 @pytest.mark.parametrize("body", BODIES + ARRAYS, ids=lambda body: body[:40])
-def test_scripts_mean_what_cpython_does(body):
-    text = game(body)
+@pytest.mark.parametrize("first", ["", "global changed; changed = True\n"], ids=["summarised", "stepped"])
+def test_scripts_mean_what_cpython_does(body, first):
+    text = game(first + body)
     expected = results(text)
     # A class within a function has a longer name there.
     expected = {(text.replace("game.<locals>.", ""), value): chance for (text, value), chance in expected.items()}
@@ -62,6 +64,15 @@ def test_scripts_mean_what_cpython_does(body):
         ("np.random.permutation(3)[0] == 0", Fraction(1, 3)),
         ("(np.random.rand(4) < 0.25).sum()", 1),
         ("np.random.binomial(10, 0.3) == 3", comb(10, 3) * Fraction(3, 10) ** 3 * Fraction(7, 10) ** 7),
+        ("(np.random.rand(100) < 0.25).sum()", 25),
+        ("np.sum(np.random.randint(1, 7, size=100) == 6)", Fraction(100, 6)),
+        ("np.random.choice([-1, 1], 60, p=[0.25, 0.75]).mean()", 0.5),
+        ("np.where(np.random.rand(500) < 0.75, 1, -1)[7]", 0.5),
+        ("np.random.randint(2, size=30).max()", 1 - Fraction(1, 2**30)),
+        (
+            "sum(x == 6 for x in [x if x == 6 else random.randint(1, 6) for x in np.random.randint(1, 7, 5)])",
+            Fraction(55, 36),
+        ),
         ("np.random.geometric(0.2)", 5),
         ("np.random.hypergeometric(3, 7, 5)", 1.5),
         ("np.random.multinomial(4, [0.5, 0.25, 0.25])[1]", 1),

@@ -48,6 +48,7 @@ def some(count):
 
 def game():
     global tally
+    {first}
     a, b, c, text, r = 0, 1, 2, "", random.random()
     xs, ys, table, seen = [1, 2], [], {0: 0}, set()
     p, q = Box(0), Box(1)
@@ -72,7 +73,8 @@ GRAMMAR = {
     "L": "xs; ys; p.items; q.items; log; deck",
     "K": "0; 1; 2; 3; -1",
     "D": """die(); die(2); random.choice([0, 0, 2]); (random.random() < 0.25); deck.pop(); pair()[0]; next(more, 0)
-        random.choices([1, 4], [1, 2])[0]; (random.randint(1, 50) > 20); int(r * 2); sum(some(2))""",
+        random.choices([1, 4], [1, 2])[0]; (random.randint(1, 50) > 20); int(r * 2); sum(some(2))
+        max([0, 1], key=lambda _: D)""",
     "E": """K; N; N; D; D; D; (E + E); (E - E); (E * K); (N * 0.5); (E * E); -N; (E // 2); (E % 3); (6 // E); len(L)
         sum(L); L[K]; max(E, E); (E if C else E); note(E); look(E); inner(E); p.twice; table.get(E, K); len(text)
         (b := E); abs(E); len(seen); sum(x * E for x in L[:2]); (E or E); p.bump(E).n; TABLE[1]""",
@@ -131,7 +133,10 @@ def block(rng, depth, in_loop=False):
 def program(seed):
     rng = Random(seed)
     body = [*block(rng, 2), "return " + expand(rng, "R", 2)]
-    return HEAD + "".join(f"        {line}\n" for line in body) + TAIL
+    # A game that changes a global is not worked out as a whole, and so has states.
+    return (
+        HEAD.replace("{first}", "tally = 0" if seed % 4 else "") + "".join(f"        {line}\n" for line in body) + TAIL
+    )
 
 
 @pytest.mark.parametrize("batch", range(int(os.environ.get("ODDSMITH_CASES", "1")) * 4))
@@ -146,6 +151,6 @@ def test_random_programs_agree_with_cpython(batch):
         try:
             assert_agrees(oddsmith.script(text), expected)
         except (AssertionError, oddsmith.Error) as error:
-            raise AssertionError(f"seed {seed}:\n{text[len(HEAD) :]}") from error
+            raise AssertionError(f"seed {seed}:\n{text}") from error
         compared += 1
     assert compared >= 5

@@ -111,6 +111,47 @@ def test_only_the_top_level_that_the_call_needs_is_run():
     assert script(TOP_LEVEL, "play(1) > 2", extra=2).mean() == 1
 
 
+@pytest.mark.parametrize(
+    "setup",
+    [
+        "[row.append(3) for row in [FACES]]",
+        "add = FACES.append\nadd(3)",
+        "def get():\n    return FACES\nget().append(3)",
+        "def register(function):\n    FACES.append(3)\n@register\ndef other():\n    pass",
+        "if __name__ != '__main__':\n    FACES.append(9)\nFACES.append(3)",
+    ],
+)
+def test_a_change_counts_however_it_is_made(setup):
+    assert script(f"FACES = [1]\n{setup}\ndef game():\n    return random.choice(FACES)").mean() == 2
+
+
+def test_what_a_failed_statement_has_changed_is_not_used():
+    text = "FACES = [1]\nadd = FACES.append\nfor line in [2, 3]:\n    add(line)\n    open('log')\n"
+    with pytest.raises(oddsmith.Error, match="line 4 changes this"):
+        script(text + "def game():\n    return random.choice(FACES)").mean()
+
+
+def test_what_is_derived_from_a_setting_follows_it():
+    text = """
+        def init():
+            global N, TOP
+            N = 2
+            TOP = 2 * N
+        init()
+        def f(n):
+            return random.randint(n, TOP)"""
+    assert script(text, "f(0) + f(0)", N=3, n=2).mean() == 8
+
+
+def test_a_long_game_without_cycles_has_all_its_outcomes():
+    steps = game("""
+        left, n = random.choice(list(range(200))), 0
+        while left > 0:
+            left, n = left - random.randint(1, 2), n + 1
+        return n""")
+    assert steps.outcomes(exact=True)["199"] == Fraction(1, 200 * 2**198)
+
+
 def test_a_draw_at_the_top_level_is_part_of_each_game():
     assert script("secret = random.randint(1, 4)\ndef game():\n    return secret == 1").mean() == 0.25
 
@@ -205,6 +246,14 @@ def test_a_function_is_read_with_the_values_that_it_sees():
     assert oddsmith.script(play, times=1, FACES=[6]).mean() == 16 + Fraction(5, 6)
     assert oddsmith.script(lambda: play(0) > 10).mean() == Fraction(2, 3)
     assert purse.coins == 10
+
+
+def test_a_class_is_read_as_it_is_now():
+    class Rules:
+        sides = 1
+
+    Rules.sides = 3
+    assert oddsmith.script(lambda: randint(1, Rules.sides)).mean() == 2
 
 
 def test_a_script_is_a_game_like_the_others():

@@ -1,10 +1,10 @@
-//! Cards and large dice, which are drawn only as far as they are looked at.
+//! Cards, large dice and the items of arrays, which are drawn only as far as they are looked at.
 
 use oddsmith::UBig;
 use ruff_python_ast::CmpOp;
 
 use super::Weights;
-use crate::machine::{Machine, Outcome, holds};
+use crate::machine::{Machine, Outcome, Values, holds};
 use crate::value::{Id, Kind, Value};
 
 /// The fewest faces of a die that is more likely to be compared than read.
@@ -74,6 +74,7 @@ impl Machine {
         loop {
             match self.heap.kind(id) {
                 Kind::Card => self.deal(id)?,
+                Kind::Thunk => self.force(id)?,
                 Kind::Die => {
                     let [least, most] = self.heap.fields(id).map(Value::word);
                     let faces = usize::try_from(most.abs_diff(least))
@@ -82,7 +83,7 @@ impl Machine {
                     self.check_outcomes(faces)?;
                     let show =
                         |this: &mut Self, face| this.show(id, Value::Int(least + face as i64));
-                    self.settle(|_| Weights::Even(faces), show)?;
+                    self.settle(id, |_| Weights::Even(faces), show)?;
                 }
                 _ => {}
             }
@@ -91,6 +92,24 @@ impl Machine {
                 value => return Ok(value),
             }
         }
+    }
+
+    /// Whatever its function draws is recorded in its value, as with any draw that was put off.
+    fn force(&mut self, thunk: Id) -> Outcome<()> {
+        let was_dirty = self.heap.is_dirty;
+        let call = Values::from_slice(self.heap.items(thunk));
+        let value = self.call(call[0], &call[1..])?;
+        self.heap.replace(thunk, Kind::Revealed, &[value]);
+        self.heap.is_dirty = was_dirty || self.heap.is_new(thunk);
+        Ok(())
+    }
+
+    /// Whether looking at it may draw.
+    pub fn is_pending(&self, value: Value) -> bool {
+        matches!(
+            self.unless_revealed(value),
+            Value::Hidden(_) | Value::Uniform(_)
+        )
     }
 
     fn show(&mut self, hidden: Id, value: Value) {
@@ -105,7 +124,7 @@ impl Machine {
             |this: &Self| Vec::from_iter(this.heap.items(deck).chunk_by(Value::eq).map(<[_]>::len));
         let weights =
             |this: &Self| Weights::Listed(runs(this).into_iter().map(UBig::from).collect());
-        self.settle(weights, |this, outcome| {
+        self.settle(card, weights, |this, outcome| {
             let index = runs(this)[..outcome].iter().sum();
             let value = this.heap.edit(deck).remove(index);
             this.show(card, value);
@@ -144,6 +163,7 @@ impl Machine {
             .iter()
             .map(|(first, last, _)| UBig::from((last - first + 1) as u128));
         self.settle(
+            die,
             |_| Weights::Listed(faces.collect()),
             |this, outcome| {
                 let (first, last, truth) = spans[outcome];

@@ -6,7 +6,7 @@ use oddsmith::{Error, Fraction, UBig};
 
 use crate::limits;
 use crate::machine::{Machine, Outcome, Stop, within_limit};
-use crate::value::Value;
+use crate::value::{Id, Value};
 
 pub enum Weights {
     /// This many outcomes are alike.
@@ -183,17 +183,18 @@ impl Machine {
         Ok(outcome)
     }
 
-    /// The same for a draw that was put off, whose outcome `record` puts in the heap. Running the
-    /// operation again would find it there.
+    /// The same for a draw that was put off, whose outcome `record` puts in the object `holder`.
+    /// Running the operation again would find it there, unless it would make that object anew.
     pub(super) fn settle<T>(
         &mut self,
+        holder: Id,
         weights: impl FnOnce(&Self) -> Weights,
         record: impl FnOnce(&mut Self, usize) -> T,
     ) -> Outcome<T> {
         let was_dirty = self.heap.is_dirty;
         let outcome = self.draw_lazily(weights, !was_dirty)?;
         let recorded = record(self, outcome);
-        self.heap.is_dirty = was_dirty;
+        self.heap.is_dirty = was_dirty || self.heap.is_new(holder);
         Ok(recorded)
     }
 

@@ -77,7 +77,7 @@ impl Machine {
                 cuts.windows(2).map(|pair| &pair[1] - &pair[0]),
             ))
         };
-        self.settle(widths, |this, part| {
+        self.settle(linear.interval, widths, |this, part| {
             let ends = [part, part + 1].map(|end| linear.draw_for(&cuts[end]));
             let ends = ends.map(|end| this.pool.float(end));
             this.heap.replace(linear.interval, Kind::Interval, &ends);

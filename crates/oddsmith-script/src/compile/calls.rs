@@ -41,7 +41,7 @@ impl<'a> Compiler<'a> {
             return self.spread_call(call);
         }
         let (first, method) = match &*call.func {
-            Expr::Attribute(method) => (&*method.value, Some(self.pool.name(&method.attr))),
+            Expr::Attribute(method) => (&*method.value, Some(self.attribute(&method.attr))),
             function => (function, None),
         };
         let operands = self.expressions([first].into_iter().chain(&arguments.args))?;

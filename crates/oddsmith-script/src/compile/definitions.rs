@@ -6,7 +6,7 @@ use ruff_python_ast::{self as ast, Decorator, Expr, Parameters, Stmt};
 use super::variables::{Scope, Variable};
 use super::{Compiler, Function, Op, Operand, Register, Signature};
 use crate::source::names::Bindings;
-use crate::value::Kind;
+use crate::value::{Kind, Value};
 
 impl Signature {
     /// The number of parameters, with `*args` and `**kwargs`.
@@ -127,13 +127,14 @@ impl<'a> Compiler<'a> {
         let members = Vec::from_iter(Bindings::of(&class.body, None).locals());
         members.iter().for_each(|name| self.declare(name, None));
         self.body(&class.body)?;
+        let names = Vec::from_iter(members.iter().map(|name| Value::Str(self.attribute(name))));
         let scope = self.function().scopes.pop().expect("it was opened above");
         let fields = self.fields(class);
         let mut operands = vec![self.string(&class.name), bases];
         operands.extend([self.string("__fields__"), fields]);
-        for name in members {
-            if let Variable::Local(register) = scope.variables[name] {
-                operands.extend([self.string(name), Operand::Register(register)]);
+        for (member, name) in members.into_iter().zip(names) {
+            if let Variable::Local(register) = scope.variables[member] {
+                operands.extend([Operand::Constant(name), Operand::Register(register)]);
             }
         }
         let value = self.builtin("_class", &operands);

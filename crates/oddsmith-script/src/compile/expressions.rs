@@ -51,7 +51,7 @@ impl<'a> Compiler<'a> {
                 value
             }
             Expr::Attribute(attribute) => {
-                let name = self.pool.name(&attribute.attr);
+                let name = self.attribute(&attribute.attr);
                 self.apply(Op::GetAttribute(name), [&attribute.value])?
             }
             Expr::Subscript(item) => self.apply(Op::GetItem, [&item.value, &item.slice])?,

@@ -32,12 +32,20 @@ pub struct Compiler<'a> {
     shadowed: HashSet<&'a str>,
     /// The modules that the code so far may import.
     pub imports: Vec<String>,
-    /// A variable of a function that only grows, and the value past which the game is given up.
-    pub ceiling: Option<(&'a str, &'a str, Fraction)>,
+    pub ceiling: Option<Ceiling<'a>>,
     source: &'a Source,
     range: TextRange,
     /// The function in hand, after those that enclose it.
     functions: Vec<Function<'a>>,
+}
+
+/// A variable that only grows, and the value past which the game is given up.
+#[derive(Clone)]
+pub struct Ceiling<'a> {
+    /// Its function, in the script.
+    pub function: TextRange,
+    pub variable: &'a str,
+    pub most: Fraction,
 }
 
 /// A function that is being compiled.
@@ -174,6 +182,17 @@ impl<'a> Compiler<'a> {
     fn method(&mut self, name: &str, operands: &[Operand]) -> Operand {
         let name = self.pool.name(name);
         self.compute(Op::CallMethod(name, [].into()), operands)
+    }
+
+    /// An attribute's name. One such as `__health` belongs to the class that it is written in.
+    fn attribute(&mut self, name: &str) -> Id {
+        let scopes = self.functions.iter().flat_map(|function| &function.scopes);
+        match scopes.filter_map(|scope| scope.class).next_back() {
+            Some(class) if name.starts_with("__") && !name.ends_with("__") => self
+                .pool
+                .name(&format!("_{}{name}", class.trim_start_matches('_'))),
+            _ => self.pool.name(name),
+        }
     }
 
     fn string(&mut self, text: &str) -> Operand {

@@ -3,7 +3,8 @@
 use oddsmith::Result;
 use ruff_python_ast::{self as ast, CmpOp, Expr, Stmt};
 
-use super::{Compiler, Op, Operand, int};
+use super::{Ceiling, Compiler, Op, Operand, int};
+use crate::source::SCRIPT;
 use crate::value::Value;
 
 impl<'a> Compiler<'a> {
@@ -94,7 +95,7 @@ impl<'a> Compiler<'a> {
                 Expr::Name(name) => this.store(&name.id, value),
                 Expr::Attribute(attribute) => {
                     let owner = this.expression(&attribute.value)?;
-                    let name = this.pool.name(&attribute.attr);
+                    let name = this.attribute(&attribute.attr);
                     this.emit(Op::SetAttribute(name), &[owner, value], None);
                 }
                 Expr::Subscript(item) => {
@@ -142,7 +143,7 @@ impl<'a> Compiler<'a> {
             }
             Expr::Attribute(attribute) => {
                 let owner = self.expression(&attribute.value)?;
-                let name = self.pool.name(&attribute.attr);
+                let name = self.attribute(&attribute.attr);
                 let old = self.compute(Op::GetAttribute(name), &[owner]);
                 let new = updated(self, old)?;
                 self.emit(Op::SetAttribute(name), &[owner, new], None);
@@ -159,10 +160,15 @@ impl<'a> Compiler<'a> {
     }
 
     fn check_ceiling(&mut self, name: &'a str) {
-        let Some((function, variable, most)) = self.ceiling.clone() else {
+        let Some(Ceiling {
+            function,
+            variable,
+            most,
+        }) = self.ceiling.clone()
+        else {
             return;
         };
-        if self.functions.len() == 2 && self.function().code.name == function && name == variable {
+        if self.source.id == SCRIPT && function.contains_range(self.range) && name == variable {
             let operands = [self.load(name), Operand::Constant(self.pool.float(most))];
             let is_past = self.compute(Op::Compare(CmpOp::Gt), &operands);
             let end = self.label();

@@ -109,16 +109,14 @@ impl Stepper<'_> {
         let mut named = named.collect::<indexmap::IndexMap<_, _>>().into_iter();
         let cause = cause.map_or(
             format!(
-                "the game has too many states: it was given up after {}",
+                "the game has too many states: it was given up after stepping {} of them",
                 self.stepped
             ),
             |cause| cause.message().into(),
         );
         let Some((worst, place)) = named.next() else {
-            return self
-                .run
-                .sources
-                .locate(Error::limit(cause), machine.location());
+            let error = Error::limit(cause).hint("for an estimate, use", Hint::Command("simulate"));
+            return self.run.sources.locate(error, machine.location());
         };
         let others = Vec::from_iter(named.take(3).map(|(name, _)| name)).join(", ");
         let others = if others.is_empty() {
@@ -127,14 +125,24 @@ impl Stepper<'_> {
             format!(", and then {others}")
         };
         let error = Error::limit(format!("{cause}. {worst} takes the most values{others}"));
-        let advice = Hint::MostStates.after(
-            "all that is read is part of the state. Bound it (stop the game at some size, or cap it with `min`), \
-             keep only what the rules need of it, or return a counter as it is. If the states are merely many, raise",
-        );
-        let error = error.help(advice.then("; for an estimate, use", Hint::Command("simulate")));
-        self.run.sources.locate(
-            error,
-            reads.get(&place).copied().or(machine.place_origin(place)),
-        )
+        let advice = match reads.get(&place) {
+            Some(None) => {
+                "it is a part of the result. A counter stays out of the state only if it is the whole \
+                result, so pick one part in the call, as in `game()[0]`. If the states are merely many, raise"
+            }
+            _ => {
+                "all that is read is part of the state. Bound it (stop the game at some size, or cap it with \
+                `min`), or keep only what the rules need of it. If the states are merely many, raise"
+            }
+        };
+        let advice = Hint::MostStates
+            .after(advice)
+            .then("; for an estimate, use", Hint::Command("simulate"));
+        let location = reads
+            .get(&place)
+            .copied()
+            .flatten()
+            .or(machine.place_origin(place));
+        self.run.sources.locate(error.help(advice), location)
     }
 }

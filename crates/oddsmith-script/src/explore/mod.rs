@@ -4,11 +4,12 @@ mod failures;
 mod payoffs;
 mod run;
 mod steps;
+mod top_level;
 
 use std::cell::RefCell;
 
 use foldhash::HashMap;
-use oddsmith::{ErrorKind, Explored, Limits, Result, explore_within};
+use oddsmith::{ErrorKind, Explored, Hint, Limits, Result, explore_within};
 
 pub use self::run::Run;
 use self::steps::{End, State, Stepper, Steps, end_index};
@@ -19,8 +20,9 @@ use crate::source::Location;
 use crate::state::{CONTINUOUS, OUTSIDE, Places};
 use crate::value::Place;
 
-/// Where the value of each kept variable or attribute was first needed.
-type Reads = HashMap<Place, Location>;
+/// Where the value of each kept variable or attribute was first needed, unless that was in writing
+/// out the result.
+type Reads = HashMap<Place, Option<Location>>;
 
 pub fn explore(mut run: Run, most_states: u64) -> Result<Results> {
     let options = run.machine.options.clone();
@@ -30,10 +32,8 @@ pub fn explore(mut run: Run, most_states: u64) -> Result<Results> {
     });
     let mut reads = Reads::default();
     loop {
-        let steps = Steps(RefCell::new(Stepper::new(
-            run,
-            most_states.saturating_mul(limits::WORK_PER_STATE),
-        )));
+        let stepper = Stepper::new(run, most_states.saturating_mul(limits::WORK_PER_STATE));
+        let steps = Steps(RefCell::new(stepper), most_states.div_ceil(limits::WAITING));
         let explored = explore_within(&steps, u64::MAX, &limited);
         let mut stepper = steps.0.into_inner();
         let is_spent = stepper.run.machine.operations > stepper.last_operation;
@@ -48,16 +48,16 @@ pub fn explore(mut run: Run, most_states: u64) -> Result<Results> {
                 Err(needed) => needed,
             },
             (_, Some(Stop::Needs(place))) if place != CONTINUOUS && place != OUTSIDE => {
-                let location = stepper.run.machine.location();
-                location.inspect(|&location| {
-                    _ = reads.entry(Places::holder(place)).or_insert(location)
-                });
+                reads
+                    .entry(Places::holder(place))
+                    .or_insert(stepper.run.machine.location());
                 place
             }
             (_, Some(stop)) if !is_spent => return Err(stepper.run.error(stop)),
             (Err(error), _) if error.kind() == ErrorKind::Limit => {
-                let is_count = is_spent || error.message().contains("states");
-                return Err(stepper.explosion((!is_count).then_some(error), &reads));
+                let lacks_memory = (error.advice())
+                    .is_some_and(|advice| advice.hints().any(|hint| hint == Hint::Memory));
+                return Err(stepper.explosion(lacks_memory.then_some(error), &reads));
             }
             (Err(error), _) => return Err(error),
         };
@@ -87,6 +87,7 @@ impl Stepper<'_> {
         let outline = Outline {
             variables,
             counters,
+            skipped: self.run.skipped_lines(),
             has_rounded: self.run.machine.has_rounded,
         };
         let result = |(state, end)| match end {
@@ -106,7 +107,7 @@ impl Stepper<'_> {
         let names = places
             .into_iter()
             .filter_map(|place| self.run.machine.place_name(place));
-        let mut names = Vec::from_iter(names.filter(|name| name != "_"));
+        let mut names = Vec::from_iter(names.filter(|name| name != "_" && name != "self"));
         names.sort();
         names.dedup();
         names

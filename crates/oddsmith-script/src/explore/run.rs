@@ -1,79 +1,36 @@
 //! A machine on which a script's top level has run, so that games can begin.
 
-use oddsmith::{Error, Fraction, Hint, Options, Result, excerpt};
+use oddsmith::{Error, Result, excerpt};
 use ruff_text_size::TextRange;
 
 use crate::Ending;
 use crate::chance::Mode;
 use crate::machine::{Machine, Outcome, Stop};
-use crate::source::{Location, Setup, Sources};
+use crate::source::{Location, Sources};
 use crate::state::CONTINUOUS;
-use crate::value::{Id, Kind, Value};
+use crate::value::{Id, Value};
 
 pub struct Run<'a> {
     pub sources: &'a Sources,
     pub machine: Machine,
+    pub(super) module: Id,
     /// The code that plays one game.
-    game: Id,
+    pub(super) game: Id,
+    /// The top-level statements that have not been run.
+    pub(super) skipped: Vec<TextRange>,
 }
 
-impl<'a> Run<'a> {
-    pub fn new(
-        sources: &'a Sources,
-        ceiling: Option<(&'a str, &'a str, Fraction)>,
-        options: &Options,
-    ) -> Result<Self> {
-        let setup = Setup::of(sources);
-        let mut machine = Machine::new(options)?;
-        let module = machine.add_module("__main__");
-        let mut compiler = machine.compiler(module, &sources.script);
-        compiler.ceiling = ceiling;
-        let constants = compiler.top_level(setup.constant.iter().copied(), None)?;
-        let game = compiler.top_level(setup.each_game.iter().copied(), Some(sources))?;
-        for import in compiler.imports {
-            machine.load(&import)?;
-        }
-        let mut run = Self {
-            sources,
-            machine,
-            game,
-        };
-        let cell =
-            |machine: &mut Machine, name| machine.program.global(module, name, &mut machine.heap);
-        let name = cell(&mut run.machine, "__name__");
-        run.machine.heap.edit(name)[0] = run.machine.pool.string("__main__");
-        for unclear in setup.unclear.iter().rev() {
-            let cell = cell(&mut run.machine, unclear.name);
-            run.machine
-                .unclear
-                .insert(cell, run.unclear(unclear.name, unclear.range));
-        }
-        run.machine.push_frame(constants, 0, Value::None);
-        run.machine.run().map_err(|stop| run.error(stop))?;
-        for unclear in &setup.unclear {
-            let cell = cell(&mut run.machine, unclear.name);
-            let heap = &mut run.machine.heap;
-            let kind = heap.find(heap.items(cell)[0]).map(|(_, kind)| kind);
-            if !unclear.is_changed_only
-                || matches!(
-                    kind,
-                    Some(Kind::List | Kind::Dict | Kind::Set | Kind::Instance)
-                )
-            {
-                heap.edit(cell)[0] = Value::Unbound;
-            }
-        }
-        run.machine.freeze();
-        Ok(run)
-    }
-
-    fn unclear(&self, name: &str, range: TextRange) -> Error {
-        let script = &self.sources.script;
-        let message = format!(
-            "it is unclear which value `{name}` has, since line {} may set or change it",
-            script.line(range)
+impl Run<'_> {
+    /// The first line of each, ascending.
+    pub fn skipped_lines(&self) -> Vec<usize> {
+        let mut lines = Vec::from_iter(
+            self.skipped
+                .iter()
+                .map(|&range| self.sources.script.line(range)),
         );
-        Error::input(message).hint(format!("give it one, as {name}=VALUE, with"), Hint::Setting)
+        lines.sort_unstable();
+        lines.dedup();
+        lines
     }
 
     pub fn start(&mut self) {

@@ -199,13 +199,18 @@ impl<'a> Stepper<'a> {
     }
 }
 
-pub struct Steps<'a>(pub RefCell<Stepper<'a>>);
+/// Beside it, the most states that may wait to be stepped.
+pub struct Steps<'a>(pub RefCell<Stepper<'a>>, pub u64);
 
 impl Game for Steps<'_> {
     type State = State;
 
     fn start(&self) -> State {
         State::new()
+    }
+
+    fn most_waiting(&self) -> u64 {
+        self.1
     }
 
     fn step(&self, state: &State, next: &mut impl Outcomes<State>) {

@@ -63,9 +63,16 @@ impl Machine {
         self.set_attribute(instance, name, contents)
     }
 
-    pub(super) fn contents(&mut self, instance: Id) -> Option<Value> {
-        let name = self.pool.name(CONTENTS);
-        self.own_member(instance, name)
+    /// Those of an instance that has some.
+    pub(super) fn contents(&self, instance: Id) -> Option<Value> {
+        self.own_member(instance, self.pool.known_name(CONTENTS)?)
+    }
+
+    pub(super) fn contents_or_itself(&self, value: Value) -> Value {
+        let instance = self.heap.as_kind(value, Kind::Instance);
+        instance
+            .and_then(|instance| self.contents(instance))
+            .unwrap_or(value)
     }
 
     /// A method such as `__eq__`. That of a class itself is called `__class_eq__`.

@@ -175,7 +175,8 @@ impl Machine {
     }
 
     /// The order in which a set is walked: numbers, strings, tuples, and then the rest.
-    pub(super) fn set_order(&self, a: Value, b: Value) -> Ordering {
+    pub(super) fn set_order(&self, a: Value, b: Value, depth: usize) -> Ordering {
+        let (a, b) = (self.contents_or_itself(a), self.contents_or_itself(b));
         let group = |value: Value| match value {
             _ if value.rank().is_some() => 0,
             Value::Infinity { .. } => 0,
@@ -187,8 +188,12 @@ impl Machine {
         group(a)
             .cmp(&group(b))
             .then_with(|| match (self.sequence(a), self.sequence(b)) {
+                _ if a == b || depth == crate::limits::NESTING => Ordering::Equal,
                 (Some(a), Some(b)) => {
-                    let mut orders = a.iter().zip(b).map(|(&a, &b)| self.set_order(a, b));
+                    let mut orders = a
+                        .iter()
+                        .zip(b)
+                        .map(|(&a, &b)| self.set_order(a, b, depth + 1));
                     orders
                         .find(|order| order.is_ne())
                         .unwrap_or(a.len().cmp(&b.len()))

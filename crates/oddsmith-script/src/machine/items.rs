@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Machine, Outcome, Stop, fault};
+use super::{Machine, Outcome, Stop, fault, unsupported};
 use crate::value::{Id, Kind, Value};
 
 /// The indexes that a slice picks.
@@ -34,6 +34,9 @@ impl Machine {
         let length = match self.plain(container)? {
             Value::Str(id) => self.pool.text(id).chars().count(),
             Value::Tuple(id) => self.pool.items(id).len(),
+            Value::Range(id) if self.range(id).2 == isize::MAX as usize => {
+                return unsupported("a range this long");
+            }
             Value::Range(id) => self.range(id).2,
             Value::Object(id) => match self.heap.kind(id) {
                 Kind::List | Kind::Tuple | Kind::Set | Kind::FrozenSet => self.heap.items(id).len(),
@@ -281,11 +284,20 @@ impl Machine {
         self.spend(self.heap.items(container).len() / 4)?;
         while let Some(&item) = self.heap.items(container).get(index) {
             if self.equal(item, sought)? {
+                self.check_holds(container, index + stride)?;
                 return Ok(Some(index));
             }
             index += stride;
         }
         Ok(None)
+    }
+
+    /// Refuses a container that no longer has `size` items, after a comparison has run.
+    fn check_holds(&self, container: Id, size: usize) -> Outcome<()> {
+        match self.heap.items(container).len() < size {
+            true => unsupported("an `__eq__` that shortens the container that is being searched"),
+            false => Ok(()),
+        }
     }
 
     /// The index of the value under `key` in a dict, or else the key as it is to be stored.
@@ -298,7 +310,7 @@ impl Machine {
         let item = self.key(item)?;
         if self.search(set, 1, item)?.is_none() {
             let items = self.heap.items(set);
-            let place = items.partition_point(|&other| self.set_order(other, item).is_le());
+            let place = items.partition_point(|&other| self.set_order(other, item, 0).is_le());
             self.heap.edit(set).insert(place, item);
         }
         Ok(())

@@ -56,12 +56,15 @@ pub struct Machine {
     pub has_rounded: bool,
     /// Where the last exception was raised.
     pub raised_at: Option<Location>,
-    /// Globals whose value is unclear, by their cells, with the reason.
+    /// The cells of the globals that are set, while the top level runs.
+    pub pinned: Vec<Id>,
+    /// The cells and other constants whose values are unclear, with the reason.
     pub unclear: HashMap<Id, Error>,
     /// All that have run.
     pub operations: u64,
-    /// Those that had run at the last state, and at the last look at the limits.
-    operations_at_start: u64,
+    /// Those past which the run is given up.
+    last_operation: u64,
+    /// Those that had run at the last look at the limits.
     operations_at_check: u64,
     /// How deep Rust's own calls are, in callbacks and in containers.
     callbacks: usize,
@@ -93,7 +96,12 @@ impl Machine {
         self.frames.clear();
         self.registers.clear();
         self.slots.clear();
-        self.operations_at_start = self.operations;
+        self.allow(limits::OPERATIONS);
+    }
+
+    /// Gives the run up after so many more.
+    pub fn allow(&mut self, operations: u64) {
+        self.last_operation = self.operations + operations;
     }
 
     /// Pushes a frame whose registers are all unbound, and returns its base.
@@ -140,9 +148,7 @@ impl Machine {
     #[cold]
     fn check_limits(&mut self) -> Outcome<()> {
         self.operations_at_check = self.operations;
-        if self.operations - self.operations_at_start > limits::OPERATIONS
-            || self.heap.len() as usize > limits::ITEMS
-        {
+        if self.operations > self.last_operation || self.heap.len() as usize > limits::ITEMS {
             let error = Error::limit(format!(
                 "the script runs on past the limit of {} operations or {} objects",
                 limits::OPERATIONS,

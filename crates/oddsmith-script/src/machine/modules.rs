@@ -127,6 +127,23 @@ impl Machine {
         module
     }
 
+    /// NumPy's truths are Python's here, so where the two differ, a truth could be either.
+    pub(super) fn check_truths(&self, what: &str) -> Outcome<()> {
+        match self.module_named("numpy").is_some()
+            && self
+                .frames
+                .last()
+                .is_some_and(|frame| !frame.code.is_library)
+        {
+            true => Err(Error::unsupported(format!(
+                "{what} means one thing in NumPy and another in Python"
+            ))
+            .help("use `int(...)`, `or` or `not`")
+            .into()),
+            false => Ok(()),
+        }
+    }
+
     fn module_named(&self, name: &str) -> Option<Id> {
         let mut modules = self.program.modules.iter();
         Some(modules.position(|module| module.name == name)? as Id)
@@ -158,6 +175,7 @@ impl Machine {
         for import in compiler.imports {
             self.load(&import)?;
         }
+        self.allow(crate::limits::OPERATIONS);
         self.push_frame(code, 0, Value::None);
         match self.run() {
             Ok(_) => Ok(()),
@@ -232,7 +250,7 @@ impl Machine {
     }
 
     pub(super) fn foreign_attribute(&mut self, foreign: Id, name: Id) -> Value {
-        if self.is_silent(foreign) {
+        if self.is_silent(foreign) || self.unclear.contains_key(&foreign) {
             return Value::Object(foreign);
         }
         let path = format!("{}.{}", self.foreign_name(foreign), self.pool.text(name));
@@ -255,6 +273,9 @@ impl Machine {
     }
 
     pub fn refuse_foreign<T>(&self, foreign: Id) -> Outcome<T> {
+        if let Some(error) = self.unclear.get(&foreign) {
+            return Err(error.clone().into());
+        }
         let name = self.foreign_name(foreign);
         if name.starts_with("random.") || name.starts_with("numpy.random.") {
             let error = Error::unsupported(format!("`{name}` is not supported in scripts"));

@@ -47,6 +47,9 @@ impl Machine {
             }
             (Operator::Add, Value::Untold(_), Value::Str(_) | Value::Untold(_)) => return Ok(a),
             (Operator::Add, Value::Str(_), Value::Untold(_)) => return Ok(b),
+            (Operator::Add, Value::Bool(true), Value::Bool(true)) => {
+                self.check_truths("`+` of two truths")?
+            }
             (_, Value::Uniform(_), _) | (_, _, Value::Uniform(_)) => {
                 return self.uniform_binary(op, a, b);
             }
@@ -116,12 +119,12 @@ impl Machine {
         if let Some(result) = self.operator_method(op.in_place_dunder(), a, b)? {
             return Ok(result);
         }
-        let contents = match self.heap.as_kind(a, Kind::Instance) {
-            Some(id) => self.contents(id).unwrap_or(a),
-            None => a,
-        };
+        let contents = self.contents_or_itself(a);
         match self.heap.find(contents) {
             Some((_, Kind::List | Kind::Unread(_))) if op == Operator::Add => {
+                if let Some(sum) = self.operator_method("__radd__", b, a)? {
+                    return Ok(sum);
+                }
                 self.call(self.builtin("list.extend"), &[contents, b])?;
             }
             Some((id, kind @ (Kind::List | Kind::Set | Kind::Dict))) => {
@@ -145,6 +148,9 @@ impl Machine {
             return Ok(result);
         }
         let kind = self.builtin_type(value);
+        if op == UnaryOp::Invert && kind == "bool" {
+            self.check_truths("`~` of a truth")?;
+        }
         if op == UnaryOp::Invert && matches!(kind, "int" | "bool") {
             return self.binary(Operator::Sub, Value::Int(-1), value);
         }

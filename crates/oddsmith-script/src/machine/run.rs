@@ -118,8 +118,10 @@ impl Machine {
                 }
             }
             Op::Store => {
-                let (cell, value) = (operand(0), operand(1));
-                self.heap.edit(cell.object().expect("it is a cell"))[0] = value;
+                let (cell, value) = (operand(0).object().expect("it is a cell"), operand(1));
+                if !self.pinned.contains(&cell) {
+                    self.heap.edit(cell)[0] = value;
+                }
                 Value::None
             }
             Op::Build(Kind::Tuple) => self.tuple(&all()),

@@ -185,6 +185,7 @@ fn types_among(m: &mut Machine, arguments: &[Value]) -> Outcome {
                     decks.push(deck);
                     open.extend(m.heap.items(values));
                 }
+                (Kind::Thunk, _) => open.push(m.reveal(item)?),
                 (_, value) => open.push(value),
             },
             _ => type_of(m, &[item]).and_then(|kind| m.add_to_set(types, kind))?,

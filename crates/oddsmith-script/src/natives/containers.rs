@@ -96,7 +96,9 @@ fn next(m: &mut Machine, arguments: &[Value]) -> Outcome {
 fn sum(m: &mut Machine, arguments: &[Value]) -> Outcome {
     let mut sum = arguments[1].or(Value::Int(0));
     let items = match m.heap.find(arguments[0]) {
-        Some((id, Kind::Unread(_))) if !matches!(m.heap.items(id)[1], Value::Untold(_)) => {
+        Some((id, Kind::Unread(_)))
+            if sum.rank().is_some() && !matches!(m.heap.items(id)[1], Value::Untold(_)) =>
+        {
             vec![m.heap.items(id)[1]]
         }
         _ => m.collect(arguments[0])?,

@@ -106,6 +106,10 @@ fn with_places(size: &Fraction, places: usize) -> String {
 }
 
 fn formatted(m: &mut Machine, value: Value, spec: Value) -> Outcome<String> {
+    // Whether a format suits a number depends only on its type, which a counter's constant has.
+    if let Value::Counter(id) = value {
+        formatted(m, m.heap.items(id)[0], spec)?;
+    }
     let value = m.look(value)?;
     if let Some(text) = m.call_special("__format__", &[value, spec])? {
         return m.str(text);

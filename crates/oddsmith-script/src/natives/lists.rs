@@ -45,8 +45,10 @@ pub const ALL: &[Definition] = &[
     }),
     ("list.remove(self item)", |m, a| {
         let list = m.object_of(a[0], Kind::List)?;
-        let index = index(m, &[a[0], a[1], Value::Unbound])?;
-        m.heap.edit(list).remove(index.word() as usize);
+        let Some(index) = m.search(list, 1, a[1])? else {
+            return fault("ValueError", "the item is not in the list");
+        };
+        m.heap.edit(list).remove(index);
         Ok(Value::None)
     }),
     ("list.reverse(self)", |m, a| {

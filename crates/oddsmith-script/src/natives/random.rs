@@ -31,6 +31,12 @@ pub const ALL: &[Definition] = &[
         *m.heap.edit(list) = m.shuffled(&Vec::from(m.heap.items(list)))?;
         Ok(Value::None)
     }),
+    ("_later(...)", |m, a| {
+        Ok(Value::Hidden(m.heap.add(Kind::Thunk, a)))
+    }),
+    ("_is_pending(...)", |m, a| {
+        Ok(Value::Bool(a.iter().any(|&value| m.is_pending(value))))
+    }),
     ("random._weighted(population weights)", weighted),
 ];
 

@@ -27,6 +27,8 @@ pub struct Ending {
 pub(crate) struct Outline {
     pub variables: Vec<String>,
     pub counters: Vec<String>,
+    /// The top-level statements that were not run, by their lines.
+    pub skipped: Vec<usize>,
     pub has_rounded: bool,
 }
 
@@ -63,12 +65,13 @@ impl Results {
         let Outline {
             variables,
             counters,
+            skipped,
             has_rounded,
         } = &self.outline;
         let listed = |names: &[String]| format!("`{}`", names.join("`, `"));
         let states = self.chain.states();
         let made_of = match &variables[..] {
-            [] => format!("There are {states} states, in which no variable differs."),
+            [] => format!("There are {states} states."),
             _ => format!("There are {states} states, made of {}.", listed(variables)),
         };
         let counters = (!counters.is_empty()).then(|| {
@@ -77,11 +80,20 @@ impl Results {
                 listed(counters)
             )
         });
+        let lines = Vec::from_iter(skipped.iter().map(usize::to_string));
+        let plural = if lines.len() > 1 { "s" } else { "" };
+        let skipped = (!lines.is_empty()).then(|| {
+            format!(
+                "Skipped at the top level: line{plural} {}.",
+                lines.join(", ")
+            )
+        });
         let rounded = has_rounded
             .then(|| "Where a function has no rational value, its nearest double was used.".into());
         [made_of]
             .into_iter()
             .chain(counters)
+            .chain(skipped)
             .chain(rounded)
             .collect()
     }

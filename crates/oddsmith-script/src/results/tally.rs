@@ -1,9 +1,19 @@
 //! A chain with the running total of a payoff in its states, as far as that total matters.
 
-use oddsmith::{Chain, Error, Fraction, Game, IBig, Outcomes, Payoff, Result, UBig};
+use std::cell::Cell;
+
+use oddsmith::{
+    Chain, Error, Explored, Fraction, Game, Hint, IBig, Options, Outcomes, Payoff, Result, UBig,
+    explore_within,
+};
 
 /// The most passes in search of a bound on what is still to come. A cycle that gains defeats it.
 const PASSES: usize = 64;
+
+/// The most states of a chain with a total in them.
+const STATES: usize = 20_000_000;
+/// The same where nothing says that they are not endless.
+const BLIND_STATES: usize = 1_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Total {
@@ -28,6 +38,7 @@ pub struct Tally<'a> {
     most: Option<Vec<i64>>,
     /// The least and the greatest total that is told apart.
     window: [i64; 2],
+    stepped: Cell<usize>,
 }
 
 /// Totals and bounds stay so small that their sums fit a word.
@@ -63,8 +74,11 @@ impl<'a> Tally<'a> {
             least: None,
             most: None,
             window: [i64::MIN, i64::MAX],
+            stepped: Cell::new(0),
         };
-        (tally.least, tally.most) = (tally.bound(i64::min), tally.bound(i64::max));
+        let order = chain.finishing_order();
+        tally.least = tally.bound(&order, i64::min);
+        tally.most = tally.bound(&order, i64::max);
         Ok(tally)
     }
 
@@ -74,11 +88,11 @@ impl<'a> Tally<'a> {
     }
 
     /// For each state, the `extreme` of 0 and of the totals on all ways on from it (Bellman and Ford).
-    fn bound(&self, extreme: fn(i64, i64) -> i64) -> Option<Vec<i64>> {
+    fn bound(&self, order: &[u32], extreme: fn(i64, i64) -> i64) -> Option<Vec<i64>> {
         let mut bounds = vec![0; self.chain.states()];
         for _ in 0..PASSES {
             let mut has_moved = false;
-            for state in (0..bounds.len()).rev() {
+            for state in order.iter().map(|&state| state as usize) {
                 let ways = self
                     .chain
                     .successors(state)
@@ -118,6 +132,10 @@ impl<'a> Tally<'a> {
         Self { window, ..self }
     }
 
+    pub fn explore(&self, options: &Options) -> Result<Explored<(u32, Total)>> {
+        explore_within(self, u64::MAX, options)
+    }
+
     pub fn value(&self, units: i64) -> Fraction {
         Fraction::new(units, self.scale.clone())
     }
@@ -147,6 +165,17 @@ impl Game for Tally<'_> {
     }
 
     fn step(&self, &(state, total): &Self::State, next: &mut impl Outcomes<Self::State>) {
+        let (most, cause) = match self.is_bounded() {
+            [false, false] => (BLIND_STATES, "has no bound on either side"),
+            _ => (STATES, "has too many values on the way"),
+        };
+        if self.stepped.replace(self.stepped.get() + 1) == most {
+            let error = Error::limit(format!(
+                "the result {cause}, so the chances of its values are not known"
+            ));
+            return next
+                .fail(error.hint("its mean and variance are: ask for", Hint::Question("mean")));
+        }
         for ((to, weight), reward) in self
             .chain
             .row(state as usize)

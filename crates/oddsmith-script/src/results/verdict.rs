@@ -6,7 +6,6 @@ use std::cmp::Ordering;
 use oddsmith::{Fraction, Options, Payoff, Result};
 
 use super::tally::{Tally, Total};
-use super::window::explored;
 use super::{Ending, Results};
 
 impl Results {
@@ -20,10 +19,8 @@ impl Results {
             return Ok(self);
         }
         let zero = Some(&Fraction::ZERO);
-        let explored = explored(
-            &Tally::new(&self.chain, &self.payoffs[0])?.within(zero, zero),
-            options,
-        )?;
+        let tally = Tally::new(&self.chain, &self.payoffs[0])?;
+        let explored = tally.within(zero, zero).explore(options)?;
         let ending = |&(state, total): &(u32, Total)| {
             let truth = holds(match total {
                 Total::Below => Ordering::Less,

@@ -4,17 +4,10 @@ use std::cmp::Ordering;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
-use oddsmith::{
-    Error, Explored, Fraction, Hint, Limits, Number, Options, Precision, Result, explore_within,
-};
+use oddsmith::{Error, Fraction, Hint, Number, Options, Precision, Result};
 
 use super::tally::{Tally, Total};
 use super::{Ending, Results};
-
-/// The most states of a chain with a total in them.
-const TALLIED: u64 = 20_000_000;
-/// The same where nothing says that they are not endless.
-const TALLIED_BLINDLY: u64 = 2_000_000;
 
 /// The chances of the results between two ends.
 #[derive(Clone, Debug)]
@@ -49,32 +42,6 @@ impl Window {
         }
         Err(Ordering::Greater)
     }
-}
-
-pub(super) fn explored(tally: &Tally, options: &Options) -> Result<Explored<(u32, Total)>> {
-    let is_blind = tally.is_bounded() == [false; 2];
-    let states = if is_blind { TALLIED_BLINDLY } else { TALLIED };
-    let explored = explore_within(
-        tally,
-        u64::MAX,
-        &options.limited(Limits {
-            states,
-            ..options.limits()
-        }),
-    );
-    explored.map_err(|error| match error.message().contains("states") {
-        true => Error::limit(match is_blind {
-            true => {
-                "the result has no bound on either side, so the chances of its values are not known"
-            }
-            false => "the result has too many values on the way for their chances to be found",
-        })
-        .hint(
-            "its mean and variance are known: ask for",
-            Hint::Question("mean"),
-        ),
-        false => error,
-    })
 }
 
 impl Results {
@@ -123,7 +90,7 @@ impl Results {
         }
         for tally in self.tallies()? {
             let tally = tally.within(low, high);
-            let explored = explored(&tally, options)?;
+            let explored = tally.explore(options)?;
             let odds = explored.odds_of(|&(state, _)| tally.is_paid(state));
             for (state, chance) in odds.options(options).endings()? {
                 match *explored.state(state) {
@@ -180,7 +147,8 @@ impl Results {
             let counts = |&(state, total): &(u32, Total)| {
                 tally.is_paid(state) && (total == side || matches!(total, Total::Is(_)))
             };
-            explored(&tally, options)?
+            tally
+                .explore(options)?
                 .odds_of(counts)
                 .options(options)
                 .reach()

@@ -1,29 +1,36 @@
 //! The call that plays one game, and the settings that change it or the script.
 
+use std::ops::Range;
+
 use oddsmith::{Error, Result, excerpt};
+use ruff_python_ast::helpers::ReturnStatementVisitor;
 use ruff_python_ast::visitor::{Visitor, walk_expr};
 use ruff_python_ast::{self as ast, CmpOp, Expr, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::definitions::{Definitions, callee};
 use super::names::{Bindings, Mentions, Names};
-use super::{Location, Source};
+use super::{Location, SCRIPT, Source};
 
 /// All that a user has written for one game.
 #[derive(Debug)]
 pub struct Sources {
     pub script: Source,
     pub call: Source,
+    /// Whether the call was found, and not given.
+    pub is_call_found: bool,
     /// Each assigns a global.
     pub settings: Vec<(String, Source)>,
 }
 
 impl Sources {
     pub fn new(name: &str, text: &str, call: Option<&str>, settings: &[String]) -> Result<Self> {
-        let script = Source::new(0, name, text)?;
+        let script = Source::new(SCRIPT, name, text)?;
+        let is_call_found = call.is_none();
         let call = call.map_or_else(|| only_game(&script), |call| Ok(call.trim().into()))?;
         let mut sources = Self {
             call: parse_call(&script, &call)?,
+            is_call_found,
             script,
             settings: Vec::new(),
         };
@@ -55,7 +62,7 @@ impl Sources {
 
     pub fn get(&self, location: Location) -> &Source {
         match location.source {
-            0 => &self.script,
+            SCRIPT => &self.script,
             1 => &self.call,
             setting => &self.settings[setting - 2].1,
         }
@@ -78,21 +85,21 @@ impl Sources {
         };
         let (name, value) = (name.trim(), self.setting_value(value.trim()));
         let mut known = Names::default();
-        for call in Calls::of(self.expression()) {
-            let Some(parameters) = parameters_of(self.script.body(), call) else {
-                continue;
+        for nth in 0..Calls::of(self.expression()).len() {
+            let Some(&call) = Calls::of(self.expression()).get(nth) else {
+                break;
             };
-            known.extend(&parameters);
+            let parameters = parameters_of(self.script.body(), call).unwrap_or_default();
             if let Some(index) = parameters.iter().position(|&known| known == name) {
                 let mut text = self.call.text.clone();
                 let (range, prefix) = argument(&text, call, name, index);
-                text.replace_range(
-                    std::ops::Range::<usize>::from(range),
-                    &format!("{prefix}{value}"),
-                );
+                text.replace_range(Range::<usize>::from(range), &format!("{prefix}{value}"));
                 self.call = parse_call(&self.script, &text)?;
-                return Ok(());
             }
+            known.extend(parameters);
+        }
+        if known.contains(name) {
+            return Ok(());
         }
         let definitions = Definitions::of(self.script.body());
         let mut globals = Bindings::of(self.script.body(), None).bound;
@@ -159,54 +166,77 @@ fn functions(body: &[Stmt]) -> impl DoubleEndedIterator<Item = &ast::StmtFunctio
     body.iter().filter_map(Stmt::as_function_def_stmt)
 }
 
+/// Whether it can give anything but `None`. One that cannot is a driver, or a part of a game.
+fn has_result(function: &ast::StmtFunctionDef) -> bool {
+    let mut returns = ReturnStatementVisitor::default();
+    returns.visit_body(&function.body);
+    returns.returns.iter().any(|end| end.value.is_some())
+}
+
 /// `game`, or else the only function that draws, needs no argument and is called by no other.
 fn only_game(script: &Source) -> Result<String> {
     let body = script.body();
     let definitions = Definitions::of(body);
-    let needed = |function: &ast::StmtFunctionDef| {
-        let parameters = function.parameters.iter_non_variadic_params();
-        Vec::from_iter(
-            parameters
-                .filter(|parameter| parameter.default.is_none())
-                .map(|parameter| parameter.name().to_string()),
-        )
+    let could_play = |function: &&ast::StmtFunctionDef| {
+        has_result(function) && definitions.draws(&Names::from_iter([function.name.as_str()]))
     };
     let is_called = |name: &str| {
-        let others = body.iter().filter(|statement| match statement {
-            Stmt::FunctionDef(other) => other.name.as_str() != name,
+        let mut others = body.iter().filter(|statement| match statement {
+            Stmt::FunctionDef(other) => other.name.as_str() != name && has_result(other),
             other => other.is_class_def_stmt(),
         });
-        others
-            .into_iter()
-            .any(|other| Mentions::of_statement(other).names.contains(name))
+        others.any(|other| Mentions::of_statement(other).names.contains(name))
     };
-    let drawing = Vec::from_iter(functions(body).filter(|function| {
-        function.name.as_str() == "game"
-            || definitions.draws(&Names::from_iter([function.name.as_str()]))
-    }));
-    let ready = drawing
+    let ready = functions(body).filter(|function| needed(function, 0).is_empty());
+    let ready = Vec::from_iter(ready);
+    let outermost = ready
         .iter()
-        .filter(|function| needed(function).is_empty());
-    let ready = Names::from_iter(ready.map(|function| function.name.as_str()));
-    let outermost = Vec::from_iter(ready.iter().filter(|name| !is_called(name)));
-    match outermost[..] {
-        _ if ready.contains("game") => return Ok("game()".into()),
-        [only] => return Ok(format!("{only}()")),
-        _ => {}
+        .copied()
+        .filter(could_play)
+        .map(|function| function.name.as_str());
+    let outermost = Names::from_iter(outermost.filter(|name| !is_called(name)));
+    if ready
+        .into_iter()
+        .any(|function| function.name.as_str() == "game")
+    {
+        return Ok("game()".into());
     }
-    let call = |function: &&ast::StmtFunctionDef| {
-        format!("`{}({})`", function.name, needed(function).join(", "))
+    let plain = functions(body)
+        .filter(could_play)
+        .map(|function| format!("`{}({})`", function.name, needed(function, 0)));
+    let methods = body
+        .iter()
+        .filter_map(Stmt::as_class_def_stmt)
+        .flat_map(|class| {
+            let made = functions(&class.body).find(|method| method.name.as_str() == "__init__");
+            let made = made.map_or(String::new(), |method| needed(method, 1));
+            functions(&class.body)
+                .filter(could_play)
+                .map(move |method| {
+                    format!(
+                        "`{}({made}).{}({})`",
+                        class.name,
+                        method.name,
+                        needed(method, 1)
+                    )
+                })
+        });
+    let calls = Vec::from_iter(plain.chain(methods).take(12)).join(", ");
+    let help = match (outermost.first(), outermost.len()) {
+        (Some(only), 1) => return Ok(format!("{only}()")),
+        _ if calls.is_empty() => "no function both draws and returns something; put one game in a function that returns its result".into(),
+        _ => format!("give one after the file; these draw: {calls}"),
     };
-    let error = Error::input("it is unclear which call plays one game").in_file(&script.name);
-    Err(error.help(
-        match Vec::from_iter(drawing.iter().take(12).map(call)).join(", ") {
-            none if none.is_empty() => {
-                "no function draws anything; put one game in a function that returns its result"
-                    .into()
-            }
-            calls => format!("give one after the file; these draw: {calls}"),
-        },
-    ))
+    Err(Error::input("it is unclear which call plays one game")
+        .in_file(&script.name)
+        .help(help))
+}
+
+/// Its parameters that have no default, but for the first few.
+fn needed(function: &ast::StmtFunctionDef, skipped: usize) -> String {
+    let parameters = function.parameters.iter_non_variadic_params().skip(skipped);
+    let needed = parameters.filter(|parameter| parameter.default.is_none());
+    Vec::from_iter(needed.map(|parameter| parameter.name().as_str())).join(", ")
 }
 
 /// The calls in an expression, the outermost first.
@@ -244,9 +274,17 @@ fn parameters_of<'a>(body: &'a [Stmt], call: &ast::ExprCall) -> Option<Vec<&'a s
             },
         )
     };
-    let function = named(body, name).map(|function| (function, 0));
-    let (function, skipped) = function.or_else(|| Some((classes.find_map(method)?, 1)))?;
-    let parameters = function.parameters.iter_non_variadic_params().skip(skipped);
+    let plain = named(body, name).filter(|_| call.func.is_name_expr());
+    let function = plain.or_else(|| classes.find_map(method))?;
+    let mut decorators = function
+        .decorator_list
+        .iter()
+        .filter_map(|decorator| decorator.expression.as_name_expr());
+    let has_self = plain.is_none() && !decorators.any(|decorator| decorator.id == "staticmethod");
+    let parameters = function
+        .parameters
+        .iter_non_variadic_params()
+        .skip(has_self.into());
     Some(
         parameters
             .map(|parameter| parameter.name().as_str())

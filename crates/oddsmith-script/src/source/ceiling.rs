@@ -3,6 +3,7 @@
 
 use ruff_python_ast::visitor::{Visitor, walk_expr, walk_stmt};
 use ruff_python_ast::{Expr, Operator, Stmt};
+use ruff_text_size::TextRange;
 
 use super::Sources;
 use super::names::{Bindings, Mentions};
@@ -42,7 +43,7 @@ impl<'a> Visitor<'a> for Growth<'a> {
 }
 
 /// The function that is called and its variable, if the result is such a variable.
-pub fn growing_result(sources: &Sources) -> Option<(&str, &str)> {
+pub fn growing_result(sources: &Sources) -> Option<(TextRange, &str)> {
     let name = sources
         .expression()
         .as_call_expr()?
@@ -83,5 +84,6 @@ pub fn growing_result(sources: &Sources) -> Option<(&str, &str)> {
         .into_iter()
         .any(|other| Mentions::of_statement(other).names.contains(name));
     let is_called_twice = sources.call.text.matches(name).count() > 1;
-    (growth.holds && is_local && !is_called_within && !is_called_twice).then_some((name, variable))
+    (growth.holds && is_local && !is_called_within && !is_called_twice)
+        .then_some((function.range, variable))
 }

@@ -14,12 +14,13 @@ use ruff_text_size::{Ranged, TextRange};
 
 pub use self::call::Sources;
 pub use self::ceiling::growing_result;
-pub use self::setup::Setup;
+pub use self::setup::{Setup, Statement};
 use crate::limits;
 
 /// Which of a run's texts: the library's, the script, the call, and then the settings.
 pub type SourceId = usize;
 
+pub const SCRIPT: SourceId = 0;
 const LIBRARY: SourceId = usize::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,23 +2,30 @@
 //!
 //! A statement counts if it may bind or change a global that the call needs, unless it is a
 //! *driver*: one that plays the game itself. What a driver does to such a global around its games
-//! leaves the global's value unclear.
+//! leaves the global's value unclear. Names cannot show every change, so any other statement that
+//! draws nothing is tried too.
 
-use ruff_python_ast::{self as ast, Expr, Stmt};
+use ruff_python_ast::{self as ast, CmpOp, Expr, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::definitions::{Definitions, Effects};
 use super::names::{Mentions, Names};
 use super::{Source, Sources};
 
-type Statements<'a> = Vec<(&'a Source, &'a Stmt)>;
+pub struct Statement<'a> {
+    pub source: &'a Source,
+    pub syntax: &'a Stmt,
+    /// Otherwise it is only tried, and may fail.
+    pub is_needed: bool,
+}
 
 #[derive(Default)]
 pub struct Setup<'a> {
     /// Those that make the constants.
-    pub constant: Statements<'a>,
+    pub constant: Vec<Statement<'a>>,
     /// From the first that draws on, they are part of each game.
-    pub each_game: Statements<'a>,
+    pub each_game: Vec<Statement<'a>>,
+    pub skipped: Vec<TextRange>,
     pub unclear: Vec<Unclear<'a>>,
 }
 
@@ -40,15 +47,45 @@ struct Line<'a> {
 /// With the body of `if __name__ == "__main__"` in its place.
 fn top_level(body: &[Stmt]) -> impl Iterator<Item = &Stmt> {
     body.iter().flat_map(|statement| match statement {
-        Stmt::If(guard)
-            if Mentions::of_expression(&guard.test)
-                .names
-                .contains("__name__") =>
-        {
-            &guard.body[..]
-        }
+        Stmt::If(guard) if is_main_guard(&guard.test) => &guard.body[..],
         _ => std::slice::from_ref(statement),
     })
+}
+
+fn is_main_guard(test: &Expr) -> bool {
+    let Some(test) = test
+        .as_compare_expr()
+        .filter(|test| *test.ops == [CmpOp::Eq])
+    else {
+        return false;
+    };
+    let sides = || [&*test.left].into_iter().chain(&test.comparators);
+    sides().any(|side| {
+        side.as_name_expr()
+            .is_some_and(|name| name.id == "__name__")
+    }) && sides().any(|side| {
+        side.as_string_literal_expr()
+            .is_some_and(|text| text.value == *"__main__")
+    })
+}
+
+/// The names that are read when it runs, which those in a function's body are not.
+fn read_at_once(statement: &Stmt) -> Names<'_> {
+    let Stmt::FunctionDef(function) = statement else {
+        return Mentions::of_statement(statement).names;
+    };
+    let defaults = function
+        .parameters
+        .iter()
+        .filter_map(|parameter| parameter.default());
+    let decorators = function
+        .decorator_list
+        .iter()
+        .map(|decorator| &decorator.expression);
+    defaults
+        .chain(decorators)
+        .flat_map(|part| Mentions::of_expression(part).names)
+        .collect()
 }
 
 fn is_definition(statement: &Stmt) -> bool {
@@ -72,6 +109,7 @@ fn lines<'a>(sources: &'a Sources) -> Vec<Line<'a>> {
     game.retain(|&name| {
         definitions.is_defined(name) && definitions.draws(&Names::from_iter([name]))
     });
+    let operands = Mentions::of_expression(sources.expression()).names;
     let mut lines = Vec::new();
     for statement in top_level(sources.script.body()) {
         let mut effects = definitions.direct(statement, &game);
@@ -79,10 +117,14 @@ fn lines<'a>(sources: &'a Sources) -> Vec<Line<'a>> {
         let plays = !definitions
             .reached(&effects.calls, &game)
             .is_disjoint(&game);
-        // A loop that draws and only calls functions is the driver of some other game.
-        if plays || !(draws && effects.has_loop) {
-            definitions.add_calls(&mut effects, &game);
-        }
+        let own = effects.binds.len() + effects.changes.len();
+        definitions.add_calls(&mut effects, &game);
+        // A loop whose functions both draw and keep something is the driver of some other game.
+        let plays = plays
+            || (draws && effects.has_loop && effects.binds.len() + effects.changes.len() > own);
+        // As in `winner = draw()`, with the call `draw() == winner`.
+        let is_operand = statement.is_assign_stmt() && !effects.binds.is_disjoint(&operands);
+        let plays = plays && !is_operand;
         let mut line = Line {
             statement,
             effects,
@@ -132,13 +174,19 @@ impl<'a> Setup<'a> {
         let mut bound = Names::default();
         let mut has_played = false;
         let mut drawn = Names::default();
-        let settings = |names: &Names| {
+        let settings = |names: &Names, is_needed| {
             let settings = sources
                 .settings
                 .iter()
                 .filter(|(name, _)| names.contains(name.as_str()));
-            Vec::from_iter(settings.map(|(_, source)| (source, &source.body()[0])))
+            Vec::from_iter(settings.map(|(_, source)| Statement {
+                source,
+                syntax: &source.body()[0],
+                is_needed,
+            }))
         };
+        // A setting holds from the start, unless its value needs what comes later.
+        setup.constant.extend(settings(&set, false));
         let mut unset = set.clone();
         for (line, counts) in lines.iter().zip(counted) {
             let Effects { binds, changes, .. } = &line.effects;
@@ -158,23 +206,28 @@ impl<'a> Setup<'a> {
             if !has_played {
                 bound.extend(binds);
             }
-            let mentions = Mentions::of_statement(line.statement).names;
-            let is_fixed = line.statement.is_function_def_stmt()
-                || (is_definition(line.statement) && mentions.is_disjoint(&drawn));
-            let is_in_game = !is_fixed && ((counts && line.draws) || !setup.each_game.is_empty());
+            let is_fixed =
+                is_definition(line.statement) && read_at_once(line.statement).is_disjoint(&drawn);
+            let is_in_game = counts && !is_fixed && (line.draws || !setup.each_game.is_empty());
             let part = if is_in_game {
                 &mut setup.each_game
             } else {
                 &mut setup.constant
             };
-            if counts {
-                drawn.extend(binds.iter().filter(|_| is_in_game));
-                part.push((&sources.script, line.statement));
+            if counts || !(line.is_driver || line.draws) {
+                drawn.extend(binds.iter().chain(changes).filter(|_| is_in_game));
+                part.push(Statement {
+                    source: &sources.script,
+                    syntax: line.statement,
+                    is_needed: counts,
+                });
+            } else {
+                setup.skipped.push(line.statement.range());
             }
-            part.extend(settings(binds));
+            part.extend(settings(binds, true));
             unset.retain(|name| !binds.contains(name));
         }
-        setup.constant.extend(settings(&unset));
+        setup.constant.extend(settings(&unset, true));
         setup
     }
 }

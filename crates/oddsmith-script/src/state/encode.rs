@@ -17,6 +17,9 @@ use crate::value::{Id, Kind, Place, Rank, Value};
 /// For each variable or attribute, the hashes of what it has held.
 pub type Census = HashMap<Place, HashSet<u64>>;
 
+/// Among those seen, a list of which only what a loop has yet to reach was written.
+const CONSUMED: u32 = u32::MAX;
+
 struct Encoder<'a> {
     machine: &'a mut Machine,
     /// The objects so far.
@@ -27,13 +30,14 @@ struct Encoder<'a> {
 
 impl Machine {
     /// Writes the state to the [`Codec`], and adds it to a `census`.
-    pub fn encode(&mut self, census: Option<&mut Census>) -> Outcome<()> {
-        let mut encoder = Encoder::new(self, census);
-        encoder.frames()?;
-        for constant in Vec::from_iter(encoder.machine.heap.changed()) {
-            encoder.number(constant.into());
-            let place = encoder.machine.places.of_constant(constant);
-            encoder.held(place, |this| this.object(constant, place))?;
+    pub fn encode(&mut self, mut census: Option<&mut Census>) -> Outcome<()> {
+        self.codec.shared.clear();
+        loop {
+            let shared = self.codec.shared.len();
+            Encoder::new(self, census.as_deref_mut()).state()?;
+            if self.codec.shared.len() == shared {
+                break;
+            }
         }
         self.operations += self.codec.bytes.len() as u64;
         Ok(())
@@ -120,6 +124,16 @@ impl<'a> Encoder<'a> {
         Ok(())
     }
 
+    fn state(&mut self) -> Outcome<()> {
+        self.frames()?;
+        for constant in Vec::from_iter(self.machine.heap.changed()) {
+            self.number(constant.into());
+            let place = self.machine.places.of_constant(constant);
+            self.held(place, |this| this.object(constant, place))?;
+        }
+        Ok(())
+    }
+
     fn frames(&mut self) -> Outcome<()> {
         let depth = self.machine.frames.len();
         self.number(depth as u64);
@@ -173,6 +187,7 @@ impl<'a> Encoder<'a> {
                         self.machine.codec.seen[index as usize] = self.objects;
                         return self.object(index + heap.constants(), place);
                     }
+                    CONSUMED => self.machine.codec.shared.push(index),
                     seen => self.token(token::SEEN, u64::from(seen - 1)),
                 },
             },
@@ -227,6 +242,7 @@ impl<'a> Encoder<'a> {
                     self.machine.heap.fields(id),
                 );
             }
+            Kind::Cursor if let Some(rest) = self.rest_of(id) => return self.cursor(&rest),
             _ => {}
         }
         self.kind(kind);
@@ -263,6 +279,45 @@ impl<'a> Encoder<'a> {
             };
             self.held(own_place, |this| this.value(item, own_place))?;
         }
+        Ok(())
+    }
+
+    /// The items that a cursor has yet to reach, if nothing else is known to lead to its list. If
+    /// something turns out to, the state is written again.
+    fn rest_of(&mut self, cursor: Id) -> Option<Vec<Value>> {
+        let Machine {
+            heap,
+            codec,
+            places,
+            ..
+        } = &mut *self.machine;
+        let [list, next] = heap.fields(cursor);
+        let list = heap
+            .as_kind(list, Kind::List)
+            .filter(|_| !places.keeps_all)?;
+        let index = list.checked_sub(heap.constants())?;
+        if codec.seen[index as usize] != 0 || codec.shared.contains(&index) {
+            return None;
+        }
+        codec.seen[index as usize] = CONSUMED;
+        Some(
+            heap.items(list)
+                .get(next.word() as usize..)
+                .unwrap_or(&[])
+                .into(),
+        )
+    }
+
+    /// Writes a cursor at the start of a list of `items`.
+    fn cursor(&mut self, items: &[Value]) -> Outcome<()> {
+        self.kind(Kind::Cursor);
+        self.number(3);
+        self.objects += 1;
+        self.kind(Kind::List);
+        self.number(items.len() as u64);
+        items.iter().try_for_each(|&item| self.value(item, KEPT))?;
+        self.constant(Value::Int(0));
+        self.constant(Value::None);
         Ok(())
     }
 

@@ -42,6 +42,8 @@ pub struct Codec {
     kinds: IndexSet<Kind, FixedState>,
     /// For each object of the heap, its index among those written, counted from 1.
     seen: Vec<u32>,
+    /// The lists, by the same indexes, that a cursor and something else lead to.
+    shared: Vec<u32>,
     /// How many objects are being written, each within the last.
     depth: usize,
     /// The state that was last encoded.

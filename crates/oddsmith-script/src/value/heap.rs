@@ -56,7 +56,9 @@ pub enum Kind {
     Card,
     /// The least and the greatest face that it may still show.
     Die,
-    /// The value of a card or a die.
+    /// A function of the library that changes nothing, and its arguments.
+    Thunk,
+    /// The value of any of those three.
     Revealed,
     /// The ends between which a draw is known to lie. Nothing once it is entangled with another.
     Interval,
@@ -85,7 +87,8 @@ pub struct Heap {
     originals: Vec<(Id, Object)>,
     /// The objects that are older than the operation in hand.
     older: Id,
-    /// Whether that operation has done what it could not do again.
+    /// Whether that operation could not be run again from its start, with the same effect. It can
+    /// while it has changed no older object, and each outcome that it has drawn is recorded in one.
     pub is_dirty: bool,
     /// The number of volatile constants.
     pub volatile: usize,
@@ -199,9 +202,18 @@ impl Heap {
         self.is_dirty = false;
     }
 
-    /// Makes constants of all objects so far.
+    /// Whether the operation in hand has made it.
+    pub fn is_new(&self, id: Id) -> bool {
+        id >= self.older
+    }
+
+    /// Makes constants of all objects so far, as they are.
     pub fn freeze(&mut self) {
         self.constants = self.len;
+        self.volatile = 0;
+        for (id, _) in self.originals.drain(..) {
+            self.objects[id as usize].is_volatile = false;
+        }
     }
 
     /// Whether it means the same in every state.

@@ -42,6 +42,10 @@ impl Pool {
         known.unwrap_or_else(|| self.strings.insert_full(text.into()).0) as Id
     }
 
+    pub fn known_name(&self, text: &str) -> Option<Id> {
+        Some(self.strings.get_index_of(text)? as Id)
+    }
+
     pub fn string(&mut self, text: &str) -> Value {
         Value::Str(self.name(text))
     }

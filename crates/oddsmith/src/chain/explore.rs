@@ -83,6 +83,11 @@ pub(crate) fn explore_from<G: Game>(
             .help("a game with endless states can still be asked about a set number of turns"));
         }
         index += 1;
+        limits::check(
+            (found.states.len() - index) as u64,
+            game.most_waiting(),
+            "waiting states",
+        )?;
         if index % 64 == 0 {
             limits::check(found.rows.edges() as u64, most.transitions, "transitions")?;
             found.keep_room()?;

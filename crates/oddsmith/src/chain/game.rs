@@ -42,6 +42,12 @@ pub trait Game {
     /// Lists what may follow `state`. Listing nothing means that the game has ended.
     fn step(&self, state: &Self::State, next: &mut impl Outcomes<Self::State>);
 
+    /// The most states that may have been found but not yet stepped. A game that explodes is refused
+    /// far sooner by this than by the limit on all its states.
+    fn most_waiting(&self) -> u64 {
+        u64::MAX
+    }
+
     /// For speed only: how many numbers [`Self::key`] chooses from.
     fn keys(&self) -> usize {
         0

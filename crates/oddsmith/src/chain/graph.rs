@@ -272,3 +272,23 @@ impl Chain {
             .collect()
     }
 }
+
+impl Chain {
+    /// The states in the order in which a depth-first search leaves them, so that only transitions
+    /// that close a cycle lead to a later one.
+    pub fn finishing_order(&self) -> Vec<u32> {
+        let mut order = Vec::with_capacity(self.states());
+        let next = |state| self.successors(state);
+        walk_components(
+            self.states(),
+            0..self.states(),
+            next,
+            usize::MAX,
+            |members| {
+                order.extend(members);
+                Some(())
+            },
+        );
+        order
+    }
+}

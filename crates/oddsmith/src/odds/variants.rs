@@ -167,9 +167,8 @@ fn most_redirections(total: Total, longest: f64) -> Option<f64> {
 
 /// Bounds around a finite `value`, for an `error` that was itself rounded a few times.
 fn around(value: f64, error: f64) -> Number {
-    let size = |value: f64| Float128::from_f64(value.abs());
-    let error = Interval::around(size(error), SUM_ERROR).high.to_fraction();
-    let middle: Fraction = size(value).to_fraction();
-    let middle = if value < 0.0 { -&middle } else { middle };
+    let error = Interval::around(Float128::from_f64(error.abs()), SUM_ERROR);
+    let error = error.high.to_fraction();
+    let middle = Fraction::from_f64(value);
     Number::Bounds(&middle - &error, &middle + &error)
 }

@@ -77,6 +77,7 @@ impl<F: Field> Factors<F> {
                     value: inverse,
                 });
                 if rest.terms >> 16 != terms >> 16 {
+                    crate::limits::check(rest.terms, crate::limits::EDGES, "terms of factors")?;
                     options.afford(
                         0.0,
                         (3 * rest.terms * size_of::<Term<F::Value>>() as u64) as f64,
