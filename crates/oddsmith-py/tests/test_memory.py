@@ -22,7 +22,7 @@ ADDRESS_SPACE = pytest.param(
 )
 JOBS = [
     "oddsmith.race(finish=1_999_999, roll='d30').mean()",
-    "oddsmith.race(finish=1_000_000, roll='d6').mean()",
+    "oddsmith.race(finish=1_999_999, roll='d8').mean()",
     "oddsmith.explore((0, ''), lambda state: {(state[0] + 1, str(state[0]) * 100): 1}).mean()",
 ]
 

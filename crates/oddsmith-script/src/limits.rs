@@ -23,4 +23,7 @@ pub const STATES: u64 = 3_000_000;
 /// Operations and stored bytes for each allowed state. A state costs about a hundred.
 pub const WORK_PER_STATE: u64 = 400;
 /// One in so many of the allowed states may wait to be stepped. More is the sign of an explosion.
-pub const WAITING: u64 = 5;
+pub const WAITING: u64 = 8;
+/// The allowed states over the most draws that the shortest way to one may take, unless a loop over
+/// a range makes them. More is the sign of a variable without a bound.
+pub const DEPTH: u64 = 60;

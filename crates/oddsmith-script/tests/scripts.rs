@@ -7,7 +7,7 @@ fn explore(body: &str) -> oddsmith::Result<Results> {
     let lines = String::from_iter(body.lines().map(|line| format!("    {line}\n")));
     let text = format!("import random\ndef game():\n{lines}");
     Script::new("game.py", &text, None, &[])?
-        .allowing(10_000)
+        .allowing(30_000)
         .explore(&Options::default())
 }
 

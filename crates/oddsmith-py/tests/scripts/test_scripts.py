@@ -78,9 +78,9 @@ def test_what_is_only_written_down_is_in_no_state():
 
 def test_a_growing_result_is_followed_only_as_far_as_asked():
     walk = game("at, n = 1, 0\nwhile at:\n    at += random.choice([-1, 1])\n    n += 1\nreturn n")
-    assert walk.at_most(5, max_states=500) == Fraction(1, 2) + Fraction(1, 8) + Fraction(2, 32)
+    assert walk.at_most(5) == Fraction(1, 2) + Fraction(1, 8) + Fraction(2, 32)
     with pytest.raises(oddsmith.LimitError, match=r"`at` takes the most values[\s\S]*while at:"):
-        walk.mean(max_states=500)
+        walk.mean(max_states=5000)
 
 
 TOP_LEVEL = """

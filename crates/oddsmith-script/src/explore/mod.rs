@@ -33,7 +33,7 @@ pub fn explore(mut run: Run, most_states: u64) -> Result<Results> {
     let mut reads = Reads::default();
     loop {
         let stepper = Stepper::new(run, most_states.saturating_mul(limits::WORK_PER_STATE));
-        let steps = Steps(RefCell::new(stepper), most_states.div_ceil(limits::WAITING));
+        let steps = Steps(RefCell::new(stepper), most_states);
         let explored = explore_within(&steps, u64::MAX, &limited);
         let mut stepper = steps.0.into_inner();
         let is_spent = stepper.run.machine.operations > stepper.last_operation;

@@ -199,7 +199,7 @@ impl<'a> Stepper<'a> {
     }
 }
 
-/// Beside it, the most states that may wait to be stepped.
+/// Beside it, the most states.
 pub struct Steps<'a>(pub RefCell<Stepper<'a>>, pub u64);
 
 impl Game for Steps<'_> {
@@ -209,8 +209,19 @@ impl Game for Steps<'_> {
         State::new()
     }
 
-    fn most_waiting(&self) -> u64 {
-        self.1
+    fn may_grow(&self, depth: u64, waiting: usize) -> bool {
+        let (stepper, most_states) = (self.0.borrow(), self.1);
+        // A loop over a range ends, however long it is. Its place has no name.
+        let is_counted_loop = || {
+            let most = stepper.census.values().map(|held| held.len()).max();
+            let mut leaders = stepper
+                .census
+                .iter()
+                .filter(|(_, held)| Some(held.len()) == most);
+            leaders.any(|(&place, _)| stepper.run.machine.place_name(place).is_none())
+        };
+        waiting as u64 <= most_states.div_ceil(limits::WAITING)
+            && (depth <= most_states.div_ceil(limits::DEPTH) || is_counted_loop())
     }
 
     fn step(&self, state: &State, next: &mut impl Outcomes<State>) {

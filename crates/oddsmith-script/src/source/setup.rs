@@ -8,7 +8,7 @@
 use ruff_python_ast::{self as ast, CmpOp, Expr, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
-use super::definitions::{Definitions, Effects};
+use super::definitions::{Definitions, Effects, callee};
 use super::names::{Mentions, Names};
 use super::{Source, Sources};
 
@@ -109,7 +109,6 @@ fn lines<'a>(sources: &'a Sources) -> Vec<Line<'a>> {
     game.retain(|&name| {
         definitions.is_defined(name) && definitions.draws(&Names::from_iter([name]))
     });
-    let operands = Mentions::of_expression(sources.expression()).names;
     let mut lines = Vec::new();
     for statement in top_level(sources.script.body()) {
         let mut effects = definitions.direct(statement, &game);
@@ -122,9 +121,14 @@ fn lines<'a>(sources: &'a Sources) -> Vec<Line<'a>> {
         // A loop whose functions both draw and keep something is the driver of some other game.
         let plays = plays
             || (draws && effects.has_loop && effects.binds.len() + effects.changes.len() > own);
-        // As in `winner = draw()`, with the call `draw() == winner`.
-        let is_operand = statement.is_assign_stmt() && !effects.binds.is_disjoint(&operands);
-        let plays = plays && !is_operand;
+        // As in `winner = ticket()`, with the call `matches(ticket())`.
+        let value = statement
+            .as_assign_stmt()
+            .and_then(|line| line.value.as_call_expr());
+        let is_one_draw = value
+            .and_then(callee)
+            .is_some_and(|name| game.contains(name));
+        let plays = plays && !is_one_draw;
         let mut line = Line {
             statement,
             effects,

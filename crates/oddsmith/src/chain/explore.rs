@@ -65,7 +65,7 @@ pub(crate) fn explore_from<G: Game>(
     // The states that are first reached after `depth` steps.
     let mut level = 0..found.states.len();
     while let Some(state) = found.states.get(index).cloned() {
-        if turns != u64::MAX && index == level.end {
+        if index == level.end {
             depth += 1;
             level = index..found.states.len();
         }
@@ -83,13 +83,13 @@ pub(crate) fn explore_from<G: Game>(
             .help("a game with endless states can still be asked about a set number of turns"));
         }
         index += 1;
-        limits::check(
-            (found.states.len() - index) as u64,
-            game.most_waiting(),
-            "waiting states",
-        )?;
         if index % 64 == 0 {
             limits::check(found.rows.edges() as u64, most.transitions, "transitions")?;
+            if !game.may_grow(depth, found.states.len() - index) {
+                return Err(Error::limit(
+                    "the states of the game grow too fast or too far",
+                ));
+            }
             found.keep_room()?;
             let work = cost::exploring(index, found.rows.edges());
             meter.spend(

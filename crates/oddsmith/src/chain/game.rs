@@ -42,10 +42,10 @@ pub trait Game {
     /// Lists what may follow `state`. Listing nothing means that the game has ended.
     fn step(&self, state: &Self::State, next: &mut impl Outcomes<Self::State>);
 
-    /// The most states that may have been found but not yet stepped. A game that explodes is refused
-    /// far sooner by this than by the limit on all its states.
-    fn most_waiting(&self) -> u64 {
-        u64::MAX
+    /// Whether to explore on, at this `depth` from the start and with so many states `waiting` to be
+    /// stepped. Those tell of an explosion far sooner than the limit on all states does.
+    fn may_grow(&self, _depth: u64, _waiting: usize) -> bool {
+        true
     }
 
     /// For speed only: how many numbers [`Self::key`] chooses from.

@@ -90,6 +90,15 @@ impl Equations {
         pairs.map(|&[first, end]| first as usize..end as usize)
     }
 
+    /// The number of transitions from one component to another.
+    pub(super) fn transitions_across(&self) -> usize {
+        let leaving = |states: Range<usize>| {
+            let next = states.clone().flat_map(|from| self.chain.successors(from));
+            next.filter(|&&to| (to as usize) < states.start).count()
+        };
+        self.components().map(leaving).sum()
+    }
+
     /// Each state's total: the right-hand side that counts turns.
     pub fn totals(&self) -> Naturals {
         (0..self.size)

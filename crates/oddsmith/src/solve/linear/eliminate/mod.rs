@@ -52,6 +52,12 @@ impl<F: Field> Factors<F> {
         let mut rest = Remainder::new(field, largest.unwrap_or(0));
         let mut meter = Meter::new(options, "eliminating");
         let [across_terms, lower_terms, upper_terms] = &mut factors.ahead;
+        let across = equations.transitions_across();
+        // With room for the transpose.
+        let bytes = 2 * (across + equations.size) as u64 * size_of::<Term<F::Value>>() as u64;
+        options.afford(0.0, bytes as f64)?;
+        across_terms.members.reserve_exact(across);
+        factors.pivots.members.reserve_exact(equations.size);
         for states in equations.components() {
             let first = states.start;
             let in_chain = |term: Term<F::Value>| Term {
