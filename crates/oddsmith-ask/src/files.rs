@@ -49,7 +49,17 @@ pub fn read_game(name: &str) -> Result<Source> {
 
 /// The same for what must be a script.
 pub fn read_script(name: &str) -> Result<Source> {
-    let source = read_game(name)?;
+    if extension(Path::new(name)).as_deref() == Some("ipynb") {
+        let help = "make a script of it with `jupyter nbconvert --to script`, or call `oddsmith.script(function)` in it";
+        return Err(
+            Error::unsupported(format!("{name} is a notebook, and not a script")).help(help),
+        );
+    }
+    let source = if is_path(name) {
+        read_text(name)
+    } else {
+        read_game(name)
+    }?;
     if !source.is_script() && games::AnyGame::parse_with(&source.text, &[]).is_ok() {
         let error = Error::unsupported("this is a race or a peg board, and not a script")
             .in_file(&source.name);

@@ -39,9 +39,8 @@ pub fn execute(
             output,
             pictures,
         } => {
-            let script = Subject::script(&read_script(&game.name)?, &game.set);
+            let script = Subject::script(&read_script(&game.name)?, call, &game.set);
             let setup = Setup {
-                call,
                 max_states: states.max_states,
                 ..Setup::default()
             };

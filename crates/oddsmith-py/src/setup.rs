@@ -20,7 +20,6 @@ type Fields<'py> = (
     Bound<'py, PyAny>,
     Option<Count>,
     Given<'py>,
-    Option<String>,
     Option<Count>,
 );
 
@@ -28,8 +27,7 @@ impl<'py> FromPyObject<'_, 'py> for Terms {
     type Error = PyErr;
 
     fn extract(parts: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let (players, start, target, per, drop, rewards, call, max_states): Fields =
-            parts.extract()?;
+        let (players, start, target, per, drop, rewards, max_states): Fields = parts.extract()?;
         Ok(Self(Setup {
             players: players.map(|count| count.0),
             start: start.map(states).transpose()?,
@@ -37,7 +35,7 @@ impl<'py> FromPyObject<'_, 'py> for Terms {
             per: per.str()?.to_cow()?.parse().map_err(refusal)?,
             drop: drop.map(|slot| slot.0.try_into().unwrap_or(usize::MAX)),
             rewards: rewards.map(self::rewards).transpose()?,
-            call,
+            call: None,
             max_states: max_states.map(|count| count.0),
         }))
     }

@@ -82,15 +82,8 @@ impl Subject {
         settings: Vec<String>,
         call: Option<String>,
     ) -> PyResult<Self> {
-        let script = oddsmith_ask::Subject::script(&Source { name, text }, &settings);
-        solve(py, None, |_| {
-            script
-                .at(&Setup {
-                    call,
-                    ..Setup::default()
-                })
-                .map(drop)
-        })?;
+        let script = oddsmith_ask::Subject::script(&Source { name, text }, call, &settings);
+        solve(py, None, |_| script.at(&Setup::default()).map(drop))?;
         Ok(Self(script))
     }
 

@@ -27,3 +27,5 @@ pub const WAITING: u64 = 8;
 /// The allowed states over the most draws that the shortest way to one may take, unless a loop over
 /// a range makes them. More is the sign of a variable without a bound.
 pub const DEPTH: u64 = 60;
+/// The allowed states over those of a game whose result has a counter as one of its parts.
+pub const PART: u64 = 10;

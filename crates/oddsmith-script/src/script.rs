@@ -88,10 +88,6 @@ impl Script {
                 .play()
                 .map_err(|error: Error| error.context(format!("in game {game}")))?;
             *counts.entry(ending).or_default() += 1;
-            options.afford(
-                oddsmith::cost::SCRIPT_OPERATION * run.machine.operations as f64,
-                0.0,
-            )?;
         }
         Ok(counts.into_iter().collect())
     }

@@ -56,7 +56,7 @@ impl Subject {
     /// says.
     pub fn game(source: &Source, settings: &[String]) -> Result<Self> {
         if source.is_script() {
-            return Ok(Self::script(source, settings));
+            return Ok(Self::script(source, None, settings));
         }
         Ok(Self::new(
             &source.name,
@@ -82,11 +82,11 @@ impl Subject {
         ))
     }
 
-    /// A script. It is read when a [`Setup`] tells its call.
-    pub fn script(source: &Source, settings: &[String]) -> Self {
+    /// A script, with its `call` unless a [`Setup`] gives another. It is read once that is known.
+    pub fn script(source: &Source, call: Option<String>, settings: &[String]) -> Self {
         Self {
             title: source.name.clone(),
-            loaded: Loaded::Script(LoadedScript::new(source, settings)),
+            loaded: Loaded::Script(LoadedScript::new(source, call, settings)),
         }
     }
 

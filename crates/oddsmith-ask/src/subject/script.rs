@@ -11,6 +11,8 @@ use crate::{Setup, Source};
 #[derive(Debug)]
 pub(super) struct LoadedScript {
     source: Source,
+    /// For a setup that has none.
+    call: Option<String>,
     settings: Vec<String>,
     /// By the call and the most states.
     calls: Memo<(Option<String>, Option<u64>), ScriptSituation>,
@@ -24,9 +26,10 @@ pub struct ScriptSituation {
 }
 
 impl LoadedScript {
-    pub fn new(source: &Source, settings: &[String]) -> Self {
+    pub fn new(source: &Source, call: Option<String>, settings: &[String]) -> Self {
         Self {
             source: source.clone(),
+            call,
             settings: settings.to_vec(),
             calls: Memo::default(),
         }
@@ -35,7 +38,12 @@ impl LoadedScript {
     pub fn at(&self, setup: &Setup) -> Result<ScriptSituation> {
         self.calls.get((setup.call.clone(), setup.max_states), || {
             let Source { name, text } = &self.source;
-            let script = Script::new(name, text, setup.call.as_deref(), &self.settings)?;
+            let script = Script::new(
+                name,
+                text,
+                setup.call.as_deref().or(self.call.as_deref()),
+                &self.settings,
+            )?;
             let script = script.allowing(setup.max_states.unwrap_or(limits::STATES));
             Ok(ScriptSituation {
                 script: script.into(),

@@ -25,10 +25,6 @@ def examples() -> dict[str, str]:
 def compare(a: Game, b: Game, **terms: Unpack[Terms]) -> Report:
     """The summaries of two versions of a game side by side, with their differences."""
     setup = a._setup(terms)
-    if setup != b._setup(terms):
-        raise _engine.Error(
-            "the two scripts have different calls\nhelp: give both the same, and change one with replace()"
-        )
     report = a._subject.report([], setup, terms.get("exact"), b._subject)
     return Report(report, lambda: a._subject.html(report, setup, b._subject))
 

@@ -32,7 +32,6 @@ class Setup(NamedTuple):
     per: str = "turn"
     drop: int | None = None
     rewards: object = None
-    call: str | None = None
     max_states: int | None = None
 
 

@@ -31,6 +31,8 @@ def script(
         call = call or f"{_functions.name_of(source)}()"
     elif isinstance(source, str) and "\n" in source:
         name, text = "A script", source
+    elif not isinstance(source, str | os.PathLike):
+        raise _engine.Error(f"{source!r} is no script\nhelp: give the function itself, without calling it")
     else:
         name, text = _engine.source(os.fsdecode(source), isinstance(source, os.PathLike))
     return Script(name, text, _assignments(settings), call)
@@ -97,4 +99,4 @@ class Script(Game):
 
     def _setup(self, terms: Terms) -> Setup:
         check_terms(terms, "max_states")
-        return Setup(call=self._call, max_states=terms.get("max_states"))
+        return Setup(max_states=terms.get("max_states"))

@@ -26,12 +26,15 @@ type Reads = HashMap<Place, Option<Location>>;
 
 pub fn explore(mut run: Run, most_states: u64) -> Result<Results> {
     let options = run.machine.options.clone();
-    let limited = options.limited(Limits {
-        states: most_states,
-        ..options.limits()
-    });
     let mut reads = Reads::default();
     loop {
+        // A counter that is only a part of the result is nearly always a wrong call, so that is told soon.
+        let has_counted_part = reads.values().any(Option::is_none);
+        let most_states = most_states.div_ceil(if has_counted_part { limits::PART } else { 1 });
+        let limited = options.limited(Limits {
+            states: most_states,
+            ..options.limits()
+        });
         let stepper = Stepper::new(run, most_states.saturating_mul(limits::WORK_PER_STATE));
         let steps = Steps(RefCell::new(stepper), most_states);
         let explored = explore_within(&steps, u64::MAX, &limited);

@@ -10,6 +10,9 @@ use crate::source::{Location, Sources};
 use crate::state::CONTINUOUS;
 use crate::value::{Id, Value};
 
+/// The most characters of an exception's message that are shown.
+const MESSAGE: usize = 200;
+
 pub struct Run<'a> {
     pub sources: &'a Sources,
     pub machine: Machine,
@@ -73,7 +76,10 @@ impl Run<'_> {
         Ok(if message.is_empty() {
             class.to_string()
         } else {
-            format!("{class}: {}", excerpt(&message))
+            format!(
+                "{class}: {}",
+                String::from_iter(message.chars().take(MESSAGE))
+            )
         })
     }
 

@@ -1,6 +1,8 @@
 //! A script as a [`Game`], whose step goes from one draw to the next.
 
 use std::cell::RefCell;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::Deref;
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
@@ -17,7 +19,35 @@ use crate::value::{Id, Rank, Value};
 use crate::{Ending, limits};
 
 /// The machine's bytes. The start has none, and an end has a zero and then its index.
-pub type State = SmallVec<[u8; 24]>;
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct State {
+    /// It is looked up twice, and compared with others that are far away in memory.
+    hash: u64,
+    bytes: SmallVec<[u8; 16]>,
+}
+
+impl State {
+    fn new(bytes: &[u8]) -> Self {
+        Self {
+            hash: FixedState::default().hash_one(bytes),
+            bytes: SmallVec::from_slice(bytes),
+        }
+    }
+}
+
+impl Hash for State {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.hash);
+    }
+}
+
+impl Deref for State {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
 
 /// The first states are all in the census, and after them one in so many.
 const CENSUS: u64 = 251;
@@ -77,16 +107,17 @@ impl<'a> Stepper<'a> {
         } else {
             Mode::Stepping
         });
+        match state {
+            [] => self.run.start(),
+            _ => self.run.machine.decode(state),
+        }
+        self.run.machine.mark();
         for path in 1.. {
             within_limit(
                 path,
                 limits::PATHS,
                 "ways for the draws of one operation to fall",
             )?;
-            match state {
-                [] => self.run.start(),
-                _ => self.run.machine.decode(state),
-            }
             let next = self.arrive();
             self.run.machine.check_summaries()?;
             let (next, update) = next?;
@@ -96,6 +127,7 @@ impl<'a> Stepper<'a> {
             if self.run.machine.operations > self.last_operation {
                 return Err(Error::limit("the draws here can fall in too many ways").into());
             }
+            self.run.machine.rewind();
         }
         Ok(())
     }
@@ -106,7 +138,7 @@ impl<'a> Stepper<'a> {
                 let machine = &mut self.run.machine;
                 machine.encode(None)?;
                 return Ok((
-                    State::from_slice(&machine.codec.bytes),
+                    State::new(&machine.codec.bytes),
                     machine.pool.tuple(&machine.codec.update),
                 ));
             }
@@ -117,7 +149,7 @@ impl<'a> Stepper<'a> {
             }
             result => self.finish(result?)?,
         };
-        let state = [0].into_iter().chain((end as u32).to_le_bytes()).collect();
+        let state = State::new(&((end as u64) << 8).to_le_bytes());
         Ok((state, self.run.machine.pool.tuple(&total)))
     }
 
@@ -206,7 +238,7 @@ impl Game for Steps<'_> {
     type State = State;
 
     fn start(&self) -> State {
-        State::new()
+        State::default()
     }
 
     fn may_grow(&self, depth: u64, waiting: usize) -> bool {

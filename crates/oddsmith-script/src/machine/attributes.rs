@@ -30,6 +30,7 @@ impl Machine {
         1 + usize::from(self.heap.kind(owner) == Kind::Class)
     }
 
+    #[inline]
     fn own_member(&self, owner: Id, name: Id) -> Option<Value> {
         let pairs = &self.heap.items(owner)[self.first_member(owner)..];
         position(pairs, name).map(|index| pairs[index])
@@ -129,7 +130,10 @@ impl Machine {
         }
         let instance = Value::Object(id);
         let class = self.heap.items(id)[0];
-        if let Some(member) = self.inherited(self.lineage(class), name) {
+        let own = class
+            .object()
+            .and_then(|class| self.own_member(class, name));
+        if let Some(member) = own.or_else(|| self.inherited(self.lineage(class), name)) {
             return Ok(Some(self.bound(member, class, Some(instance))));
         }
         match &**self.pool.text(name) {
@@ -231,7 +235,25 @@ impl Machine {
         Ok(self.find(owner, name)?.is_some())
     }
 
+    /// What most lookups find: an instance's own attribute, or a module's.
+    #[inline]
+    fn find_at_once(&mut self, owner: Value, name: Id) -> Option<Value> {
+        match self.heap.find(owner)? {
+            (id, Kind::Instance) => self.own_member(id, name),
+            (_, Kind::Module(module)) => Some(self.exported(module, name)),
+            _ => None,
+        }
+    }
+
+    #[inline]
     pub fn enter_attribute(&mut self, owner: Value, name: Id) -> Outcome<Option<Value>> {
+        match self.find_at_once(owner, name) {
+            None => self.enter_inherited(owner, name),
+            found => Ok(found),
+        }
+    }
+
+    fn enter_inherited(&mut self, owner: Value, name: Id) -> Outcome<Option<Value>> {
         match self.find_or_fail(owner, name)? {
             Found::Value(value) => Ok(Some(value)),
             Found::Method(function, first) => {
@@ -254,6 +276,9 @@ impl Machine {
             values,
             ..arguments
         };
+        if let Some(function) = self.find_at_once(owner, name) {
+            return self.enter(function, rest);
+        }
         match self.find_or_fail(owner, name)? {
             Found::Value(function) => self.enter(function, rest),
             Found::Method(function, first) if first == owner => self.enter(function, arguments),

@@ -17,6 +17,17 @@ pub struct Arguments<'a> {
 
 pub type Values = SmallVec<[Value; 8]>;
 
+/// `given`, and then as many unbound values as make `length`.
+#[inline]
+fn padded(given: &[Value], length: usize) -> Values {
+    let mut values = Values::from_elem(Value::Unbound, length);
+    values
+        .iter_mut()
+        .zip(given)
+        .for_each(|(value, &given)| *value = given);
+    values
+}
+
 impl<'a> Arguments<'a> {
     pub fn positional(values: &'a [Value]) -> Self {
         Self { values, names: &[] }
@@ -156,8 +167,7 @@ impl Machine {
         let code_id = code;
         let code = self.program.codes[code_id as usize].clone();
         let mut parameters = self.bind(&code.signature, &code.name, arguments)?;
-        let items = self.heap.items(function);
-        let (defaults, cells) = items.split_at(items.len() - code.captures.len());
+        let defaults = self.heap.items(function);
         let signature = &code.signature;
         for ((value, default), &name) in parameters
             .iter_mut()
@@ -176,14 +186,14 @@ impl Machine {
                 _ => {}
             }
         }
-        let cells = Values::from_slice(cells);
         let generator = match code.is_generator {
             true => self.heap.object(Kind::Generator(code_id), &[]),
             false => Value::None,
         };
         let base = self.push_frame(code_id, 0, generator);
         self.registers[base..][..parameters.len()].copy_from_slice(&parameters);
-        for (&register, cell) in code.captures.iter().zip(cells) {
+        let cells = self.heap.items(function).iter().rev();
+        for (&register, &cell) in code.captures.iter().rev().zip(cells) {
             self.registers[base + register as usize] = cell;
         }
         if code.is_generator {
@@ -201,8 +211,7 @@ impl Machine {
     ) -> Outcome<Values> {
         let (positional, named) = arguments.split();
         let (given, rest) = positional.split_at(positional.len().min(signature.positional));
-        let mut values = Values::from_slice(given);
-        values.resize(signature.names.len(), Value::Unbound);
+        let mut values = padded(given, signature.names.len());
         if signature.has_rest {
             values.push(self.tuple(rest));
         } else if !rest.is_empty() {
@@ -258,9 +267,8 @@ impl Machine {
         let name = native.name;
         let (positional, named) = arguments.split();
         let (given, rest) = positional.split_at(positional.len().min(native.positional));
-        let mut values = Values::from_slice(given);
-        values.resize(native.parameters.len(), Value::Unbound);
-        values.extend_from_slice(rest);
+        let mut values = padded(given, native.parameters.len());
+        rest.iter().for_each(|&value| values.push(value));
         for (keyword, value) in named {
             let keyword = &**self.pool.text(keyword);
             match native.parameters.iter().position(|&known| known == keyword) {

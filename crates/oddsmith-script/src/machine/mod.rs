@@ -19,7 +19,7 @@ mod text;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use oddsmith::{Error, Options, UBig, memory};
+use oddsmith::{Error, Options, UBig, cost, memory};
 
 pub use self::calls::{Arguments, Values};
 pub use self::compare::holds;
@@ -43,6 +43,8 @@ pub struct Machine {
     pub frames: Vec<Frame>,
     /// Those of all frames.
     pub registers: Vec<Value>,
+    /// Both as they were at the mark.
+    marked: (Vec<Frame>, Vec<Value>),
     /// Where each of the numbers that this state has forgotten comes from.
     pub slots: Vec<Place>,
     pub places: Places,
@@ -78,6 +80,7 @@ pub struct Machine {
 }
 
 /// A call that has not returned.
+#[derive(Clone)]
 pub struct Frame {
     pub code: Rc<Code>,
     pub code_id: Id,
@@ -96,6 +99,20 @@ impl Machine {
         self.frames.clear();
         self.registers.clear();
         self.slots.clear();
+        self.allow(limits::OPERATIONS);
+    }
+
+    /// Notes the state in hand, from which several paths will be run.
+    pub fn mark(&mut self) {
+        self.heap.mark();
+        self.marked.0.clone_from(&self.frames);
+        self.marked.1.clone_from(&self.registers);
+    }
+
+    pub fn rewind(&mut self) {
+        self.heap.rewind();
+        self.frames.clone_from(&self.marked.0);
+        self.registers.clone_from(&self.marked.1);
         self.allow(limits::OPERATIONS);
     }
 
@@ -157,6 +174,8 @@ impl Machine {
             return Err(error.help("a loop here may never end").into());
         }
         memory::afford(16 * STRETCH * size_of::<Value>() as u64)?;
+        self.options
+            .afford(cost::SCRIPT_OPERATION * self.operations as f64, 0.0)?;
         Ok(self.options.report("running the script", 0.0)?)
     }
 

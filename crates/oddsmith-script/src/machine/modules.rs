@@ -2,7 +2,7 @@
 
 use oddsmith::{Error, Options, Result};
 
-use super::{Machine, Outcome, Stop, unsupported};
+use super::{Machine, Outcome, Stop};
 use crate::compile::{Compiler, Module};
 use crate::natives;
 use crate::source::Source;
@@ -195,6 +195,7 @@ impl Machine {
     }
 
     /// An attribute of a module. What it lacks is refused only when it is used.
+    #[inline]
     pub(super) fn exported(&mut self, module: Id, name: Id) -> Value {
         if let Some(&value) = self.exports.get(&(module, name)) {
             return value;
@@ -206,6 +207,7 @@ impl Machine {
         value
     }
 
+    #[cold]
     fn find_export(&mut self, module: Id, name: Id) -> Value {
         let Module {
             name: path,
@@ -277,13 +279,28 @@ impl Machine {
             return Err(error.clone().into());
         }
         let name = self.foreign_name(foreign);
-        if name.starts_with("random.") || name.starts_with("numpy.random.") {
-            let error = Error::unsupported(format!("`{name}` is not supported in scripts"));
-            let help =
-                "a draw must have a finite number of outcomes, or be `random()` or `uniform()`";
+        let error = Error::unsupported(format!("`{name}` is not supported in scripts"));
+        let (path, last) = name.rsplit_once('.').unwrap_or((name, ""));
+        let Some(module) = self.module_named(path) else {
+            let help = "a script is one file, and may import the modules that docs/script-reference.md lists";
             return Err(error.help(help).into());
-        }
-        unsupported(format!("`{name}`"))
+        };
+        let prefix = format!("{path}.");
+        let natives = self
+            .program
+            .builtins
+            .keys()
+            .filter_map(|known| known.strip_prefix(&prefix));
+        let globals = self.program.modules[module as usize]
+            .globals
+            .keys()
+            .map(String::as_str);
+        let is_own =
+            |known: &&str| !known.starts_with('_') && !self.program.builtins.contains_key(*known);
+        let mut known = Vec::from_iter(natives.chain(globals).filter(is_own));
+        known.sort_unstable();
+        known.dedup();
+        Err(error.suggest(last, known).into())
     }
 
     /// Whether it is an instance of one of the library's classes, which have fewer attributes than
@@ -307,6 +324,10 @@ impl Machine {
         let name = &**self.pool.text(name);
         if let Some(error) = self.unclear.get(&cell) {
             return error.clone();
+        }
+        if LIBRARY.iter().any(|module| module.0 == name) {
+            return Error::input(format!("`{name}` is not defined"))
+                .help(format!("add `import {name}`"));
         }
         if MISSING.contains(&name) {
             return Error::unsupported(format!("`{name}` is not supported in scripts"))

@@ -1,9 +1,8 @@
 //! The loop over instructions.
 
 use ruff_python_ast::UnaryOp;
-use smallvec::SmallVec;
 
-use super::{Arguments, Machine, Outcome, Stop, fault, unsupported, within_limit};
+use super::{Arguments, Machine, Outcome, Stop, Values, fault, unsupported, within_limit};
 use crate::compile::{Code, Instruction, Op, Operand};
 use crate::limits;
 use crate::value::{Id, Kind, Value};
@@ -99,10 +98,24 @@ impl Machine {
     }
 
     #[inline(always)]
+    fn read_all(&self, operands: &[Operand], base: usize) -> Values {
+        let mut values = [Value::Unbound; 8];
+        if operands.len() > values.len() {
+            return operands
+                .iter()
+                .map(|&operand| self.read(operand, base))
+                .collect();
+        }
+        for (value, &operand) in values.iter_mut().zip(operands) {
+            *value = self.read(operand, base);
+        }
+        Values::from_buf_and_len(values, operands.len())
+    }
+
+    #[inline(always)]
     fn execute(&mut self, instruction: &Instruction, base: usize) -> Outcome<Flow> {
         let operands = &instruction.operands;
         let operand = |index: usize| self.read(operands[index], base);
-        let all = || SmallVec::<[Value; 8]>::from_iter((0..operands.len()).map(operand));
         Ok(Flow::Next(match &instruction.op {
             Op::Move => operand(0),
             Op::Check(name) if operand(0) == Value::Unbound => return self.unbound(*name),
@@ -124,8 +137,8 @@ impl Machine {
                 }
                 Value::None
             }
-            Op::Build(Kind::Tuple) => self.tuple(&all()),
-            Op::Build(kind) => self.heap.object(*kind, &all()),
+            Op::Build(Kind::Tuple) => self.tuple(&self.read_all(operands, base)),
+            Op::Build(kind) => self.heap.object(*kind, &self.read_all(operands, base)),
             Op::Binary(op) => self.binary(*op, operand(0), operand(1))?,
             Op::InPlace(op) => self.in_place(*op, operand(0), operand(1))?,
             Op::Unary(UnaryOp::Not) => Value::Bool(!self.truth(operand(0))?),
@@ -137,12 +150,12 @@ impl Machine {
                 false => Value::None,
             },
             Op::Call(names) => {
-                let all = all();
+                let all = self.read_all(operands, base);
                 let values = &all[1..];
                 return Ok(self.enter(all[0], Arguments { values, names })?.into());
             }
             Op::CallMethod(name, names) => {
-                let values = &all();
+                let values = &self.read_all(operands, base);
                 return Ok(self
                     .enter_method(*name, Arguments { values, names })?
                     .into());

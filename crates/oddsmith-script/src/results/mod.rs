@@ -128,6 +128,13 @@ impl Results {
         let Some(ending) = self.oddity() else {
             return Ok(());
         };
+        if ending.text == "None" {
+            let error = Error::input("the result can be `None`, which is not a number");
+            return Err(error.hint(
+                "a way through the function may lack its `return`; for how often, ask for",
+                Hint::Question("outcomes"),
+            ));
+        }
         let error = Error::input(format!(
             "the result can be `{}`, which is not a number",
             excerpt(&ending.text)

@@ -110,7 +110,7 @@ impl Sources {
             known.extend(
                 globals
                     .into_iter()
-                    .filter(|name| !definitions.is_defined(name)),
+                    .filter(|name| !definitions.is_defined(name) && !name.starts_with('_')),
             );
             let message = format!(
                 "`{}` is neither a global nor a parameter of the call",

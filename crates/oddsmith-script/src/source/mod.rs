@@ -9,7 +9,7 @@ mod setup;
 
 use oddsmith::{Error, Result};
 use ruff_python_ast::visitor::{Visitor, walk_expr, walk_pattern, walk_stmt};
-use ruff_python_ast::{Expr, Pattern, Stmt};
+use ruff_python_ast::{Expr, Pattern, PySourceType, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
 pub use self::call::Sources;
@@ -51,7 +51,8 @@ impl Source {
             limits::TEXT_BYTES as u64,
             "bytes of a script",
         )?;
-        let parsed = ruff_python_parser::parse_unchecked_source(text, Default::default());
+        // A notebook's lines, such as `%matplotlib inline`, are then statements that can be skipped.
+        let parsed = ruff_python_parser::parse_unchecked_source(text, PySourceType::Ipynb);
         let mut depth = Depth::default();
         depth.visit_body(&parsed.syntax().body);
         if let Some(range) = depth.too_deep {

@@ -90,6 +90,7 @@ impl<'a> Encoder<'a> {
         self.number(index << token::TAG_BITS | tag);
     }
 
+    #[inline(always)]
     fn constant(&mut self, value: Value) {
         match value {
             Value::Int(word) if word.unsigned_abs() < 1 << 60 => {
@@ -97,11 +98,13 @@ impl<'a> Encoder<'a> {
             }
             Value::Str(id) => self.token(token::STRING, id.into()),
             Value::Object(id) => self.token(token::CONSTANT_OBJECT, id.into()),
-            _ => {
-                let (index, _) = self.machine.codec.constants.insert_full(value);
-                self.token(token::CONSTANT, index as u64);
-            }
+            _ => self.listed_constant(value),
         }
+    }
+
+    fn listed_constant(&mut self, value: Value) {
+        let (index, _) = self.machine.codec.constants.insert_full(value);
+        self.token(token::CONSTANT, index as u64);
     }
 
     fn kind(&mut self, kind: Kind) {
@@ -156,8 +159,17 @@ impl<'a> Encoder<'a> {
         Ok(())
     }
 
+    #[inline]
     fn value(&mut self, value: Value, place: Place) -> Outcome<()> {
         let is_kept = self.machine.places.is_kept(place);
+        match value {
+            Value::Int(_) | Value::Str(_) if is_kept => self.constant(value),
+            _ => return self.other_value(value, place, is_kept),
+        }
+        Ok(())
+    }
+
+    fn other_value(&mut self, value: Value, place: Place, is_kept: bool) -> Outcome<()> {
         let heap = &self.machine.heap;
         match value {
             Value::Int(_) | Value::Big(_) | Value::Float(_) | Value::Fraction(_) if !is_kept => {

@@ -73,6 +73,8 @@ struct Object {
     kind: Kind,
     /// For a constant: whether the game has ever changed it, in any state.
     is_volatile: bool,
+    /// Whether it is in the undo log.
+    is_logged: bool,
     items: Vec<Value>,
 }
 
@@ -85,6 +87,11 @@ pub struct Heap {
     constants: Id,
     /// The constants that this state has changed, in order, as they were.
     originals: Vec<(Id, Object)>,
+    /// The objects that [`Self::rewind`] brings back.
+    marked: Id,
+    /// Those of them that have changed since, each with its kind and its first item in `undone`.
+    undo: Vec<(Id, Kind, usize)>,
+    undone: Vec<Value>,
     /// The objects that are older than the operation in hand.
     older: Id,
     /// Whether that operation could not be run again from its start, with the same effect. It can
@@ -113,6 +120,7 @@ impl Heap {
             self.objects.push(Object {
                 kind,
                 is_volatile: false,
+                is_logged: false,
                 items: Vec::new(),
             });
         }
@@ -176,7 +184,12 @@ impl Heap {
         if id < self.constants {
             self.keep_original(id);
         }
-        &mut self.objects[id as usize].items
+        let object = &mut self.objects[id as usize];
+        if id < self.marked && !std::mem::replace(&mut object.is_logged, true) {
+            self.undo.push((id, object.kind, self.undone.len()));
+            self.undone.extend_from_slice(&object.items);
+        }
+        &mut object.items
     }
 
     /// Makes it another object, with the same identity.
@@ -236,8 +249,26 @@ impl Heap {
         self.len = len;
     }
 
+    /// Notes all objects as they are.
+    pub fn mark(&mut self) {
+        self.marked = self.len;
+    }
+
+    /// Goes back to the mark.
+    pub fn rewind(&mut self) {
+        self.len = self.marked;
+        while let Some((id, kind, first)) = self.undo.pop() {
+            let object = &mut self.objects[id as usize];
+            (object.kind, object.is_logged) = (kind, false);
+            object.items.clear();
+            object.items.extend(self.undone.drain(first..));
+        }
+    }
+
     /// Goes back to the constants alone.
     pub fn reset(&mut self) {
+        self.rewind();
+        self.marked = 0;
         self.len = self.constants;
         for (id, original) in self.originals.drain(..) {
             self.objects[id as usize] = original;
