@@ -1,5 +1,6 @@
 """Counters, the top level, errors, limits, and functions as they stand in a program."""
 
+import linecache
 import pickle
 import random
 import textwrap
@@ -66,7 +67,7 @@ def test_a_game_that_may_not_end_has_only_a_conditional_mean():
 
 def test_what_is_only_written_down_is_in_no_state():
     told = game("""
-        log, story, stats = [], "", {"rolls": 0}
+        log, story, stats = [], "", {"rolls": random.randint(1, 10)}
         while (roll := random.randint(1, 6)) < 6:
             log.append(roll)
             stats["rolls"] += 1
@@ -246,6 +247,21 @@ def test_a_function_is_read_with_the_values_that_it_sees():
     assert oddsmith.script(play, times=1, FACES=[6]).mean() == 16 + Fraction(5, 6)
     assert oddsmith.script(lambda: play(0) > 10).mean() == Fraction(2, 3)
     assert purse.coins == 10
+
+
+def test_a_notebooks_cells_are_read(monkeypatch):
+    names = {"__name__": "__main__"}
+    cells = ["import random\nclass Die:\n    sides = 4\n", "def play():\n    return random.randint(1, Die.sides)\n"]
+    for number, cell in enumerate(cells):
+        # As IPython keeps them.
+        file = f"<cell {number}>"
+        monkeypatch.setitem(linecache.cache, file, (len(cell), None, cell.splitlines(keepends=True), file))
+        exec(compile(cell, file, "exec"), names)
+    assert oddsmith.script(names["play"]).mean() == 2.5
+
+
+def test_a_notebooks_commands_are_skipped():
+    assert script("%matplotlib inline\ndef game():\n    return random.randint(1, 3)").mean() == 2
 
 
 def test_a_class_is_read_as_it_is_now():

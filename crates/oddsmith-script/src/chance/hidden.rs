@@ -1,29 +1,13 @@
-//! Cards, large dice and the items of arrays, which are drawn only as far as they are looked at.
+//! Cards and the items of arrays, which are drawn only as far as they are looked at.
 
 use oddsmith::UBig;
-use ruff_python_ast::CmpOp;
+use ruff_python_ast::Operator;
 
 use super::Weights;
-use crate::machine::{Machine, Outcome, Values, holds};
+use crate::machine::{Machine, Outcome, Values};
 use crate::value::{Id, Kind, Value};
 
-/// The fewest faces of a die that is more likely to be compared than read.
-const LARGE: i128 = 50;
-
 impl Machine {
-    /// A whole number from `least` to `most`.
-    pub fn roll(&mut self, least: i64, most: i64) -> Outcome {
-        if i128::from(most) - i128::from(least) + 1 >= LARGE {
-            return Ok(Value::Hidden(
-                self.heap.add(Kind::Die, &[least, most].map(Value::Int)),
-            ));
-        }
-        let face = self.draw(|_| Weights::Even((most - least + 1) as usize))?;
-        let face = Value::Int(least + face as i64);
-        self.tell("gave", face);
-        Ok(face)
-    }
-
     /// Cards that hold `items` in a random order.
     pub fn shuffled(&mut self, items: &[Value]) -> Outcome<Vec<Value>> {
         let mut values = Vec::with_capacity(items.len());
@@ -75,15 +59,11 @@ impl Machine {
             match self.heap.kind(id) {
                 Kind::Card => self.deal(id)?,
                 Kind::Thunk => self.force(id)?,
-                Kind::Die => {
-                    let [least, most] = self.heap.fields(id).map(Value::word);
-                    let faces = usize::try_from(most.abs_diff(least))
-                        .unwrap_or(usize::MAX)
-                        .saturating_add(1);
-                    self.check_outcomes(faces)?;
-                    let show =
-                        |this: &mut Self, face| this.show(id, Value::Int(least + face as i64));
-                    self.settle(id, |_| Weights::Even(faces), show)?;
+                Kind::Die => self.read_die(id)?,
+                Kind::Shifted => {
+                    let [die, offset] = self.heap.fields(id);
+                    let face = self.reveal(die)?;
+                    return self.binary(Operator::Add, face, offset);
                 }
                 _ => {}
             }
@@ -112,7 +92,7 @@ impl Machine {
         )
     }
 
-    fn show(&mut self, hidden: Id, value: Value) {
+    pub(super) fn show(&mut self, hidden: Id, value: Value) {
         self.heap.replace(hidden, Kind::Revealed, &[value]);
         self.tell("found", value);
     }
@@ -129,53 +109,5 @@ impl Machine {
             let value = this.heap.edit(deck).remove(index);
             this.show(card, value);
         })
-    }
-
-    /// Compares a hidden die with a whole number, and draws no more than that needs.
-    pub fn compare_die(&mut self, op: CmpOp, die: Value, other: Value) -> Outcome<Option<bool>> {
-        let (die, bound) = match (die, other) {
-            (Value::Hidden(die), Value::Int(_) | Value::Counter(_))
-                if self.heap.kind(die) == Kind::Die =>
-            {
-                (die, self.look(other)?.word())
-            }
-            _ => return Ok(None),
-        };
-        let [least, most] = self.heap.fields(die).map(|end| i128::from(end.word()));
-        let bound = i128::from(bound);
-        let parts = [
-            (least, most.min(bound - 1)),
-            (least.max(bound), most.min(bound)),
-            (least.max(bound + 1), most),
-        ];
-        let mut spans: Vec<(i128, i128, bool)> = Vec::new();
-        for (first, last) in parts.into_iter().filter(|(first, last)| first <= last) {
-            let truth = holds(op, first.cmp(&bound));
-            match spans.last_mut() {
-                Some(span) if span.2 == truth => span.1 = last,
-                _ => spans.push((first, last, truth)),
-            }
-        }
-        if let [(.., truth)] = spans[..] {
-            return Ok(Some(truth));
-        }
-        let faces = spans
-            .iter()
-            .map(|(first, last, _)| UBig::from((last - first + 1) as u128));
-        self.settle(
-            die,
-            |_| Weights::Listed(faces.collect()),
-            |this, outcome| {
-                let (first, last, truth) = spans[outcome];
-                let ends = [first, last].map(|end| Value::Int(end as i64));
-                if first == last {
-                    this.show(die, ends[0]);
-                } else {
-                    this.heap.replace(die, Kind::Die, &ends);
-                    this.tell(&format!("found a roll from {first} to"), ends[1]);
-                }
-                Some(truth)
-            },
-        )
     }
 }

@@ -1,5 +1,6 @@
 //! Draws. Each is put off for as long as it can be, and then answered by the [`Tape`].
 
+mod dice;
 mod hidden;
 mod summaries;
 mod tape;

@@ -13,6 +13,7 @@ use oddsmith::{ErrorKind, UBig};
 
 use super::{Chance, Mode, Weights};
 use crate::machine::{Arguments, Machine, Outcome, Stop, Values};
+use crate::state::Places;
 use crate::value::{Id, Value};
 
 /// The most paths of a summary, which are those of four dice, and the most draws on one.
@@ -49,16 +50,21 @@ struct Summary {
     weights: Option<Rc<[UBig]>>,
 }
 
+impl Summaries {
+    pub fn clear(&mut self) {
+        self.by_code
+            .iter_mut()
+            .for_each(|known| known.by_call.clear());
+    }
+}
+
 impl Machine {
     /// Fails if a summary may have read a constant that the game has since begun to change.
     pub fn check_summaries(&mut self) -> Outcome<()> {
         if replace(&mut self.summaries.volatile, self.heap.volatile) == self.heap.volatile {
             return Ok(());
         }
-        self.summaries
-            .by_code
-            .iter_mut()
-            .for_each(|known| known.by_call.clear());
+        self.summaries.clear();
         Err(Stop::Redo)
     }
 
@@ -69,11 +75,10 @@ impl Machine {
         code: Id,
         arguments: Arguments,
     ) -> Outcome<Option<Value>> {
-        let is_exploring = !matches!(self.tape.mode, Mode::Constant | Mode::Playing(_));
         let values = [Value::Object(function)]
             .into_iter()
             .chain(arguments.values.iter().copied());
-        if !is_exploring || !values.clone().all(|value| self.heap.is_constant(value)) {
+        if !self.tape.is_exploring() || !values.clone().all(|value| self.heap.is_constant(value)) {
             return Ok(None);
         }
         self.summaries
@@ -93,7 +98,8 @@ impl Machine {
                 let summary = self.summarise(function, code, arguments);
                 let known = &mut self.summaries.by_code[code as usize];
                 known.debt += 1;
-                known.is_hopeless |= known.debt > UNREPAID || !matches!(summary, Ok(Some(_)));
+                known.is_hopeless |=
+                    known.debt > UNREPAID || matches!(summary, Ok(None) | Err(Stop::Redo));
                 let Some(summary) = summary?.map(Rc::new) else {
                     return Ok(None);
                 };
@@ -131,6 +137,7 @@ impl Machine {
         match summary {
             Err(Stop::Refused(error)) if error.kind() == ErrorKind::Cancelled => Err(error.into()),
             _ if self.heap.constant_edits != edits => Err(Stop::Redo),
+            Err(Stop::Needs(place)) if Places::is_of_faces(place) => Err(Stop::Needs(place)),
             // Whatever else has stopped it will do so again, where that can be dealt with.
             summary => Ok(summary.ok().flatten().filter(|_| !has_met)),
         }

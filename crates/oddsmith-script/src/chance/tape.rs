@@ -132,6 +132,10 @@ impl Tape {
         self.is_over = true;
     }
 
+    pub fn is_exploring(&self) -> bool {
+        !matches!(self.mode, Mode::Constant | Mode::Playing(_))
+    }
+
     pub fn has_drawn(&self) -> bool {
         self.position > 0
     }

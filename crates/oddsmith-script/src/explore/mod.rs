@@ -50,6 +50,10 @@ pub fn explore(mut run: Run, most_states: u64) -> Result<Results> {
                 }
                 Err(needed) => needed,
             },
+            (_, Some(Stop::Needs(place))) if Places::is_of_faces(place) => {
+                stepper.run.machine.summaries.clear();
+                place
+            }
             (_, Some(Stop::Needs(place))) if place != CONTINUOUS && place != OUTSIDE => {
                 reads
                     .entry(Places::holder(place))

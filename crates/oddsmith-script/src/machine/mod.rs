@@ -10,6 +10,7 @@ mod compare;
 mod items;
 mod iteration;
 mod look;
+mod missing;
 mod modules;
 mod operators;
 mod run;

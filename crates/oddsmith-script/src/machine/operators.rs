@@ -29,6 +29,9 @@ impl Machine {
     }
 
     fn rare_binary(&mut self, op: Operator, a: Value, b: Value) -> Outcome {
+        if let Some(shifted) = self.shift_die(op, a, b)? {
+            return Ok(shifted);
+        }
         let (a, b) = (self.reveal(a)?, self.reveal(b)?);
         for (name, a, b) in [(op.dunder(), a, b), (op.reflected_dunder(), b, a)] {
             match self.heap.find(a) {
@@ -107,7 +110,10 @@ impl Machine {
 
     #[inline]
     pub(super) fn in_place(&mut self, op: Operator, a: Value, b: Value) -> Outcome {
-        match self.reveal(a)? {
+        match self
+            .die_place(a)
+            .map_or_else(|| self.reveal(a), |_| Ok(a))?
+        {
             Value::Counter(id) => self.places.note_growth(self.counter_place(id)),
             a @ Value::Object(_) => return self.change_in_place(op, a, b),
             _ => {}

@@ -4,6 +4,8 @@
 mod call;
 mod ceiling;
 mod definitions;
+mod effects;
+mod game;
 pub mod names;
 mod setup;
 

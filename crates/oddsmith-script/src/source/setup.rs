@@ -8,7 +8,8 @@
 use ruff_python_ast::{self as ast, CmpOp, Expr, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
-use super::definitions::{Definitions, Effects, callee};
+use super::definitions::Definitions;
+use super::effects::{Effects, callee};
 use super::names::{Mentions, Names};
 use super::{Source, Sources};
 

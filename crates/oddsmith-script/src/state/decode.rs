@@ -90,7 +90,7 @@ impl<'a> Decoder<'a> {
             },
         };
         match self.machine.heap.kind(id) {
-            Kind::Card | Kind::Die | Kind::Thunk => Value::Hidden(id),
+            Kind::Card | Kind::Die | Kind::Shifted | Kind::Thunk => Value::Hidden(id),
             Kind::Uniform => Value::Uniform(id),
             _ => Value::Object(id),
         }

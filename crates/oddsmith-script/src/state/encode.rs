@@ -11,7 +11,7 @@ use ruff_python_ast::Operator;
 use super::places::{ITEMS, KEPT, LENGTH, SUM};
 use super::{Codec, Places, token};
 use crate::limits;
-use crate::machine::{Machine, Outcome, within_limit};
+use crate::machine::{Machine, Outcome, Stop, within_limit};
 use crate::value::{Id, Kind, Place, Rank, Value};
 
 /// For each variable or attribute, the hashes of what it has held.
@@ -283,8 +283,9 @@ impl<'a> Encoder<'a> {
                     self.machine.places.of_register(code, register)
                 }
                 _ => {
-                    let is_loose = matches!(kind, Kind::List | Kind::Tuple | Kind::Cell)
-                        || (kind == Kind::Dict && index % 2 == 1);
+                    let is_loose =
+                        matches!(kind, Kind::List | Kind::Tuple | Kind::Cell | Kind::Shifted)
+                            || (kind == Kind::Dict && index % 2 == 1);
                     self.value(item, if is_loose { place } else { KEPT })?;
                     continue;
                 }
@@ -348,6 +349,9 @@ impl<'a> Encoder<'a> {
 impl Machine {
     /// `sum` plus `items`, or something untold at `place` if they are not all numbers.
     pub fn sum_or_untold(&mut self, sum: Value, items: &[Value], place: Place) -> Outcome {
+        if let Some(place) = items.iter().find_map(|&item| self.die_place(item)) {
+            return Err(Stop::Needs(place));
+        }
         let is_number =
             |value: &Value| value.rank().is_some() || matches!(value, Value::Counter(_));
         if !is_number(&sum) || !items.iter().all(is_number) {

@@ -16,7 +16,9 @@ pub(super) const KEPT: Place = ASPECTS;
 pub(super) const ITEMS: Place = 1;
 pub(super) const LENGTH: Place = 2;
 pub(super) const SUM: Place = 3;
-const ASPECTS: Place = 4;
+/// The result of a call has one for the faces of the dice that it rolls.
+const FACES: Place = 4;
+const ASPECTS: Place = 5;
 
 /// They are numbered: all codes' registers, the constants, and the attributes by name.
 #[derive(Default)]
@@ -75,6 +77,10 @@ impl Places {
         Some((code, holder - self.first[code]))
     }
 
+    pub fn is_of_faces(place: Place) -> bool {
+        place > KEPT && place % ASPECTS == FACES
+    }
+
     /// The first place of the same variable or attribute.
     pub fn holder(place: Place) -> Place {
         place - place % ASPECTS
@@ -93,6 +99,14 @@ impl Machine {
         self.places.first.push(next);
         self.places.first_attribute = next + self.heap.len();
         (KEPT..KEPT + ASPECTS).for_each(|place| self.places.keep(place));
+    }
+
+    /// That of the user's call that is running, unless its faces are known to be read.
+    pub fn place_of_faces(&self) -> Option<Place> {
+        let frame = self.frames.iter().rfind(|frame| !frame.code.is_library)?;
+        let result = frame.code.instructions[frame.at].result?;
+        Some(self.places.of_register(frame.code_id, result) + FACES)
+            .filter(|&place| !self.places.is_kept(place))
     }
 
     /// What the user calls a place, unless it is a temporary or the library's own.

@@ -54,11 +54,13 @@ pub enum Kind {
     Deck,
     /// Its deck.
     Card,
-    /// The least and the greatest face that it may still show.
+    /// The least and the greatest face that it may still show, and any place that keeps its faces.
     Die,
+    /// A die, and a whole number that is added to it.
+    Shifted,
     /// A function of the library that changes nothing, and its arguments.
     Thunk,
-    /// The value of any of those three.
+    /// The value of a card, a die or a thunk.
     Revealed,
     /// The ends between which a draw is known to lie. Nothing once it is entangled with another.
     Interval,

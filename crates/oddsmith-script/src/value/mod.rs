@@ -35,7 +35,7 @@ pub enum Value {
     Range(Id),
     Native(Id),
     Object(Id),
-    /// A card of a shuffled deck, a large die or an array's item, which is drawn when it is first looked at.
+    /// A card of a shuffled deck, a die or an array's item, which is drawn when it is first looked at.
     Hidden(Id),
     /// A linear function of a draw from an interval.
     Uniform(Id),
