@@ -45,6 +45,21 @@ impl Source {
         name.ends_with(".py") || (!name.ends_with(".toml") && self.text.lines().any(is_python))
     }
 
+    /// The title of a bundled script, which is its docstring.
+    pub(crate) fn title(&self) -> Option<&str> {
+        const QUOTES: &str = r#"""""#;
+        oddsmith_script::BUNDLED
+            .iter()
+            .find(|script| script.1 == self.text)?;
+        Some(
+            self.text
+                .strip_prefix(QUOTES)?
+                .split_once(QUOTES)?
+                .0
+                .trim_end_matches('.'),
+        )
+    }
+
     pub(crate) fn refuse_script(&self) -> Result<()> {
         if !self.is_script() {
             return Ok(());

@@ -50,6 +50,7 @@ fn every_question_is_known_by_the_same_name_everywhere_and_suits_some_subject() 
         game(COIN),
         game("rows = 2\nslots = 3\nprizes = [0, 1, 2]\nstake = 1"),
         chain,
+        game("import random\ndef game():\n    return random.randint(1, 6)"),
     ];
     for (name, flag) in Question::ALL {
         let question = Question::named(name, None).unwrap();

@@ -3,11 +3,11 @@
 use std::io::Write;
 
 use clap::CommandFactory;
-use oddsmith::games::{AnyGame, judge};
+use oddsmith::games::judge;
 use oddsmith::{Precision, Result, printable};
 use oddsmith_ask::files::{read_chain, read_game, read_rewards, read_script, read_text};
 use oddsmith_ask::questions::{Question, Reward, Simulate, Worth};
-use oddsmith_ask::{Job, Request, Setup, Source, States, Subject, Versions};
+use oddsmith_ask::{Job, Kind, Request, Setup, Source, States, Subject, Versions};
 
 use crate::arguments::{Command, Line, Output, Problem, Zero};
 use crate::export;
@@ -241,27 +241,15 @@ fn judge(problem: Problem, progress: &Progress) -> Result<String> {
 
 /// A line for each bundled game: the command that runs it, and its title.
 fn examples() -> Result<String> {
-    const DOCSTRING: &str = r#"""""#;
-    let line = |(name, text): (&str, &str)| {
-        let (command, title) = match text
-            .strip_prefix(DOCSTRING)
-            .and_then(|rest| rest.split_once(DOCSTRING))
-        {
-            Some((title, _)) => ("script", title.trim_end_matches('.').to_string()),
-            None => {
-                let game = AnyGame::parse_with(text, &[])?;
-                let command = if matches!(game, AnyGame::Race(_)) {
-                    "race"
-                } else {
-                    "pegs"
-                };
-                (command, game.name().unwrap_or_default().into())
-            }
+    let line = |(name, _)| {
+        let game = Subject::game(&Source::bundled(name)?, &[])?;
+        let command = match game.at(&Setup::default())?.kind() {
+            Kind::Script => "script",
+            Kind::Pegs => "pegs",
+            _ => "race",
         };
-        Ok(format!(
-            "{:35}{title}\n",
-            format!("oddsmith {command} {name}")
-        ))
+        let command = format!("oddsmith {command} {name}");
+        Ok(format!("{command:35}{}\n", game.title()))
     };
     Source::all_bundled().map(line).collect()
 }

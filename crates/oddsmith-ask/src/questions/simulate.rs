@@ -174,9 +174,9 @@ impl Simulate {
                 "a simulation needs at least one game and one round",
             )),
             Situation::Chain(_) => Err(situation.is_not_for("races, peg boards and scripts")),
-            Situation::Pegs(_) | Situation::Script(_) if self.rounds.is_some() => {
-                Err(Error::input("only a race is played in rounds"))
-            }
+            Situation::Pegs(_) | Situation::Script(_) if self.rounds.is_some() => Err(
+                Error::input("a peg board or a script is not played in rounds"),
+            ),
             Situation::Race(race) if race.per == Per::Roll => {
                 Err(Error::input("played games are counted in turns only"))
             }

@@ -85,7 +85,7 @@ impl Subject {
     /// A script, with its `call` unless a [`Setup`] gives another. It is read once that is known.
     pub fn script(source: &Source, call: Option<String>, settings: &[String]) -> Self {
         Self {
-            title: source.name.clone(),
+            title: source.title().unwrap_or(&source.name).into(),
             loaded: Loaded::Script(LoadedScript::new(source, call, settings)),
         }
     }
