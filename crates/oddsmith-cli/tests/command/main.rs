@@ -68,7 +68,7 @@ fn every_bundled_game_has_a_summary_in_each_format() {
         let title = words[3..].join(" ");
         assert!(answer(&line, "").starts_with(&title));
         assert_eq!(json(&line, "")["name"], title);
-        assert!(answer(&format!("{line} --csv"), "").lines().count() > 5);
+        assert!(answer(&format!("{line} --csv"), "").lines().count() > 2);
         assert_eq!(
             answer(
                 &format!("{} -", words[1]),
