@@ -76,8 +76,8 @@ GRAMMAR = {
     "L": "xs; ys; p.items; q.items; log; deck",
     "K": "0; 1; 2; 3; -1",
     "D": """die(); die(2); random.choice([0, 0, 2]); (random.random() < 0.25); deck.pop(); pair()[0]; next(more, 0)
-        random.choices([1, 4], [1, 2])[0]; (random.randint(1, 8) > 5); random.randint(-4, 3); (d8() + a > 4); int(r * 2); sum(some(2))
-        max([0, 1], key=lambda _: D)""",
+        random.choices([1, 4], [1, 2])[0]; (random.randint(1, 8) > 5); random.randint(-4, 3); (d8() + a > 4)
+        int(r * 2); sum(some(2)); max([0, 1], key=lambda _: D)""",
     "E": """K; N; N; D; D; D; (E + E); (E - E); (E * K); (N * 0.5); (E * E); -N; (E // 2); (E % 3); (6 // E); len(L)
         sum(L); L[K]; max(E, E); (E if C else E); note(E); look(E); inner(E); p.twice; table.get(E, K); len(text)
         (b := E); abs(E); len(seen); sum(x * E for x in L[:2]); (E or E); p.bump(E).n; TABLE[1]""",
