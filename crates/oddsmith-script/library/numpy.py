@@ -29,7 +29,7 @@ def _uniform_items(values: Iterable, dtype: type = None) -> list:
     items = list(values)
     if dtype is None:
         kinds = _types_among(items)
-        if kinds & {list, tuple, range, ndarray}:
+        if list in kinds or tuple in kinds or range in kinds or ndarray in kinds:
             _unsupported("an array of several dimensions")
         if len(kinds) < 2 or kinds - {bool, int, float, str}:
             return items

@@ -10,7 +10,9 @@ pub const CALLS: usize = 1000;
 pub const CALLBACKS: usize = 60;
 /// Operations from one draw to the next, in which each item of a container counts.
 pub const OPERATIONS: u64 = 200_000_000;
-/// Items of a container, characters of a string, and objects made from one draw to the next.
+/// Objects, and different strings, tuples and long numbers, that those operations make.
+pub const OBJECTS: usize = 5_000_000;
+/// Items of a container, and characters of a string.
 pub const ITEMS: usize = 10_000_000;
 /// Bits of a number.
 pub const BITS: usize = 1 << 20;

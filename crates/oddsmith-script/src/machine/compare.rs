@@ -62,6 +62,7 @@ impl Machine {
     pub fn equal(&mut self, a: Value, b: Value) -> Outcome<bool> {
         match (a, b) {
             (Value::Int(_) | Value::Str(_), Value::Int(_) | Value::Str(_)) => Ok(a == b),
+            (Value::Native(_), Value::Native(_)) => Ok(a == b),
             _ if a == b && !matches!(a, Value::Untold(_)) => Ok(true),
             _ => self.satisfies(CmpOp::Eq, a, b),
         }

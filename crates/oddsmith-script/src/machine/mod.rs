@@ -67,7 +67,9 @@ pub struct Machine {
     pub operations: u64,
     /// Those past which the run is given up.
     last_operation: u64,
-    /// Those that had run at the last look at the limits.
+    /// The size of the pool when the run began.
+    pooled: usize,
+    /// The operations that had run at the last look at the limits.
     operations_at_check: u64,
     /// How deep Rust's own calls are, in callbacks and in containers.
     callbacks: usize,
@@ -120,6 +122,7 @@ impl Machine {
     /// Gives the run up after so many more.
     pub fn allow(&mut self, operations: u64) {
         self.last_operation = self.operations + operations;
+        self.pooled = self.pool.len();
     }
 
     /// Pushes a frame whose registers are all unbound, and returns its base.
@@ -166,11 +169,13 @@ impl Machine {
     #[cold]
     fn check_limits(&mut self) -> Outcome<()> {
         self.operations_at_check = self.operations;
-        if self.operations > self.last_operation || self.heap.len() as usize > limits::ITEMS {
+        let made =
+            (self.heap.len() - self.heap.constants()) as usize + self.pool.len() - self.pooled;
+        if self.operations > self.last_operation || made > limits::OBJECTS {
             let error = Error::limit(format!(
                 "the script runs on past the limit of {} operations or {} objects",
                 limits::OPERATIONS,
-                limits::ITEMS
+                limits::OBJECTS
             ));
             return Err(error.help("a loop here may never end").into());
         }

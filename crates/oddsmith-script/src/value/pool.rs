@@ -37,6 +37,11 @@ impl Value {
 }
 
 impl Pool {
+    /// The values that it holds.
+    pub fn len(&self) -> usize {
+        self.numbers.len() + self.strings.len() + self.tuples.len()
+    }
+
     pub fn name(&mut self, text: &str) -> Id {
         let known = self.strings.get_index_of(text);
         known.unwrap_or_else(|| self.strings.insert_full(text.into()).0) as Id
