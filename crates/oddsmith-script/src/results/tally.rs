@@ -27,8 +27,6 @@ pub enum Total {
 pub struct Tally<'a> {
     chain: &'a Chain,
     payoff: &'a Payoff,
-    /// The index of each state's first transition.
-    first: Vec<usize>,
     /// In units.
     rewards: Vec<i64>,
     /// One over the unit.
@@ -58,9 +56,6 @@ impl<'a> Tally<'a> {
                 .ok()
                 .filter(|reward| reward.unsigned_abs() < LARGEST as u64)
         };
-        let mut first = vec![0];
-        (0..chain.states())
-            .for_each(|state| first.push(first[state] + chain.successors(state).len()));
         let mut tally = Self {
             rewards: rewards
                 .iter()
@@ -69,7 +64,6 @@ impl<'a> Tally<'a> {
                 .ok_or_else(too_fine)?,
             chain,
             payoff,
-            first,
             scale,
             least: None,
             most: None,
@@ -83,7 +77,7 @@ impl<'a> Tally<'a> {
     }
 
     fn rewards_of(&self, state: usize) -> impl Iterator<Item = i64> {
-        let indexes = &self.payoff.by_transition[self.first[state]..self.first[state + 1]];
+        let indexes = &self.payoff.by_transition[self.chain.edges_of(state)];
         indexes.iter().map(|&index| self.rewards[index as usize])
     }
 

@@ -118,8 +118,9 @@ impl Chain {
         &self.0.targets[self.edges_of(state)]
     }
 
+    /// Where the transitions of `state` lie in a list of all of them, state by state.
     #[inline]
-    fn edges_of(&self, state: usize) -> Range<usize> {
+    pub fn edges_of(&self, state: usize) -> Range<usize> {
         self.0.offsets[state] as usize..self.0.offsets[state + 1] as usize
     }
 

@@ -67,10 +67,6 @@ impl Odds {
             return Ok(None);
         };
         let is_sure = !passage.live_chain.leaks();
-        let mut first_transitions = vec![0];
-        for state in 0..self.chain.states() {
-            first_transitions.push(first_transitions[state] + self.chain.successors(state).len());
-        }
         let demand = passage.whole(if is_variance { 3 } else { 2 });
         let balances = passage.system.answer(demand, &self.options, |solver| {
             let visits = solver.entries(Side::Behind, &passage.system.equations.unit(start))?;
@@ -82,7 +78,6 @@ impl Odds {
                     passage,
                     solver,
                     payoff,
-                    first_transitions: &first_transitions,
                     rewards,
                 };
                 let reach = (!is_sure || payoffs.len() > 1)
@@ -135,7 +130,6 @@ struct Paid<'a> {
     passage: &'a FirstPassage,
     solver: &'a Solver<'a>,
     payoff: &'a Payoff,
-    first_transitions: &'a [usize],
     rewards: Vec<IBig>,
 }
 
@@ -191,7 +185,7 @@ impl Paid<'_> {
     fn onward(&self, sizes: &[UBig], values: Option<&Solution>, is_paid: bool) -> Solution {
         let live_chain = &self.passage.live_chain;
         let terms = |&state: &u32| {
-            let indexes = &self.payoff.by_transition[self.first_transitions[state as usize]..];
+            let indexes = &self.payoff.by_transition[self.odds.chain.edges_of(state as usize)];
             let row = self.odds.chain.row(state as usize).zip(indexes);
             row.filter_map(|((to, weight), &index)| {
                 let next = live_chain.index_of(to);
